@@ -1,0 +1,38 @@
+package provision.cluster;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Origin;
+
+/**
+ * The typed, validated cluster that an inventory means.
+ *
+ * @param nodes in inventory order; bastions and build hosts are not among them
+ * @param versions what the inventory asks for, without "v", by variable such as {@code kube_version}
+ * @param extraNames {@code supplementary_addresses_in_ssl_keys}
+ * @param binaryPaths the {@code artifacts} entries that name a local file, by binary
+ * @param origins where each cluster-wide variable that is set was written
+ */
+public record Cluster(
+        List<Node> nodes,
+        Network network,
+        Map<String, String> versions,
+        @Nullable Endpoint loadBalancer,
+        List<String> extraNames,
+        @Nullable Path artifactsDir,
+        Map<String, Path> binaryPaths,
+        Map<String, Origin> origins) {
+
+    public List<Node> with(Role role) {
+        return nodes.stream().filter(node -> node.is(role)).toList();
+    }
+
+    public @Nullable Origin origin(String variable) {
+        return origins.get(variable);
+    }
+
+    /** A name or address with its port. */
+    public record Endpoint(String address, int port) {}
+}

@@ -1,0 +1,70 @@
+package provision.cluster;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Origin;
+import provision.ssh.SshTarget;
+
+/**
+ * One host of the cluster, as the inventory describes it.
+ *
+ * @param name the inventory name, which findings and {@code --limit} use
+ * @param nodeName the name in Kubernetes and etcd: the inventory name in lower case
+ * @param ip the address to bind, or null to work it out from the host
+ * @param accessIp the address that peers use, or null for the bound one
+ * @param kubeletConfig plain maps, lists, strings, numbers and booleans
+ * @param proxyEnvironment HTTP_PROXY, HTTPS_PROXY and NO_PROXY for image pulls, as far as they are set
+ * @param origins where each variable that is set was written; "" is the host's own line
+ */
+public record Node(
+        String name,
+        String nodeName,
+        Set<Role> roles,
+        SshTarget ssh,
+        @Nullable String ip,
+        @Nullable String accessIp,
+        @Nullable String flannelInterface,
+        String binDir,
+        String etcdDataDir,
+        Map<Component, List<Flag>> extraFlags,
+        Map<String, Object> kubeletConfig,
+        Map<String, String> labels,
+        List<Taint> taints,
+        List<RegistryMirror> registryMirrors,
+        Map<String, String> proxyEnvironment,
+        List<Path> preloadImages,
+        Mending mending,
+        Map<String, Origin> origins) {
+
+    public boolean is(Role role) {
+        return roles.contains(role);
+    }
+
+    /** Every control-plane host is a node too, so that the apiserver reaches webhooks. */
+    public boolean runsPods() {
+        return is(Role.CONTROL_PLANE) || is(Role.WORKER);
+    }
+
+    public List<Flag> extraFlags(Component component) {
+        return extraFlags.getOrDefault(component, List.of());
+    }
+
+    public @Nullable Origin origin(String variable) {
+        return origins.get(variable);
+    }
+
+    /** One entry of {@code containerd_registries_mirrors}. */
+    public record RegistryMirror(String prefix, @Nullable String server, List<MirrorHost> hosts) {}
+
+    /** One endpoint that serves a registry's images. */
+    public record MirrorHost(String url, List<String> capabilities, boolean skipVerify) {}
+
+    /** What {@code prepare} may change on the host beyond our own files. */
+    public record Mending(
+            boolean installPackages,
+            boolean manageFirewall,
+            @Nullable String selinuxState) {}
+}

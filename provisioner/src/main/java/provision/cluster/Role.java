@@ -1,0 +1,19 @@
+package provision.cluster;
+
+/** What a host does in the cluster. */
+public enum Role {
+    CONTROL_PLANE("kube_control_plane"),
+    /** Runs ordinary pods. A control-plane host without this role is a node too, but a tainted one. */
+    WORKER("kube_node"),
+    ETCD("etcd");
+
+    private final String group;
+
+    Role(String group) {
+        this.group = group;
+    }
+
+    public String group() {
+        return group;
+    }
+}

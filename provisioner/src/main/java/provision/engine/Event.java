@@ -1,0 +1,24 @@
+package provision.engine;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
+
+/** What a run tells its listener, one event at a time. */
+public sealed interface Event {
+    /** A finding, in "preflight" or in a stage. */
+    record Found(String stage, Finding finding) implements Event {}
+
+    /** Preflight or a stage has begun on a host; the host is null for a stage of the whole cluster. */
+    record Started(String stage, @Nullable String host) implements Event {}
+
+    /** One change that was made, or in a dry run would be. The diff is empty unless a plain text file changes. */
+    record Changed(String stage, @Nullable String host, String description, String diff) implements Event {}
+
+    /** A wait that is taking a while, with what it last saw. */
+    record Waiting(String stage, @Nullable String host, String description, Duration waited) implements Event {}
+
+    /** Preflight or a stage has ended on a host. The reason says why it was blocked or skipped. */
+    record Finished(String stage, @Nullable String host, Result result, Duration took, String reason)
+            implements Event {}
+}

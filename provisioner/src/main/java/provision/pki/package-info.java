@@ -1,0 +1,5 @@
+/** Keys and certificates. */
+@NullMarked
+package provision.pki;
+
+import org.jspecify.annotations.NullMarked;

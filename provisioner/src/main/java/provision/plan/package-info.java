@@ -1,0 +1,5 @@
+/** What stages and checks are written in. */
+@NullMarked
+package provision.plan;
+
+import org.jspecify.annotations.NullMarked;

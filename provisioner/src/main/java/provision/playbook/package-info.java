@@ -1,0 +1,5 @@
+/** Turns a playbook into stages and checks. */
+@NullMarked
+package provision.playbook;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Text and JSON output. The only package that prints. */
+@NullMarked
+package provision.report;
+
+import org.jspecify.annotations.NullMarked;
