@@ -1,0 +1,32 @@
+package provision.artifacts;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import provision.cluster.Cluster;
+
+/**
+ * The binaries and image archives on the controller. Architectures are "amd64" and "arm64". Implementations are
+ * thread-safe, and read nothing until they are asked.
+ */
+public interface Artifacts {
+
+    /** Those of the cluster's {@code artifacts_dir} and {@code artifacts}; digests are kept in the cache folder. */
+    static Artifacts of(Cluster cluster, Path cacheDir) {
+        return new LocalArtifacts(cluster.artifactsDir(), cluster.binaryPaths(), new DiskCache(cacheDir));
+    }
+
+    /** A binary by a name such as "kubelet" or "cni/bridge". It may be built for another architecture. */
+    Optional<Binary> binary(String name, String arch);
+
+    /**
+     * The archive of the image whose repository ends in the role: "pause", "coredns" or "busybox". Its first reference
+     * is that image's. One for another architecture is given only when no other fits, so that a check can say so.
+     */
+    Optional<Image> image(String role, String arch);
+
+    /** Any image archive; throws a failure if it is missing, damaged or names no image. */
+    Image archive(Path file);
+
+    /** Where a binary or an image role was looked for, as evidence for a finding. */
+    String searched(String name, String arch);
+}

@@ -1,0 +1,21 @@
+package provision.artifacts;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is worked out once, by the first thread that asks. */
+final class Lazy<T> {
+    private final Supplier<T> source;
+    private @Nullable T value;
+
+    Lazy(Supplier<T> source) {
+        this.source = source;
+    }
+
+    synchronized T get() {
+        if (value == null) {
+            value = source.get();
+        }
+        return value;
+    }
+}

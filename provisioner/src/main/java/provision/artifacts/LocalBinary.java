@@ -1,0 +1,75 @@
+package provision.artifacts;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A binary that is a file on the controller. */
+final class LocalBinary implements Binary {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
+
+    private final String name;
+    private final LocalFile file;
+    private final DiskCache cache;
+    private final Lazy<Optional<Elf>> elf = new Lazy<>(() -> read().flatMap(ElfFile::needs));
+    private final Lazy<Optional<String>> version = new Lazy<>(this::findVersion);
+
+    LocalBinary(String name, Path path, DiskCache cache) {
+        this.name = name;
+        this.file = new LocalFile(path, cache);
+        this.cache = cache;
+    }
+
+    @Override
+    public Path path() {
+        return file.path();
+    }
+
+    @Override
+    public long size() {
+        return file.size();
+    }
+
+    @Override
+    public String sha256() {
+        return file.sha256();
+    }
+
+    @Override
+    public Optional<Elf> elf() {
+        return elf.get();
+    }
+
+    @Override
+    public Optional<Answer> run(List<String> args) {
+        // Java hands a file that the kernel refuses to /bin/sh, so its kind is settled first.
+        return elf().filter(Trial::possible).flatMap(runnable -> Trial.run(path(), args, TIME_LIMIT));
+    }
+
+    @Override
+    public Optional<String> version() {
+        return version.get();
+    }
+
+    private Optional<String> findVersion() {
+        String key = "version " + name + " " + sha256();
+        return cache.get(key).or(() -> {
+            Optional<String> found = Versions.question(name)
+                    .flatMap(this::run)
+                    .flatMap(Versions::printed)
+                    .or(() -> read().flatMap(bytes -> Versions.embedded(name, bytes)));
+            found.ifPresent(value -> cache.put(key, value));
+            return found;
+        });
+    }
+
+    private Optional<ElfFile> read() {
+        try {
+            return ElfFile.read(path());
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+}

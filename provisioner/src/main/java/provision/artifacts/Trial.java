@@ -1,0 +1,101 @@
+package provision.artifacts;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs a program on the controller, away from the user's files and environment. */
+final class Trial {
+    private static final int KEPT_BYTES = 1 << 20;
+    private static final Pattern LOADER_REFUSED =
+            Pattern.compile("error while loading shared libraries|symbol lookup error|version `[^']+' not found"
+                    + "|Error (loading shared library|relocating)|This program can only be run on");
+
+    private Trial() {}
+
+    static boolean possible(Elf elf) {
+        String arch = System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
+        return System.getProperty("os.name").equals("Linux")
+                && elf.arch().equals(arch)
+                && (elf.interpreter() == null || new File(elf.interpreter()).exists());
+    }
+
+    static Optional<Answer> run(Path program, List<String> args, Duration limit) {
+        try {
+            Path scratch = Files.createTempDirectory("provision-");
+            try {
+                return runIn(scratch, executable(program, scratch), args, limit);
+            } finally {
+                delete(scratch);
+            }
+        } catch (IOException e) {
+            return Optional.empty();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+
+    /** A download has no execute bit, and the user's file is not ours to change. */
+    private static Path executable(Path program, Path scratch) throws IOException {
+        if (Files.isExecutable(program)) {
+            return program.toAbsolutePath();
+        }
+        Path copy = Files.createDirectory(scratch.resolve("bin")).resolve(program.getFileName());
+        return Files.setPosixFilePermissions(Files.copy(program, copy), PosixFilePermissions.fromString("r-x------"));
+    }
+
+    private static Optional<Answer> runIn(Path scratch, Path program, List<String> args, Duration limit)
+            throws IOException, InterruptedException {
+        Path home = Files.createDirectory(scratch.resolve("home"));
+        Path output = scratch.resolve("output");
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(program.toString()), args.stream())
+                        .toList())
+                .directory(home.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(Map.of("HOME", home.toString(), "TMPDIR", home.toString(), "LC_ALL", "C"));
+        Process process = builder.start();
+        try {
+            process.getOutputStream().close();
+            if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+                return Optional.empty();
+            }
+        } finally {
+            if (process.isAlive()) {
+                List<ProcessHandle> children = process.descendants().toList();
+                process.destroyForcibly();
+                children.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+        try (InputStream in = Files.newInputStream(output)) {
+            String text = new String(in.readNBytes(KEPT_BYTES), StandardCharsets.UTF_8);
+            int status = process.exitValue();
+            boolean signalled = status > 128 && status <= 128 + 64;
+            boolean refused =
+                    signalled || (status != 0 && LOADER_REFUSED.matcher(text).find());
+            return refused ? Optional.empty() : Optional.of(new Answer(status, text));
+        }
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+}

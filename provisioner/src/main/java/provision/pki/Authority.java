@@ -1,0 +1,184 @@
+package provision.pki;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.SecureRandom;
+import java.security.cert.CertificateParsingException;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+
+/** A certificate authority: issues certificates, and judges the ones that hosts already hold. */
+public final class Authority {
+    private static final Duration OWN_LIFE = Duration.ofDays(3650);
+    private static final Duration ISSUED_LIFE = Duration.ofDays(365);
+    private static final Duration RENEW_WITHIN = Duration.ofDays(30);
+    /** Covers a host whose clock was set to local time in the wrong zone. */
+    private static final Duration BACKDATE = Duration.ofDays(1);
+
+    private final Credential credential;
+    private final X509Certificate certificate;
+    private final PrivateKey key;
+
+    private Authority(Credential credential, X509Certificate certificate, PrivateKey key) {
+        this.credential = credential;
+        this.certificate = certificate;
+        this.key = key;
+    }
+
+    /** A new self-signed authority, good for ten years. */
+    public static Authority create(String commonName, Clock clock) {
+        KeyPair pair = Keys.newPair();
+        X500Name name = new Profile(new Identity(commonName, List.of(), List.of(), false, false)).subject();
+        Instant now = clock.instant();
+        try {
+            X509v3CertificateBuilder draft = draft(name, name, pair.getPublic(), now, now.plus(OWN_LIFE))
+                    .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
+                    .addExtension(
+                            Extension.keyUsage,
+                            true,
+                            new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyCertSign | KeyUsage.cRLSign))
+                    .addExtension(
+                            Extension.subjectKeyIdentifier,
+                            false,
+                            new JcaX509ExtensionUtils().createSubjectKeyIdentifier(pair.getPublic()));
+            String pem = sign(draft, pair.getPrivate());
+            return new Authority(
+                    new Credential(pem, Pem.write(pair.getPrivate())),
+                    Pem.certificate(pem).orElseThrow(),
+                    pair.getPrivate());
+        } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
+            throw new IllegalStateException("cannot make the authority " + commonName, e);
+        }
+    }
+
+    /** Empty if either half is unreadable, the halves do not match, or the certificate is not an authority's. */
+    public static Optional<Authority> load(Credential credential) {
+        return Pem.certificate(credential.certificate())
+                .filter(certificate -> certificate.getBasicConstraints() >= 0)
+                .flatMap(certificate -> Pem.key(credential.key())
+                        .filter(key -> Keys.belongTogether(key, certificate.getPublicKey()))
+                        .map(key -> new Authority(credential, certificate, key)));
+    }
+
+    /** When a certificate ends; empty if it is unreadable. */
+    public static Optional<Instant> expiry(String certificatePem) {
+        return Pem.certificate(certificatePem).map(Authority::end);
+    }
+
+    public Credential credential() {
+        return credential;
+    }
+
+    /** A new key, certified for a year or until this authority ends. */
+    public Credential issue(Identity identity, Clock clock) {
+        KeyPair pair = Keys.newPair();
+        Profile profile = new Profile(identity);
+        X500Name issuer =
+                X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
+        Instant now = clock.instant();
+        try {
+            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), pair.getPublic(), now, endIfIssued(now))
+                    .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
+                    .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
+            byte[] keyId = certificate.getExtensionValue(Extension.subjectKeyIdentifier.getId());
+            if (keyId != null) {
+                byte[] id = ASN1OctetString.getInstance(JcaX509ExtensionUtils.parseExtensionValue(keyId))
+                        .getOctets();
+                draft.addExtension(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(id));
+            }
+            profile.addTo(draft);
+            return new Credential(sign(draft, key), Pem.write(pair.getPrivate()));
+        } catch (IOException | OperatorCreationException e) {
+            throw new IllegalStateException("cannot issue a certificate for " + identity.commonName(), e);
+        }
+    }
+
+    /** Why the held credential must be replaced; empty if it can stay. */
+    public Optional<String> objection(Credential held, Identity wanted, Clock clock) {
+        X509Certificate leaf = Pem.certificate(held.certificate()).orElse(null);
+        if (leaf == null) {
+            return Optional.of("the certificate is unreadable");
+        }
+        PrivateKey leafKey = Pem.key(held.key()).orElse(null);
+        if (leafKey == null) {
+            return Optional.of("the key is unreadable");
+        }
+        if (!issued(leaf)) {
+            return Optional.of("another authority issued it (" + leaf.getIssuerX500Principal() + ")");
+        }
+        if (!Keys.belongTogether(leafKey, leaf.getPublicKey())) {
+            return Optional.of("the key does not match the certificate");
+        }
+        try {
+            return new Profile(wanted).difference(leaf).or(() -> outOfDate(leaf, clock.instant()));
+        } catch (CertificateParsingException e) {
+            return Optional.of("the certificate is unreadable");
+        }
+    }
+
+    private Optional<String> outOfDate(X509Certificate leaf, Instant now) {
+        Instant start = leaf.getNotBefore().toInstant();
+        if (start.isAfter(now)) {
+            return Optional.of("it is not valid until " + start);
+        }
+        Instant end = end(leaf);
+        if (end.isBefore(now.plus(RENEW_WITHIN)) && endIfIssued(now).isAfter(end)) {
+            return Optional.of((end.isBefore(now) ? "it expired at " : "it expires at ") + end);
+        }
+        return Optional.empty();
+    }
+
+    private boolean issued(X509Certificate leaf) {
+        try {
+            leaf.verify(certificate.getPublicKey());
+            return leaf.getIssuerX500Principal().equals(certificate.getSubjectX500Principal());
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    private Instant endIfIssued(Instant now) {
+        return Collections.min(List.of(now.plus(ISSUED_LIFE).truncatedTo(ChronoUnit.SECONDS), end(certificate)));
+    }
+
+    private static Instant end(X509Certificate certificate) {
+        return certificate.getNotAfter().toInstant();
+    }
+
+    private static X509v3CertificateBuilder draft(
+            X500Name issuer, X500Name subject, PublicKey key, Instant now, Instant end) {
+        BigInteger serial = new BigInteger(126, new SecureRandom()).setBit(126);
+        return new JcaX509v3CertificateBuilder(
+                issuer, serial, Date.from(now.minus(BACKDATE)), Date.from(end), subject, key);
+    }
+
+    private static String sign(X509v3CertificateBuilder draft, PrivateKey key)
+            throws IOException, OperatorCreationException {
+        return Pem.write(
+                "CERTIFICATE",
+                draft.build(new JcaContentSignerBuilder(Keys.signatureAlgorithm(key)).build(key))
+                        .getEncoded());
+    }
+}
