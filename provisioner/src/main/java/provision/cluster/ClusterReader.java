@@ -1,12 +1,127 @@
 package provision.cluster;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 import provision.inventory.Inventory;
+import provision.inventory.KnownGroups;
+import provision.ssh.SshTarget;
 
-/** Works out the cluster that an inventory means. */
+/** Works out the cluster that an inventory means, and all that can be found wrong with it without a host. */
 public final class ClusterReader {
+    private static final List<String> VERSIONS =
+            List.of("kube_version", "etcd_version", "flannel_version", "containerd_version");
+    private static final int APISERVER_PORT = 6443;
+
     private ClusterReader() {}
 
+    /** A reading may have both a cluster and errors: those that leave its meaning clear, so that other checks can run. */
     public static ClusterReading read(Inventory inventory, Defaults defaults) {
-        throw new UnsupportedOperationException();
+        Set<Finding> findings = new LinkedHashSet<>();
+        List<Settings> members = inventory.hosts().stream()
+                .filter(host -> !NodeReader.roles(host).isEmpty())
+                .map(host -> new Settings(host, findings))
+                .toList();
+        List<SshTarget> bastions = new ArrayList<>();
+        for (Inventory.Host host : bastions(inventory)) {
+            bastions.add(SshReader.read(new Settings(host, findings), defaults, List.of()));
+        }
+        List<Node> nodes = members.stream()
+                .map(member -> NodeReader.read(member, SshReader.read(member, defaults, jumpsTo(member.host(), bastions))))
+                .toList();
+        Cluster cluster = cluster(nodes, new SharedSettings(members, findings));
+        List<Finding> unsupported = members.stream().flatMap(member -> Unsupported.in(member).stream()).toList();
+        boolean rangesRead = findings.stream().noneMatch(ClusterReader::spoilsRanges);
+        findings.addAll(VariableNames.nearMisses(inventory.hosts()));
+        findings.addAll(Topology.judge(inventory, nodes));
+        boolean meaningful = findings.stream().noneMatch(Finding::blocks);
+
+        findings.addAll(unsupported);
+        if (rangesRead) {
+            findings.addAll(NetworkReader.judge(cluster.network(), nodes.stream().filter(Node::runsPods).count(), cluster.origins()));
+        }
+        return new ClusterReading(meaningful ? cluster : null, List.copyOf(findings));
+    }
+
+    /** A default stands in for a range that could not be read, and judging that would raise false alarms. */
+    private static boolean spoilsRanges(Finding finding) {
+        Origin origin = finding.from();
+        return finding.blocks() && origin != null && List.of("kube_service_addresses", "kube_pods_subnet").contains(origin.variable());
+    }
+
+    /** Kubespray also takes a host that is merely named bastion. */
+    private static List<Inventory.Host> bastions(Inventory inventory) {
+        return inventory.hosts().stream()
+                .filter(host -> host.groups().contains(KnownGroups.BASTION)
+                        || (host.name().equals(KnownGroups.BASTION) && NodeReader.roles(host).isEmpty()))
+                .toList();
+    }
+
+    /** A bastion that is a node too is not reached through itself. */
+    private static List<SshTarget> jumpsTo(Inventory.Host host, List<SshTarget> bastions) {
+        return bastions.stream().takeWhile(bastion -> !bastion.name().equals(host.name())).toList();
+    }
+
+    private static Cluster cluster(List<Node> nodes, SharedSettings shared) {
+        Map<String, String> versions = new LinkedHashMap<>();
+        VERSIONS.forEach(name -> shared.get(name, Setting::version).ifPresent(version -> versions.put(name, version)));
+        return new Cluster(
+                nodes,
+                NetworkReader.read(shared),
+                Collections.unmodifiableMap(versions),
+                shared.get("loadbalancer_apiserver", ClusterReader::endpoint).orElse(null),
+                shared.get("supplementary_addresses_in_ssl_keys", ClusterReader::certificateNames).orElse(List.of()),
+                shared.get("artifacts_dir", Setting::localPath).orElse(null),
+                shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
+                shared.origins());
+    }
+
+    private static Cluster.Endpoint endpoint(Setting setting) {
+        setting.allowOnly("address", "port");
+        Setting address = setting.require("address");
+        return new Cluster.Endpoint(
+                address.address().contains(":") ? address.ipv4() : address.address(),
+                setting.find("port").map(Setting::port).orElse(APISERVER_PORT));
+    }
+
+    private static List<String> certificateNames(Setting names) {
+        return names.items().stream()
+                .map(name -> name.text().startsWith("*.") ? "*." + name.with(name.text().substring(2)).address() : name.address())
+                .toList();
+    }
+
+    private static Map<String, Path> binaryPaths(Setting artifacts) {
+        Map<String, Path> paths = new LinkedHashMap<>();
+        List<Finding> errors = new ArrayList<>();
+        artifacts.entries().forEach((binary, source) -> {
+            try {
+                paths.put(binary, binaryPath(source));
+            } catch (Failure failure) {
+                errors.addAll(failure.findings());
+            }
+        });
+        if (!errors.isEmpty()) {
+            throw new Failure(errors);
+        }
+        return Collections.unmodifiableMap(paths);
+    }
+
+    private static Path binaryPath(Setting source) {
+        if (source.find("url").isPresent()) {
+            throw new Failure(source.unsupported("a download", "download the binary yourself, and name it with path:"));
+        }
+        if (source.find("build").isPresent()) {
+            throw new Failure(source.unsupported("a build from source", "build the binary yourself, and name it with path:"));
+        }
+        source.allowOnly("path");
+        return source.require("path").localPath();
     }
 }

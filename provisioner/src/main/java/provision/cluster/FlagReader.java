@@ -1,0 +1,105 @@
+package provision.cluster;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.inventory.Value;
+
+/** Reads the extra flags of each component, under our names and Kubespray's. */
+final class FlagReader {
+    private static final Pattern NAME = Pattern.compile("-{0,2}[A-Za-z0-9][\\w.-]*");
+    private static final Map<Component, String> KUBESPRAY = Map.of(
+            Component.APISERVER, "kube_kubeadm_apiserver_extra_args",
+            Component.CONTROLLER_MANAGER, "kube_kubeadm_controller_extra_args",
+            Component.SCHEDULER, "kube_kubeadm_scheduler_extra_args",
+            Component.KUBELET, "kubelet_custom_flags",
+            Component.ETCD, "etcd_extra_vars");
+
+    private FlagReader() {}
+
+    /** A flag that is set under both names takes its value from ours. */
+    static Map<Component, List<Flag>> read(Settings settings) {
+        Map<Component, List<Flag>> all = new TreeMap<>();
+        for (Component component : Component.values()) {
+            List<Flag> ours = flags(settings, component.variable());
+            String other = KUBESPRAY.get(component);
+            Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, other))
+                    .stream()
+                    .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
+                    .filter(flag -> ours.stream().noneMatch(own -> own.name().equals(flag.name())));
+            List<Flag> flags = Stream.concat(theirs, ours.stream()).toList();
+            if (!flags.isEmpty()) {
+                all.put(component, flags);
+            }
+        }
+        return Collections.unmodifiableMap(all);
+    }
+
+    private static List<Flag> flags(Settings settings, String variable) {
+        if (settings.get(variable, setting -> setting.value() instanceof Value.Mapping).orElse(false)) {
+            return settings.each(variable, map -> map.entries().entrySet(), entry -> keyed(entry.getKey(), entry.getValue()));
+        }
+        return settings.each(variable, FlagReader::arguments, FlagReader::argument);
+    }
+
+    private static Collection<Setting> arguments(Setting setting) {
+        return setting.value() instanceof Value.Scalar
+                ? Words.split(setting).stream().map(setting::with).toList()
+                : setting.items();
+    }
+
+    private static Flag argument(Setting item) {
+        String text = item.value() instanceof Value.Scalar ? item.text().stripLeading() : "";
+        int equals = text.indexOf('=');
+        String name = equals < 0 ? text.strip() : text.substring(0, equals);
+        if (!NAME.matcher(name).matches() || (equals < 0 && !name.startsWith("-"))) {
+            throw item.invalid("flags written as --name=value or --name, quoted if they contain \": \"");
+        }
+        return new Flag(withoutDashes(name), equals < 0 ? null : text.substring(equals + 1), item.origin());
+    }
+
+    private static Flag keyed(String name, Setting value) {
+        if (!NAME.matcher(name).matches()) {
+            throw value.invalid("a flag's name, followed by a colon, a space and its value");
+        }
+        return new Flag(withoutDashes(name), value.value().isNull() ? null : joined(value), value.origin());
+    }
+
+    private static String joined(Setting value) {
+        if (value.value() instanceof Value.Mapping) {
+            return value.entries().entrySet().stream()
+                    .map(entry -> value.with(entry.getKey()).text() + "=" + text(entry.getValue()))
+                    .collect(Collectors.joining(","));
+        }
+        return value.items().stream().map(FlagReader::text).collect(Collectors.joining(","));
+    }
+
+    /** Go takes True but not YAML's unquoted yes. On and off stay, since some flags take them as words. */
+    private static String text(Setting value) {
+        if (value.value() instanceof Value.Scalar scalar
+                && scalar.type() == Value.Type.BOOLEAN
+                && scalar.text().matches("(?i)yes|no")) {
+            return String.valueOf(value.bool());
+        }
+        return value.text();
+    }
+
+    /** Kubespray configures etcd through its environment, where ETCD_SNAPSHOT_COUNT means --snapshot-count. */
+    private static Flag fromEnvironment(Flag flag) {
+        if (!flag.name().startsWith("ETCD_")) {
+            return flag;
+        }
+        String name = flag.name().substring("ETCD_".length()).toLowerCase(Locale.ROOT).replace('_', '-');
+        return new Flag(name, flag.value(), flag.origin());
+    }
+
+    private static String withoutDashes(String name) {
+        return name.replaceFirst("^-+", "");
+    }
+}

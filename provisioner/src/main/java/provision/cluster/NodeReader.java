@@ -1,0 +1,168 @@
+package provision.cluster;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.diagnostic.Failure;
+import provision.inventory.Inventory;
+import provision.inventory.Value;
+import provision.ssh.SshTarget;
+
+import java.math.BigDecimal;
+
+/** Reads what may differ from host to host. */
+final class NodeReader {
+    private static final Pattern INTERFACE = Pattern.compile("[^\\s/]{1,15}");
+    private static final Pattern URL = Pattern.compile("(https?://)?(?!.*://)[^\\s\"\\\\]+");
+    private static final Pattern PROXY = Pattern.compile("((https?|socks5h?)://)?(?!.*://)\\S+");
+    private static final Pattern REGISTRY = Pattern.compile("\\w[\\w.-]*(:\\d+)?");
+    private static final String LABEL_WORD = "up to 63 letters, digits, -, _ and ., with a letter or digit at both ends";
+
+    private NodeReader() {}
+
+    static Set<Role> roles(Inventory.Host host) {
+        Set<Role> roles = EnumSet.allOf(Role.class);
+        roles.removeIf(role -> !host.groups().contains(role.group()));
+        return Collections.unmodifiableSet(roles);
+    }
+
+    static Node read(Settings settings, SshTarget ssh) {
+        Inventory.Host host = settings.host();
+        return new Node(
+                host.name(),
+                host.name().toLowerCase(Locale.ROOT),
+                roles(host),
+                ssh,
+                settings.get("ip", NodeReader::hostAddress).orElse(null),
+                settings.get("access_ip", NodeReader::hostAddress).orElse(null),
+                settings.get("flannel_interface", name -> name.matching(INTERFACE, "an interface name such as eth1"))
+                        .orElse(null),
+                settings.get("bin_dir", Setting::remoteFolder).orElse("/usr/local/bin"),
+                settings.get("etcd_data_dir", Setting::remoteFolder).orElse("/var/lib/etcd"),
+                FlagReader.read(settings),
+                kubeletConfig(settings),
+                labels(settings),
+                settings.each("node_taints", Setting::items, NodeReader::taint),
+                settings.each("containerd_registries_mirrors", Setting::items, NodeReader::registry),
+                proxyEnvironment(settings),
+                settings.each("preload_images", Setting::items, Setting::localPath),
+                new Node.Mending(
+                        settings.get("install_packages", Setting::bool).orElse(false),
+                        settings.get("manage_firewall", Setting::bool).orElse(false),
+                        settings.get("preinstall_selinux_state", state -> state.oneOf("enforcing", "permissive", "disabled"))
+                                .orElse(null)),
+                ssh.origins());
+    }
+
+    private static String hostAddress(Setting setting) {
+        String address = setting.ipv4();
+        int first = Integer.parseInt(address.substring(0, address.indexOf('.')));
+        if (first == 0 || first == 127 || first >= 224) {
+            throw setting.invalid("an address of this host that other hosts and pods can reach");
+        }
+        return address;
+    }
+
+    private static Map<String, Object> kubeletConfig(Settings settings) {
+        Map<String, Object> config = new LinkedHashMap<>();
+        settings.get("kubelet_config_extra_args", NodeReader::plainMap).ifPresent(config::putAll);
+        settings.get("kubelet_config", NodeReader::plainMap).ifPresent(config::putAll);
+        return Collections.unmodifiableMap(config);
+    }
+
+    private static Map<String, Object> plainMap(Setting setting) {
+        Map<String, Object> map = new LinkedHashMap<>();
+        setting.entries().forEach((key, entry) -> {
+            if (!entry.value().isNull()) {
+                map.put(key, plain(entry));
+            }
+        });
+        return Collections.unmodifiableMap(map);
+    }
+
+    private static Object plain(Setting setting) {
+        if (!(setting.value() instanceof Value.Scalar scalar)) {
+            return setting.value() instanceof Value.Mapping
+                    ? plainMap(setting)
+                    : setting.items().stream().map(NodeReader::plain).toList();
+        }
+        String digits = scalar.text().replace("_", "");
+        return switch (scalar.type()) {
+            case BOOLEAN -> setting.bool();
+            case INTEGER -> digits.matches("[-+]?(0|[1-9]\\d{0,17})") ? Long.valueOf(digits) : scalar.text();
+            case FLOAT -> digits.matches("[-+]?\\d*\\.\\d+") ? new BigDecimal(digits) : scalar.text();
+            default -> scalar.text();
+        };
+    }
+
+    private static Map<String, String> labels(Settings settings) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        settings.each("node_labels", map -> map.entries().entrySet(), entry -> label(entry.getKey(), entry.getValue()))
+                .forEach(label -> labels.put(label.getKey(), label.getValue()));
+        return Collections.unmodifiableMap(labels);
+    }
+
+    private static Map.Entry<String, String> label(String key, Setting value) {
+        return Map.entry(
+                value.with(key).matching(KubernetesNames.LABEL_KEY, "a label name: an optional domain and /, then " + LABEL_WORD),
+                value.matching(KubernetesNames.LABEL_VALUE, "a label value: " + LABEL_WORD));
+    }
+
+    private static Taint taint(Setting setting) {
+        Matcher taint = KubernetesNames.TAINT.matcher(setting.text().strip());
+        if (!taint.matches()) {
+            throw setting.invalid("key=value:effect or key:effect, with NoSchedule, PreferNoSchedule or NoExecute");
+        }
+        return new Taint(taint.group(1), Objects.requireNonNullElse(taint.group(2), ""), taint.group(3));
+    }
+
+    private static Node.RegistryMirror registry(Setting registry) {
+        registry.allowOnly("prefix", "server", "mirrors");
+        return new Node.RegistryMirror(
+                registry.require("prefix").matching(REGISTRY, "a registry's name, with its port if it has one"),
+                registry.find("server").map(server -> server.matching(URL, "an http or https URL")).orElse(null),
+                registry.find("mirrors").map(Setting::items).orElse(List.of()).stream().map(NodeReader::mirror).toList());
+    }
+
+    private static Node.MirrorHost mirror(Setting mirror) {
+        for (String key : List.of("ca", "client", "header", "override_path")) {
+            if (mirror.find(key).isPresent()) {
+                throw new Failure(mirror.unsupported("a mirror with " + key, "remove " + key + " from this mirror"));
+            }
+        }
+        mirror.allowOnly("host", "capabilities", "skip_verify");
+        return new Node.MirrorHost(
+                mirror.require("host").matching(URL, "an http or https URL"),
+                mirror.find("capabilities")
+                        .map(list -> list.items().stream().map(item -> item.oneOf("pull", "resolve", "push")).toList())
+                        .orElse(List.of("pull", "resolve")),
+                mirror.find("skip_verify").map(Setting::bool).orElse(false));
+    }
+
+    private static Map<String, String> proxyEnvironment(Settings settings) {
+        Map<String, String> environment = new LinkedHashMap<>();
+        for (String name : List.of("http_proxy", "https_proxy")) {
+            settings.get(name, proxy -> proxy.matching(PROXY, "a URL such as http://proxy.example:3128"))
+                    .ifPresent(url -> environment.put(name.toUpperCase(Locale.ROOT), url));
+        }
+        String direct = Stream.of("no_proxy", "additional_no_proxy")
+                .flatMap(name -> settings.each(name, Setting::items, Setting::text).stream())
+                .flatMap(text -> Arrays.stream(text.split("[,\\s]+")))
+                .filter(entry -> !entry.isEmpty())
+                .collect(Collectors.joining(","));
+        if (!direct.isEmpty()) {
+            environment.put("NO_PROXY", direct);
+        }
+        return Collections.unmodifiableMap(environment);
+    }
+}

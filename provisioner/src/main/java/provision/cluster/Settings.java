@@ -1,0 +1,86 @@
+package provision.cluster;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
+import provision.inventory.Inventory;
+import provision.inventory.Variable;
+
+/** One host's variables. A faulty one is reported and then counts as unset, so that all faults show at once. */
+final class Settings {
+    private final Inventory.Host host;
+    private final Set<Finding> findings;
+
+    /** The findings name a line and no host, so that a set holds a shared variable's fault only once. */
+    Settings(Inventory.Host host, Set<Finding> findings) {
+        this.host = host;
+        this.findings = findings;
+    }
+
+    Inventory.Host host() {
+        return host;
+    }
+
+    /** The variable in any of its spellings, if it is set and has the form that the reader wants. */
+    <T> Optional<T> get(String name, Function<Setting, T> reader) {
+        Variable variable = definition(name);
+        return variable == null
+                ? Optional.empty()
+                : attempt(() -> reader.apply(new Setting(variable.name(), variable.evaluate(), variable.origin())));
+    }
+
+    /** Reads each part of a variable by itself, so that one faulty part does not hide the next. */
+    <P, T> List<T> each(String name, Function<Setting, Collection<P>> parts, Function<P, T> reader) {
+        return get(name, parts).stream()
+                .flatMap(Collection::stream)
+                .flatMap(part -> attempt(() -> reader.apply(part)).stream())
+                .toList();
+    }
+
+    <T> Optional<T> attempt(Supplier<T> reading) {
+        try {
+            return Optional.of(reading.get());
+        } catch (Failure failure) {
+            findings.addAll(failure.findings());
+            return Optional.empty();
+        }
+    }
+
+    @Nullable Origin origin(String name) {
+        Variable variable = definition(name);
+        return variable == null ? null : variable.origin();
+    }
+
+    /** Where each of our variables that is set was written, by its current name; "" is the host's own line. */
+    Map<String, Origin> origins() {
+        Map<String, Origin> origins = new LinkedHashMap<>();
+        origins.put("", host.origin());
+        for (String name : VariableNames.CURRENT) {
+            Origin origin = origin(name);
+            if (origin != null) {
+                origins.put(name, origin);
+            }
+        }
+        return Collections.unmodifiableMap(origins);
+    }
+
+    private @Nullable Variable definition(String name) {
+        for (String spelling : VariableNames.spellings(name)) {
+            Variable variable = host.variables().get(spelling);
+            if (variable != null && !new Setting(spelling, variable.value(), variable.origin()).isEmpty()) {
+                return variable;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,130 @@
+package provision.inventory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
+
+/** The hosts and groups that the sources declare, in any format, filled while they are read. */
+final class GroupTree {
+    static final String ALL = "all";
+    static final int MAX_HOSTS = 50_000;
+    private static final int MAX_DEPTH = 100;
+
+    private final Map<String, Member> hosts = new LinkedHashMap<>();
+    private final Map<String, Member> groups = new LinkedHashMap<>();
+    private final Map<String, Integer> depths = new HashMap<>();
+
+    /** A host or a group, with the groups that list it and the line of each listing. */
+    record Member(Origin origin, Map<String, Variable> variables, Map<String, Origin> parents) {
+        Member(Origin origin) {
+            this(origin, new LinkedHashMap<>(), new LinkedHashMap<>());
+        }
+    }
+
+    Member host(String name, Origin origin) {
+        if (hosts.size() >= MAX_HOSTS && !hosts.containsKey(name)) {
+            throw new Failure(tooManyHosts(origin));
+        }
+        return hosts.computeIfAbsent(name, unused -> new Member(origin));
+    }
+
+    Member group(String name, Origin origin) {
+        return groups.computeIfAbsent(name, unused -> new Member(origin));
+    }
+
+    Map<String, Member> hosts() {
+        return hosts;
+    }
+
+    Map<String, Member> groups() {
+        return groups;
+    }
+
+    static Finding tooManyHosts(Origin origin) {
+        return Finding.error("file-too-large", "the inventory names more than " + MAX_HOSTS + " hosts")
+                .from(origin)
+                .fix("check the bounds of the host ranges");
+    }
+
+    /** Measures every group's depth, which fails if a group contains itself. */
+    void complete() {
+        groups.keySet().forEach(name -> measure(name, new ArrayList<>()));
+    }
+
+    /** Every group that holds this host, directly or through children. */
+    Set<String> groupsOf(Member host) {
+        Set<String> found = new HashSet<>(Set.of(ALL));
+        Deque<String> pending = new ArrayDeque<>(host.parents().keySet());
+        while (!pending.isEmpty()) {
+            String name = pending.pop();
+            if (found.add(name)) {
+                pending.addAll(parentsOf(name).keySet());
+            }
+        }
+        if (found.size() == 1) {
+            found.add("ungrouped");
+        }
+        return found;
+    }
+
+    /** Ansible's order, in which later groups win: by depth, then priority, then name. */
+    Comparator<String> precedence() {
+        return Comparator.comparingInt((String name) -> name.equals(ALL) ? 0 : depths.getOrDefault(name, 1))
+                .thenComparingInt(this::priority)
+                .thenComparing(Comparator.naturalOrder());
+    }
+
+    Map<String, Variable> variablesOf(String group) {
+        Member member = groups.get(group);
+        return member == null ? Map.of() : member.variables();
+    }
+
+    private int priority(String group) {
+        Variable priority = variablesOf(group).get("ansible_group_priority");
+        return priority != null && priority.value() instanceof Value.Scalar number && number.text().matches("-?\\d{1,9}")
+                ? Integer.parseInt(number.text())
+                : 1;
+    }
+
+    private Map<String, Origin> parentsOf(String group) {
+        Member member = groups.get(group);
+        return member == null ? Map.of() : member.parents();
+    }
+
+    private int measure(String name, List<String> path) {
+        Integer known = depths.get(name);
+        if (known != null) {
+            return known;
+        }
+        path.add(name);
+        int depth = name.equals(ALL) ? 0 : 1;
+        for (Map.Entry<String, Origin> parent : parentsOf(name).entrySet()) {
+            if (path.contains(parent.getKey()) || name.equals(ALL)) {
+                String ring = String.join(" is in ", path.subList(Math.max(0, path.indexOf(parent.getKey())), path.size()));
+                throw new Failure(Finding.error("inventory-group-cycle", "the group " + name + " contains itself")
+                        .seen(ring + " is in " + parent.getKey())
+                        .from(parent.getValue())
+                        .fix("remove " + name + " from the children of " + parent.getKey()));
+            }
+            if (path.size() > MAX_DEPTH) {
+                throw new Failure(Finding.error("file-too-large", "groups are nested more than " + MAX_DEPTH + " deep")
+                        .from(parent.getValue())
+                        .fix("list the inner groups directly under an outer one"));
+            }
+            depth = Math.max(depth, measure(parent.getKey(), path) + 1);
+        }
+        path.remove(path.size() - 1);
+        depths.put(name, depth);
+        return depth;
+    }
+}
