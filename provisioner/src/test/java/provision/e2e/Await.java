@@ -1,0 +1,27 @@
+package provision.e2e;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** Polls until assertions hold, and fails with the last one that did not. */
+final class Await {
+    private static final Duration LIMIT = Duration.ofMinutes(2);
+    private static final Duration PAUSE = Duration.ofMillis(300);
+
+    private Await() {}
+
+    static void until(String what, Runnable assertions) {
+        long deadline = System.nanoTime() + LIMIT.toNanos();
+        while (true) {
+            try {
+                assertions.run();
+                return;
+            } catch (AssertionError last) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new AssertionError("waited " + LIMIT + " until " + what + ": " + last.getMessage(), last);
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+package provision.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One control-plane host that is not in kube_node, and two workers. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ClusterIT {
+    private static final String[] WRITTEN_BY_DAEMONS = {
+        "/var/lib/etcd", "/var/lib/containerd", "/var/lib/kubelet", "/var/lib/cni"
+    };
+
+    private static Lab lab;
+    private static LabInventory inventory;
+    private static Kubectl kubectl;
+    private static Run firstRun;
+
+    @BeforeAll
+    static void buildCluster() {
+        lab = Lab.start(3);
+        inventory = lab.inventory().group("kube_node", "node2", "node3");
+        firstRun = inventory.provision("up").succeeded();
+        kubectl = inventory.kubectl();
+        kubectl.serve("client", "node2");
+        kubectl.serve("web", "node3");
+    }
+
+    @AfterAll
+    static void removeHosts() {
+        lab.close();
+    }
+
+    @Test
+    void everyHostIsAReadyNodeAndOnlyWorkersTakePods() {
+        kubectl.awaitReadyNodes("node1", "node2", "node3");
+
+        assertThat(firstRun.alarms()).isEmpty();
+        assertThat(kubectl.field("node/node1", ".spec.taints[*].effect")).contains("NoSchedule");
+        assertThat(kubectl.field("node/node2", ".spec.taints")).isEmpty();
+        assertThat(lab.hosts())
+                .allSatisfy(host -> assertThat(kubectl.field(
+                                "node/" + host.name(), ".status.addresses[?(@.type=='InternalIP')].address"))
+                        .isEqualTo(host.address()));
+    }
+
+    @Test
+    void aPodReachesAServiceByNameOnAnotherNode() {
+        assertThat(kubectl.field("pod/client", ".status.hostIP"))
+                .isNotEqualTo(kubectl.field("pod/web", ".status.hostIP"));
+
+        kubectl.awaitPage("client", "web");
+        kubectl.awaitPage("web", "client");
+    }
+
+    @Test
+    void logsAndExecWork() {
+        assertThat(kubectl.run("logs", "web")).isEqualTo("web started");
+        assertThat(kubectl.run("exec", "web", "--", "hostname")).isEqualTo("web");
+    }
+
+    @Test
+    void theApiserverReachesAServiceFromAHostThatIsNoWorker() {
+        Await.until(
+                "the apiserver proxies to the Service",
+                () -> assertThat(kubectl.run("get", "--raw", "/api/v1/namespaces/default/services/web:80/proxy/"))
+                        .isEqualTo("hello from web"));
+
+        // The proxy dials the pod, while a webhook is called at the Service's own address.
+        String fetch = "timeout 5 bash -c 'exec 3<>/dev/tcp/%s/80; printf \"GET / HTTP/1.0\\r\\n\\r\\n\" >&3; cat <&3'"
+                .formatted(kubectl.field("service/web", ".spec.clusterIP"));
+        Await.until(
+                "node1 reaches the Service's address",
+                () -> assertThat(lab.host("node1").run(fetch)).endsWith("hello from web"));
+    }
+
+    @Test
+    void aSecondUpChangesNothingAndRestartsNothing() {
+        Run run = leavingHostsAsTheyWere(() -> inventory.provision("up").succeeded());
+
+        assertThat(run.stagesThatWere("changed")).isEmpty();
+        assertThat(run.summary().required("changed").asInt()).isZero();
+    }
+
+    @Test
+    void preflightKnowsTheClustersOwnPortsAndFiles() {
+        assertThat(leavingHostsAsTheyWere(() -> inventory.provision("preflight").succeeded())
+                        .alarms())
+                .isEmpty();
+    }
+
+    @Test
+    void aDryRunShowsAChangeWithoutMakingIt() {
+        Run run = leavingHostsAsTheyWere(() -> inventory
+                .provision("up", "--dry-run", "-e", "{\"kube_controller_manager_extra_args\": [\"--v=4\"]}")
+                .succeeded());
+
+        assertThat(run.stagesThatWere("would-change"))
+                .contains("node1:control-plane")
+                .doesNotContain("node1:etcd", "node2:node");
+    }
+
+    @Test
+    void changingOneFlagRestartsOnlyThatService() {
+        Snapshot before = lab.serviceStarts();
+
+        inventory
+                .set("kube_scheduler_extra_args", Map.of("v", 3))
+                .provision("up")
+                .succeeded();
+
+        assertThat(lab.serviceStarts().changedSince(before)).containsExactly("node1:kube-scheduler");
+        assertThat(lab.host("node1").argumentsOf("kube-scheduler")).contains("--v=3");
+    }
+
+    @Test
+    void aLostStateFolderKeepsTheCertificateAuthority() throws IOException {
+        Path lost = Files.move(inventory.stateFolder(), inventory.stateFolder().resolveSibling("lost"));
+
+        leavingHostsAsTheyWere(() -> inventory.provision("up").succeeded());
+
+        kubectl.awaitReadyNodes("node1", "node2", "node3");
+        new Kubectl(lab.artifacts(), lost.resolve("kubeconfig")).awaitReadyNodes("node1", "node2", "node3");
+    }
+
+    @Test
+    void theKubeletRefusesAnonymousRequests() throws Exception {
+        HttpClient client = HttpClient.newBuilder()
+                .sslContext(trusting(lab.host("node1").run("cat /etc/kubernetes/pki/ca.crt")))
+                .build();
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("https://" + lab.host("node2").address() + ":10250/pods"))
+                .timeout(Duration.ofSeconds(20))
+                .build();
+
+        assertThat(client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode())
+                .isEqualTo(401);
+        assertThat(lab.host("node2").listensOn(10255)).as("the read-only port").isFalse();
+    }
+
+    @Test
+    void etcdNeedsAClientCertificate() {
+        Etcdctl etcdctl = new Etcdctl(lab.host("node1"));
+
+        assertThat(etcdctl.run("get /registry/namespaces/default --keys-only"))
+                .isEqualTo("/registry/namespaces/default");
+        assertThat(etcdctl.attemptAnonymously("get /registry/namespaces/default --keys-only")
+                        .exit())
+                .isNotZero();
+    }
+
+    @Test
+    void secretsAreEncryptedInEtcd() {
+        kubectl.run("create", "secret", "generic", "planted", "--from-literal=password=open-sesame");
+
+        assertThat(new Etcdctl(lab.host("node1")).run("get /registry/secrets/default/planted --print-value-only"))
+                .startsWith("k8s:enc:")
+                .doesNotContain("open-sesame");
+    }
+
+    @Test
+    void onlyTheOwnerCanReadAKey() throws IOException {
+        for (LabHost host : lab.hosts()) {
+            assertThat(host.run(
+                                    "grep -rlE 'PRIVATE KEY|client-key-data|EncryptionConfiguration' /etc/kubernetes | xargs stat -c '%a %n'")
+                            .lines())
+                    .isNotEmpty()
+                    .allMatch(line -> line.startsWith("600 "));
+        }
+        assertThat(lab.host("node2").run("find /etc/kubernetes -name ca.key -o -name sa.key"))
+                .isEmpty();
+        assertThat(Files.getPosixFilePermissions(kubectl.kubeconfig()))
+                .allMatch(permission -> permission.name().startsWith("OWNER"));
+    }
+
+    @Test
+    void aKubeletIsRestrictedToItsOwnNode() {
+        assertThat(labelAsNode2("node2", "colour").exit()).isZero();
+        assertThat(labelAsNode2("node3", "colour").stderr()).contains("Forbidden");
+        assertThat(labelAsNode2("node2", "node-restriction.kubernetes.io/trusted")
+                        .stderr())
+                .contains("is not allowed to modify labels");
+    }
+
+    @Order(Integer.MAX_VALUE)
+    @ParameterizedTest
+    @ValueSource(strings = {"node2", "node1"})
+    void aRebootedHostRejoinsByItself(String name) {
+        LabHost host = lab.host(name);
+        Set<String> services = host.serviceStarts().keySet();
+
+        host.reboot();
+
+        Await.until(
+                "the services are back",
+                () -> assertThat(host.serviceStarts().keySet()).isEqualTo(services));
+        kubectl.awaitReadyNodes("node1", "node2", "node3");
+        // Ready may date from before the reboot. A new pod with working traffic cannot.
+        kubectl.serve("after-" + name, name);
+        kubectl.awaitPage("after-" + name, "web");
+        kubectl.awaitPage("web", "after-" + name);
+    }
+
+    private static Run leavingHostsAsTheyWere(Supplier<Run> command) {
+        Snapshot files = lab.files(WRITTEN_BY_DAEMONS);
+        Snapshot starts = lab.serviceStarts();
+        assertThat(starts.entries()).containsKeys("node1:etcd", "node1:kube-apiserver", "node3:kubelet");
+
+        Run run = command.get();
+
+        assertThat(lab.files(WRITTEN_BY_DAEMONS).changedSince(files))
+                .as("changed files")
+                .isEmpty();
+        assertThat(lab.serviceStarts().changedSince(starts))
+                .as("restarted services")
+                .isEmpty();
+        return run;
+    }
+
+    private static Completed labelAsNode2(String node, String label) {
+        return kubectl.attempt(
+                "--as=system:node:node2",
+                "--as-group=system:nodes",
+                "--as-group=system:authenticated",
+                "label",
+                "node",
+                node,
+                label + "=yes");
+    }
+
+    private static SSLContext trusting(String authority) throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        store.setCertificateEntry(
+                "ca",
+                CertificateFactory.getInstance("X.509")
+                        .generateCertificate(new ByteArrayInputStream(authority.getBytes(StandardCharsets.US_ASCII))));
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return context;
+    }
+}

@@ -1,0 +1,107 @@
+package provision.e2e;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.Yaml;
+
+/** An inventory of lab hosts, and the way to run the packaged program on it. Each run sees the edits made so far. */
+final class LabInventory {
+    private final Path folder;
+    private final Path artifacts;
+    private final Map<String, Object> variables;
+    private final Map<String, Map<String, Object>> hostVariables = new LinkedHashMap<>();
+    private final Map<String, List<String>> groups = new LinkedHashMap<>();
+    private int runs;
+
+    LabInventory(Path folder, Path artifacts, List<LabHost> hosts, Map<String, Object> variables) {
+        this.folder = folder;
+        this.artifacts = artifacts;
+        this.variables = new LinkedHashMap<>(variables);
+        hosts.forEach(host -> setOn(host.name(), "ansible_host", host.address()));
+    }
+
+    /** Replaces a group's members. A host that is in no group is left out of the file. */
+    LabInventory group(String name, String... hosts) {
+        groups.put(name, List.of(hosts));
+        return this;
+    }
+
+    LabInventory set(String variable, Object value) {
+        variables.put(variable, value);
+        return this;
+    }
+
+    LabInventory unset(String variable) {
+        variables.remove(variable);
+        return this;
+    }
+
+    LabInventory setOn(String host, String variable, Object value) {
+        hostVariables.computeIfAbsent(host, name -> new LinkedHashMap<>()).put(variable, value);
+        return this;
+    }
+
+    /** Writes the inventory as it now stands. */
+    Path file() {
+        Map<String, Object> hosts = new LinkedHashMap<>();
+        Map<String, Object> children = new LinkedHashMap<>();
+        groups.forEach((group, names) -> {
+            Map<String, Object> members = new LinkedHashMap<>();
+            for (String name : names) {
+                members.put(name, null);
+                hosts.put(name, hostVariables.get(name));
+            }
+            children.put(group, Map.of("hosts", members));
+        });
+        Map<String, Object> all = new TreeMap<>(Map.of("vars", variables, "hosts", hosts, "children", children));
+        return save("hosts.yaml", new Yaml().dumpAsMap(Map.of("all", all)));
+    }
+
+    Path stateFolder() {
+        return folder.resolve(".provision/hosts");
+    }
+
+    /** Runs a command such as "up", with {@code --output json}. */
+    Run provision(String command, String... options) {
+        return Run.parse(launch(command, List.of("--output", "json"), options));
+    }
+
+    Completed provisionAsText(String command, String... options) {
+        return launch(command, List.of(), options);
+    }
+
+    Kubectl kubectl() {
+        return new Kubectl(artifacts, stateFolder().resolve("kubeconfig"));
+    }
+
+    private Completed launch(String command, List<String> format, String... options) {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-jar",
+                Lab.ROOT.resolve("provisioner/target/provision.jar").toString(),
+                command,
+                "-i",
+                file().toString()));
+        words.addAll(format);
+        words.addAll(List.of(options));
+        Completed completed = Completed.run(words);
+        runs++;
+        save("%02d-%s.log".formatted(runs, command), completed + "\n");
+        return completed;
+    }
+
+    private Path save(String name, String content) {
+        try {
+            return Files.writeString(folder.resolve(name), content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

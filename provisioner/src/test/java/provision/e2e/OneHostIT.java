@@ -1,0 +1,27 @@
+package provision.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class OneHostIT {
+    @Test
+    void aUserWithSudoGetsAWorkingClusterOnOneHost() {
+        try (Lab lab = Lab.start(1)) {
+            lab.host("node1").run("rm /root/.ssh/authorized_keys");
+            LabInventory inventory = lab.inventory().set("ansible_user", "ops");
+
+            Completed run = inventory.provisionAsText("up");
+
+            assertThat(run.exit()).as("%s", run).isZero();
+            Kubectl kubectl = inventory.kubectl();
+            kubectl.awaitReadyNodes("node1");
+            assertThat(kubectl.field("node/node1", ".spec.taints")).isEmpty();
+            kubectl.serve("web", "node1");
+            // The packets turn back to the pod that sent them, which takes a bridge in hairpin mode.
+            kubectl.awaitPage("web", "web");
+            assertThat(lab.host("node1").run("find /etc/kubernetes /usr/local/bin /var/lib/provision -user ops"))
+                    .isEmpty();
+        }
+    }
+}

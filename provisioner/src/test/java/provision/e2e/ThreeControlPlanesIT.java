@@ -1,0 +1,83 @@
+package provision.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ThreeControlPlanesIT {
+    private static final String[] HOSTS = {"node1", "node2", "node3"};
+
+    private static Lab lab;
+    private static LabInventory inventory;
+
+    @BeforeAll
+    static void buildCluster() {
+        lab = Lab.start(3);
+        inventory = lab.inventory().group("kube_control_plane", HOSTS);
+        inventory.provision("up").succeeded();
+    }
+
+    @AfterAll
+    static void removeHosts() {
+        lab.close();
+    }
+
+    @Test
+    void theHostsFormOneCluster() {
+        Kubectl kubectl = inventory.kubectl();
+        kubectl.awaitReadyNodes(HOSTS);
+
+        assertThat(new Etcdctl(lab.host("node2")).run("member list").lines())
+                .hasSize(3)
+                .allMatch(member -> member.contains(", started, "));
+        Await.until(
+                "the kubernetes Service lists every apiserver",
+                () -> assertThat(kubectl.field("endpointslice/kubernetes", ".endpoints[*].addresses[*]")
+                                .split(" "))
+                        .containsExactlyInAnyOrderElementsOf(
+                                lab.hosts().stream().map(LabHost::address).toList()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "kube-apiserver, 6443, kube_apiserver_extra_args, --event-ttl=2h",
+        "etcd, 2379, etcd_extra_args, --max-txn-ops=256"
+    })
+    void aFlagChangeRestartsOneMemberAtATime(String service, int port, String variable, String flag) {
+        Snapshot before = lab.serviceStarts();
+        inventory.set(variable, List.of(flag));
+
+        CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> inventory.provision("up"));
+        Set<List<String>> outages = new HashSet<>();
+        while (!run.isDone()) {
+            outages.add(lab.hosts().stream()
+                    .filter(host -> !host.listensOn(port))
+                    .map(LabHost::name)
+                    .toList());
+            LockSupport.parkNanos(Duration.ofMillis(25).toNanos());
+        }
+
+        run.join().succeeded();
+        assertThat(outages)
+                .as("the hosts that were down together")
+                .anyMatch(down -> !down.isEmpty())
+                .allMatch(down -> down.size() <= 1);
+        assertThat(lab.serviceStarts().changedSince(before))
+                .contains("node1:" + service, "node2:" + service, "node3:" + service)
+                // These two exit by design when they lose their lease, which a member's restart can bring about.
+                .allMatch(name -> name.matches(".*:(" + service + "|kube-controller-manager|kube-scheduler)"));
+        assertThat(lab.hosts())
+                .allSatisfy(host -> assertThat(host.argumentsOf(service)).contains(flag));
+        inventory.kubectl().awaitReadyNodes(HOSTS);
+    }
+}
