@@ -1,0 +1,179 @@
+package provision.ssh;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.UUID;
+import provision.diagnostic.Secret;
+
+import java.io.OutputStream;
+import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
+
+/** One run of one script: answers sudo, sends the script and its input, and collects the output. */
+final class Exchange {
+    private static final int STDOUT_BYTES = 32 << 20;
+    private static final int STDERR_BYTES = 1 << 20;
+    /** The host keeps the limit. Past this much more without a byte, it is taken not to. */
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    private static final Duration LOGIN = Duration.ofSeconds(60);
+
+    private final Exec exec;
+    private final Wire wire;
+    private final Launcher launcher;
+    private final String mark = UUID.randomUUID().toString().substring(19).replace('-', 'x');
+    private final Capture stdout = new Capture(mark, STDOUT_BYTES);
+    private final Capture stderr = new Capture(mark, STDERR_BYTES);
+    private final byte[] buffer = new byte[32 * 1024];
+    private boolean answered;
+    private boolean sent;
+    private boolean stalled;
+
+    Exchange(Exec exec, Wire wire, Launcher launcher) {
+        this.exec = exec;
+        this.wire = wire;
+        this.launcher = launcher;
+    }
+
+    /** @throws UncheckedIOException if the input cannot be read, as opposed to the connection failing */
+    void run(String runner, String script, InputStream input, Duration limit) throws IOException, InterruptedException {
+        PushbackInputStream peeked = new PushbackInputStream(input);
+        boolean hasInput = read(peeked, 1) > 0;
+        if (hasInput) {
+            peeked.unread(buffer[0]);
+        }
+        byte[] program = ("provision_mark=" + mark + " provision_limit=" + Math.max(1, limit.plusMillis(999).toSeconds())
+                        + " provision_input=" + (hasInput ? "yes" : "no")
+                        + " provision_script=" + ShellWords.quote(script) + "\n" + runner)
+                .getBytes(StandardCharsets.UTF_8);
+        exec.exec(launcher.command(mark, program.length));
+        InputStream source = new SequenceInputStream(new ByteArrayInputStream(program), peeked);
+        long lastMoved = System.nanoTime();
+        long window = exec.getRemoteWinSize();
+        while (true) {
+            boolean open = exec.isOpen();
+            boolean received = drain(exec.getInputStream(), stdout) | drain(exec.getErrorStream(), stderr);
+            if ((stdout.ended() && stderr.ended()) || (!open && !received)) {
+                return;
+            }
+            wire.check();
+            boolean wrote = open && send(source);
+            long now = System.nanoTime();
+            if (wrote || (received && begun()) || window != exec.getRemoteWinSize()) {
+                lastMoved = now;
+                window = exec.getRemoteWinSize();
+            }
+            if (Duration.ofNanos(now - lastMoved).compareTo(begun() ? limit.plus(GRACE) : LOGIN) > 0) {
+                stalled = true;
+                return;
+            }
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            if (!wrote && !received) {
+                exec.awaitNews();
+            }
+        }
+    }
+
+    private boolean drain(InputStream stream, Capture capture) throws IOException {
+        if (stream.available() == 0) {
+            return false;
+        }
+        capture.add(buffer, stream.read(buffer));
+        return true;
+    }
+
+    /** Never writes more than the window holds: a writer that waits for it blocks sshj's reader once the command ends. */
+    private boolean send(InputStream source) throws IOException {
+        int room = (int) Math.min(buffer.length, exec.getRemoteWinSize());
+        if (sent || room == 0) {
+            return false;
+        }
+        OutputStream stdin = exec.getOutputStream();
+        try {
+            Secret password = launcher.password();
+            if (password != null && !begun() && stdout.countBefore(Launcher.ready(mark)) == 0) {
+                return answer(stdin, password);
+            }
+            int length = read(source, room);
+            if (length < 0) {
+                stdin.close();
+                sent = true;
+            } else {
+                stdin.write(buffer, 0, length);
+                stdin.flush();
+            }
+            return true;
+        } catch (IOException e) {
+            if (exec.isOpen()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Sudo gets the password once and only when it asks, so a wrong one costs a single failed try. */
+    private boolean answer(OutputStream stdin, Secret password) throws IOException {
+        if (prompts() > 1) {
+            stdin.close();
+            sent = true;
+        } else if (prompts() == 1 && !answered) {
+            stdin.write((password.reveal() + "\n").getBytes(StandardCharsets.UTF_8));
+            stdin.flush();
+            answered = true;
+        }
+        return false;
+    }
+
+    private int read(InputStream source, int length) {
+        try {
+            return source.read(buffer, 0, length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int prompts() {
+        return stderr.countBefore(Launcher.prompt(mark));
+    }
+
+    boolean begun() {
+        return stdout.begun();
+    }
+
+    /** The process group of a script that has begun and not been seen to end. */
+    OptionalLong leftRunning() {
+        return begun() && !stdout.ended() && exec.isOpen() ? OptionalLong.of(stdout.pid()) : OptionalLong.empty();
+    }
+
+    /** The script's output or, if it never began, what was printed instead. */
+    Output output() throws IOException {
+        Integer exit = exec.getExitStatus();
+        int status;
+        if (stdout.ended()) {
+            status = stdout.status();
+        } else if (stalled) {
+            status = 124;
+        } else if (exit != null) {
+            status = exit == 0 && begun() ? 137 : exit;
+        } else if (exec.getExitSignal() != null) {
+            status = 137;
+        } else {
+            throw new IOException("the command ended without a status");
+        }
+        if (!begun()) {
+            return new Output(
+                    status,
+                    stdout.text().replace(Launcher.ready(mark), ""),
+                    stderr.text().replace(Launcher.prompt(mark), ""));
+        }
+        String note = stdout.cut() ? "\nthe output was cut at 32 MB\n" : "";
+        return new Output(status, stdout.text(), stderr.text() + note);
+    }
+}

@@ -1,0 +1,35 @@
+package provision.ssh;
+
+import java.util.concurrent.TimeUnit;
+
+import java.util.concurrent.Semaphore;
+import net.schmizz.sshj.common.Message;
+import net.schmizz.sshj.common.SSHException;
+import net.schmizz.sshj.common.SSHPacket;
+import net.schmizz.sshj.connection.Connection;
+import net.schmizz.sshj.connection.channel.direct.SessionChannel;
+
+/** A session that signals each packet, so that one thread can serve all three streams and block on none. */
+final class Exec extends SessionChannel {
+    private final Semaphore news = new Semaphore(0);
+
+    Exec(Connection connection) {
+        super(connection);
+    }
+
+    @Override
+    public void handle(Message message, SSHPacket packet) throws SSHException {
+        try {
+            super.handle(message, packet);
+        } finally {
+            news.release();
+        }
+    }
+
+    /** Returns when a packet has come since the last call, or after a short while. */
+    void awaitNews() throws InterruptedException {
+        if (news.tryAcquire(200, TimeUnit.MILLISECONDS)) {
+            news.drainPermits();
+        }
+    }
+}

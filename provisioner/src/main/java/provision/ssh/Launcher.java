@@ -1,0 +1,47 @@
+package provision.ssh;
+
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Secret;
+
+/**
+ * The command line that starts a root shell, which then reads its script from stdin. A login shell parses it, and that
+ * may be csh or fish: so it has single quotes only, and no line break, backslash or exclamation mark.
+ *
+ * @param password what to answer if sudo asks
+ * @param terminal whether sudo insists on a terminal
+ */
+record Launcher(boolean sudo, @Nullable Secret password, boolean terminal) {
+    static final Launcher DIRECT = new Launcher(false, null, false);
+
+    private static final String PATH = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH";
+
+    /** The exit keeps sh from replacing itself with setsid, which as a group leader would fork and return at once. */
+    private static final String OUTER = PATH + "; export PATH; setsid /bin/sh -c \"$1\"; exit";
+
+    static String prompt(String mark) {
+        return mark + "-password";
+    }
+
+    static String ready(String mark) {
+        return mark + "-ready";
+    }
+
+    String command(String mark, int scriptBytes) {
+        // Unlike head and read, dd takes the script in large reads and never a byte of the input behind it.
+        // The quotes in the mark keep it from showing when sudo repeats a command that it refuses.
+        String inner = "echo " + mark + "\"-ready\"; eval \"$(dd bs=" + scriptBytes
+                + " count=1 iflag=fullblock 2>/dev/null)\"";
+        String shell = "/bin/sh -c '" + OUTER + "' sh '" + inner + "'";
+        if (!sudo) {
+            return shell;
+        }
+        String become = "sudo -H " + (password == null ? "-n" : "-S -p " + prompt(mark)) + " -u root ";
+        if (!terminal) {
+            return "env LC_ALL=C " + become + shell;
+        }
+        // script(1) gives sudo a terminal while the streams go around it, so they stay apart and binary-safe.
+        return "env LC_ALL=C SHELL=/bin/sh OUTER='" + OUTER + "' INNER='" + inner + "' RUN='" + become
+                + "/bin/sh -c \"$OUTER\" sh \"$INNER\" <&3 >&4 2>&5; exit'"
+                + " /bin/sh -c 'exec script -qec \"$RUN\" /dev/null 3<&0 4>&1 5>&2 </dev/null >/dev/null'";
+    }
+}

@@ -1,0 +1,134 @@
+package provision.ssh;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+
+import net.schmizz.sshj.connection.Connection;
+import net.schmizz.sshj.connection.channel.OpenFailException;
+
+/** A shell on one SSH connection, with one session for each script. */
+final class SshShell implements Shell {
+    private static final Duration BRIEF = Duration.ofSeconds(20);
+
+    private final String host;
+    private final Wire wire;
+    private final Sessions sessions;
+    private final Launcher launcher;
+    private final Consumer<String> trace;
+    private final String runner = runner();
+
+    SshShell(String host, Wire wire, Connection connection, Launcher launcher, Consumer<String> trace) {
+        this.host = host;
+        this.wire = wire;
+        this.sessions = new Sessions(connection);
+        this.launcher = launcher;
+        this.trace = trace;
+    }
+
+    @Override
+    public Output run(String script, Input input, Duration limit) {
+        long start = System.nanoTime();
+        Attempt attempt = attempt(script, input, limit);
+        if (!attempt.begun()) {
+            throw new Failure(Finding.error("ssh-no-shell", "the host no longer starts a root shell")
+                    .on(host)
+                    .seen(attempt.output().complaint())
+                    .fix("look for a change to the account, its password or sudoers, or for a full process table"));
+        }
+        trace.accept(host + ": a script ended with status " + attempt.output().status() + " after "
+                + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms");
+        return attempt.output();
+    }
+
+    /** Asks for the user id, without failing if the shell does not start. */
+    Attempt identify() {
+        return attempt("id -u", InputStream::nullInputStream, BRIEF);
+    }
+
+    private Attempt attempt(String script, Input input, Duration limit) {
+        try (InputStream stream = open(input)) {
+            return exchange(script, stream, limit);
+        } catch (UncheckedIOException e) {
+            throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")
+                    .on(host)
+                    .seen(String.valueOf(e.getCause()))
+                    .fix("check that the file is still there and readable, then run again"));
+        } catch (OpenFailException e) {
+            throw new Failure(Finding.error("ssh-no-shell", "sshd accepts the login but opens no session")
+                    .on(host)
+                    .seen(Causes.of(e))
+                    .fix("set MaxSessions to 1 or more for this user in sshd_config, and reload sshd"));
+        } catch (IOException e) {
+            throw new Failure(wire.lost(e).on(host));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(wire.lost(new IOException("the run was interrupted", e)).on(host));
+        }
+    }
+
+    private Attempt exchange(String script, InputStream input, Duration limit)
+            throws IOException, InterruptedException {
+        wire.check();
+        Exec exec = sessions.open();
+        Exchange exchange = new Exchange(exec, wire, launcher);
+        try {
+            exchange.run(runner, script, input, limit);
+            return new Attempt(exchange.begun(), exchange.output());
+        } finally {
+            OptionalLong group = exchange.leftRunning();
+            if (group.isPresent() && !Thread.currentThread().isInterrupted()) {
+                kill(group.getAsLong());
+            }
+            if (!sessions.close(exec)) {
+                trace.accept(host + ": a session did not close");
+            }
+        }
+    }
+
+    /** Closing a session does not end its command, and would let it take input that was cut short for all of it. */
+    private void kill(long group) throws InterruptedException {
+        try {
+            wire.check();
+            Exec exec = sessions.openExtra();
+            try (exec) {
+                new Exchange(exec, wire, launcher)
+                        .run(runner, "kill -KILL -" + group, InputStream.nullInputStream(), BRIEF);
+            }
+        } catch (IOException e) {
+            trace.accept(host + ": could not end process group " + group + ": " + Causes.of(e));
+        }
+    }
+
+    private static InputStream open(Input input) {
+        try {
+            return input.open();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String runner() {
+        try (InputStream script = SshShell.class.getResourceAsStream("/provision/scripts/ssh-run.sh")) {
+            return new String(Objects.requireNonNull(script).readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        wire.close();
+    }
+
+    /** If the script has not begun, the output is what the login shell and sudo printed. */
+    record Attempt(boolean begun, Output output) {}
+}
