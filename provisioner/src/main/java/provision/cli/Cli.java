@@ -1,0 +1,152 @@
+package provision.cli;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.engine.Event;
+import provision.engine.Outcome;
+
+/** Runs one command line, and turns whatever goes wrong into findings and an exit code. */
+final class Cli {
+    private static final int BAD_INPUT = 2;
+
+    private final Surroundings surroundings;
+    private final Installer installer;
+    private final List<String> arguments;
+    private final Session session;
+
+    Cli(Surroundings surroundings, Installer installer, List<String> arguments) {
+        this.surroundings = surroundings;
+        this.installer = installer;
+        this.arguments = arguments;
+        boolean json = arguments.contains("--output=json")
+                || Collections.indexOfSubList(arguments, List.of("--output", "json")) >= 0;
+        session = new Session(surroundings, json);
+    }
+
+    int run() {
+        try {
+            return dispatch();
+        } catch (RuntimeException | Error e) {
+            // An interrupt surfaces as all sorts of I/O errors, which are not the cause.
+            return Thread.currentThread().isInterrupted() ? session.interrupted() : fail(e);
+        }
+    }
+
+    /** Ends the report from another thread, when the command does not stop in time. */
+    void abandon() {
+        session.interrupted();
+    }
+
+    private int dispatch() {
+        ParseResult parsed = parser().parseArgs(arguments.toArray(String[]::new));
+        ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+            return print(help(chosen));
+        }
+        if (parsed.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
+            return print(version());
+        }
+        if (!(chosen.commandSpec().userObject() instanceof Action action)) {
+            surroundings.err().accept(help(parsed) + "\n");
+            throw new Failure(Finding.error("usage", "no command was given")
+                    .fix("name one, as in \"provision preflight -i hosts.yaml\""));
+        }
+        session.start(action.typed(), action.mode(), action.options());
+        try {
+            action.validate();
+        } catch (Failure failure) {
+            String help = chosen.commandSpec().qualifiedName() + " --help";
+            throw new Failure(failure.findings().stream()
+                    .map(finding -> finding.then(help))
+                    .toList());
+        }
+        return action.run(new Workspace(action.options(), surroundings, installer, session), session);
+    }
+
+    private int fail(Throwable fault) {
+        if (fault instanceof ParameterException misuse) {
+            session.problem(Misuse.of(misuse), null);
+            return session.end(BAD_INPUT, null);
+        }
+        if (fault instanceof Failure failure) {
+            failure.findings().forEach(finding -> session.problem(finding, session.command()));
+            return session.end(BAD_INPUT, null);
+        }
+        if (fault instanceof Refusal refusal) {
+            refusal.findings().forEach(finding -> session.event(new Event.Found(Session.PREFLIGHT, finding)));
+            return session.end(Outcome.REFUSED.exitCode(), session.again());
+        }
+        session.crashed(fault);
+        return session.end(Outcome.FAILED.exitCode(), null);
+    }
+
+    private CommandLine parser() {
+        return new CommandLine(new Root())
+                // "-e @vars.yaml" names a file of variables, not of arguments.
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(24)
+                .registerConverter(Path.class, surroundings::path);
+    }
+
+    private int print(String text) {
+        surroundings.out().accept(text);
+        return 0;
+    }
+
+    private static String help(ParseResult command) {
+        return command.commandSpec()
+                .commandLine()
+                .setSeparator(" ")
+                .getUsageMessage(CommandLine.Help.Ansi.OFF)
+                .stripTrailing();
+    }
+
+    private static String version() {
+        String commit = System.getProperty("provision.commit", "");
+        return "provision " + Objects.toString(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)")
+                + (commit.isEmpty() ? "" : " (commit " + commit + ")");
+    }
+
+    @Command(
+            name = "provision",
+            scope = ScopeType.INHERIT,
+            description = "Turns plain Linux hosts into a Kubernetes cluster, over SSH.",
+            abbreviateSynopsis = true,
+            sortOptions = false,
+            optionListHeading = "%nOptions:%n",
+            commandListHeading = "%nCommands:%n",
+            footerHeading = "%nExamples:%n",
+            footer = {
+                "  provision preflight -i hosts.yaml     find what would go wrong",
+                "  provision up -i hosts.yaml --dry-run  see what would change",
+                "  provision up -i hosts.yaml            build the cluster",
+                "  provision retry -i hosts.yaml         repeat what failed",
+                "  provision up --help                   list a command's options",
+                "",
+                "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
+                "3 preflight found errors and nothing was changed, 130 interrupted."
+            },
+            subcommands = {UpCommand.class, PreflightCommand.class, RetryCommand.class, StagesCommand.class})
+    static final class Root {
+        @Option(
+                names = {"-h", "--help"},
+                usageHelp = true,
+                scope = ScopeType.INHERIT,
+                description = "Show this help.")
+        boolean help;
+
+        @Option(names = "--version", versionHelp = true, scope = ScopeType.INHERIT, description = "Show the version.")
+        boolean version;
+    }
+}

@@ -1,0 +1,160 @@
+package provision.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.ssh.ShellWords;
+
+/** The options of every command that reads an inventory. */
+final class CommonOptions {
+    static final int DEFAULT_FORKS = 50;
+
+    @Option(
+            names = {"-i", "--inventory"},
+            paramLabel = "FILE",
+            description = "The inventory, in Ansible's format.")
+    List<Path> inventories = new ArrayList<>();
+
+    @Option(
+            names = {"-l", "--limit"},
+            paramLabel = "PATTERN",
+            description = "Work only on these hosts or groups.")
+    @Nullable
+    String limit;
+
+    @Option(
+            names = {"-e", "--extra-vars"},
+            paramLabel = "VARS",
+            description = "Variables that override the inventory's: KEY=VALUE, YAML or @FILE. Repeatable.")
+    List<String> extraVars = new ArrayList<>();
+
+    @Option(
+            names = {"-u", "--user"},
+            paramLabel = "USER",
+            description = "The SSH user, where the inventory names none.")
+    @Nullable
+    String user;
+
+    @Option(
+            names = {"--private-key", "--key-file"},
+            paramLabel = "FILE",
+            description = "The SSH key, where the inventory names none.")
+    @Nullable
+    Path privateKey;
+
+    @Option(
+            names = {"-k", "--ask-pass"},
+            description = "Ask for the SSH password.")
+    boolean askPass;
+
+    @Option(
+            names = {"-K", "--ask-become-pass"},
+            description = "Ask for the sudo password.")
+    boolean askBecomePass;
+
+    @Option(
+            names = {"-f", "--forks"},
+            paramLabel = "N",
+            description = "How many hosts to work on at once (" + DEFAULT_FORKS + ").")
+    int forks = DEFAULT_FORKS;
+
+    @Option(names = "--playbook", paramLabel = "FILE", description = "Use this playbook for the built-in one.")
+    @Nullable
+    Path playbook;
+
+    @Option(
+            names = "--skip-check",
+            paramLabel = "ID",
+            split = ",",
+            hideParamSyntax = true,
+            description = "Go on despite this finding; it is still shown. Repeatable.")
+    List<String> skipChecks = new ArrayList<>();
+
+    @Option(names = "--known-hosts", paramLabel = "FILE", description = "Use this file for OpenSSH's known_hosts.")
+    @Nullable
+    Path knownHosts;
+
+    @Option(
+            names = "--accept-new-host-keys",
+            description = "Trust and record the keys of unknown hosts. A changed key is still refused.")
+    boolean acceptNewHostKeys;
+
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "Where the kubeconfig and logs go (.provision/NAME beside the inventory).")
+    @Nullable
+    Path stateDir;
+
+    @Option(names = "--output", paramLabel = "text|json", description = "json prints JSON Lines, the summary last.")
+    String output = "text";
+
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Show each change; -vv also traces SSH, on stderr.")
+    boolean[] verbose = new boolean[0];
+
+    void validate(boolean needsInventory) {
+        List<Finding> findings = new ArrayList<>();
+        if (needsInventory && inventories.isEmpty()) {
+            findings.add(Finding.error("usage", "no inventory was given")
+                    .fix("name the file that lists your hosts, as in \"-i hosts.yaml\""));
+        }
+        if (forks < 1) {
+            findings.add(Finding.error("usage", "--forks must be at least 1")
+                    .seen("--forks " + forks)
+                    .fix("give the number of hosts to work on at once, or leave it out"));
+        }
+        if (!output.equals("text") && !output.equals("json")) {
+            findings.add(Finding.error("usage", "there is no output format \"" + output + "\"")
+                    .fix("use --output text or --output json"));
+        }
+        if (!findings.isEmpty()) {
+            throw new Failure(findings);
+        }
+    }
+
+    /**
+     * A command that can be pasted: this one with the user's options after it, apart from those that it sets itself.
+     * What is not a command that reads an inventory comes back as it is.
+     */
+    String appendTo(String command) {
+        return appendTo(command, true);
+    }
+
+    String appendTo(String command, boolean keepLimit) {
+        if (!command.matches("provision (up|preflight|retry|stages)( .*)?") || command.endsWith(" --help")) {
+            return command;
+        }
+        List<String> own = List.of(command.split("[ =]", -1));
+        StringBuilder line = new StringBuilder(command);
+        BiConsumer<String, @Nullable Object> add = (option, value) -> {
+            if (value != null && (option.equals("--skip-check") || !own.contains(option))) {
+                line.append(' ').append(option).append(' ').append(ShellWords.quote(value.toString()));
+            }
+        };
+        inventories.forEach(inventory -> add.accept("-i", inventory));
+        add.accept("--limit", keepLimit && !own.contains("-l") ? limit : null);
+        for (String vars : extraVars) {
+            // Any value may be a secret. Pasted unedited, the placeholder makes the shell refuse the line.
+            line.append(" -e ").append(vars.startsWith("@") ? ShellWords.quote(vars) : "<as before>");
+        }
+        add.accept("-u", user);
+        add.accept("--private-key", privateKey);
+        line.append(askPass ? " -k" : "").append(askBecomePass ? " -K" : "");
+        add.accept("--forks", forks == DEFAULT_FORKS ? null : forks);
+        add.accept("--playbook", playbook);
+        skipChecks.forEach(id -> add.accept("--skip-check", id));
+        add.accept("--known-hosts", knownHosts);
+        if (acceptNewHostKeys && !own.contains("--accept-new-host-keys")) {
+            line.append(" --accept-new-host-keys");
+        }
+        add.accept("--state-dir", stateDir);
+        return line.toString();
+    }
+}

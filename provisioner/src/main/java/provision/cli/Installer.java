@@ -1,0 +1,21 @@
+package provision.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import provision.engine.Event;
+import provision.engine.KubeconfigStore;
+import provision.engine.Outcome;
+import provision.engine.Request;
+import provision.plan.Check;
+import provision.plan.Stage;
+import provision.ssh.SshOptions;
+
+/** The built-in stages and checks, and the way to real hosts. */
+interface Installer {
+    List<Stage> stages();
+
+    List<Check> preflight();
+
+    Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener);
+}

@@ -1,0 +1,39 @@
+package provision.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import provision.engine.Outcome;
+import provision.engine.Request;
+
+@Command(
+        name = "preflight",
+        description = "Make every check that can be made beforehand; change nothing.",
+        footer = {"  provision preflight -i hosts.yaml", "  provision preflight -i hosts.yaml --output json"})
+final class PreflightCommand implements Action {
+    @Mixin
+    CommonOptions options = new CommonOptions();
+
+    @Override
+    public CommonOptions options() {
+        return options;
+    }
+
+    @Override
+    public String typed() {
+        return "provision preflight";
+    }
+
+    @Override
+    public Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
+
+    @Override
+    public int run(Workspace workspace, Session session) {
+        Project project = workspace.readWithPasswords(workspace.playbook());
+        Outcome outcome = workspace.run(project, mode(), task -> true, false);
+        return outcome == Outcome.DONE
+                ? session.end(0, options.appendTo("provision up"))
+                : workspace.conclude(project, mode(), outcome);
+    }
+}

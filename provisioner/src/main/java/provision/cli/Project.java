@@ -1,0 +1,40 @@
+package provision.cli;
+
+import java.util.List;
+import java.util.Set;
+import provision.cluster.Cluster;
+import provision.diagnostic.Finding;
+import provision.engine.StateFolder;
+import provision.engine.Task;
+import provision.plan.Stage;
+
+/**
+ * What the command line names, read and checked.
+ *
+ * @param findings what reading the inventory found
+ * @param hosts the cluster's hosts within {@code --limit}
+ */
+record Project(Cluster cluster, List<Finding> findings, List<Stage> stages, Set<String> hosts, StateFolder state) {
+    /** Every task of the playbook, whatever the limit. */
+    List<Task> tasks() {
+        return stages.stream().flatMap(stage -> tasks(stage).stream()).toList();
+    }
+
+    List<Task> tasks(Stage stage) {
+        if (stage.roles().isEmpty()) {
+            return List.of(new Task(stage.name(), null));
+        }
+        return cluster.nodes().stream()
+                .filter(node -> stage.roles().stream().anyMatch(node::is))
+                .map(node -> new Task(stage.name(), node.name()))
+                .toList();
+    }
+
+    boolean withinLimit(Task task) {
+        return task.host() == null || hosts.contains(task.host());
+    }
+
+    Project on(Set<String> otherHosts) {
+        return new Project(cluster, findings, stages, otherHosts, state);
+    }
+}

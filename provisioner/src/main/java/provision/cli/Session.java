@@ -1,0 +1,194 @@
+package provision.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
+import provision.engine.Event;
+import provision.engine.Journal;
+import provision.engine.Outcome;
+import provision.engine.Request;
+import provision.engine.Result;
+import provision.engine.StateFolder;
+import provision.report.JsonReport;
+import provision.report.Printable;
+import provision.report.Report;
+import provision.report.StageListing;
+import provision.report.Summary;
+import provision.report.TextReport;
+
+/**
+ * Everything that one command says. Findings get their next command here, and go to the screen, the journal and the
+ * log. It ends once, whether the command or Ctrl-C gets there first, and is silent afterwards.
+ */
+final class Session {
+    static final String PREFLIGHT = "preflight";
+
+    private final Surroundings surroundings;
+    private final Instant began;
+    private final List<Report> reports = new ArrayList<>();
+    private CommonOptions options = new CommonOptions();
+    private String command = "provision --help";
+    private Request.Mode mode = Request.Mode.PREFLIGHT;
+    private @Nullable Journal journal;
+    private int errors;
+    private int warnings;
+    private int changed;
+    private boolean ended;
+
+    /** The format is known before the arguments are parsed, so that a usage error is JSON too. */
+    Session(Surroundings surroundings, boolean json) {
+        this.surroundings = surroundings;
+        began = surroundings.clock().instant();
+        reports.add(screen(json));
+    }
+
+    /** The command is what was typed, without the common options. */
+    synchronized void start(String typed, Request.Mode chosenMode, CommonOptions chosen) {
+        command = typed;
+        mode = chosenMode;
+        options = chosen;
+        reports.set(0, screen(chosen.output.equals("json")));
+    }
+
+    synchronized void recordIn(StateFolder state) {
+        Journal opened = state.begin(again(), mode, surroundings.clock());
+        journal = opened;
+        opened.log(again());
+        reports.add(new TextReport(opened::log, opened::log, changes(true)));
+    }
+
+    synchronized String command() {
+        return command;
+    }
+
+    /** The command that repeats this one. */
+    synchronized String again() {
+        return options.appendTo(command);
+    }
+
+    synchronized void event(Event event) {
+        Event shown = event;
+        if (event instanceof Event.Found found) {
+            shown = new Event.Found(found.stage(), admit(found.finding(), usualNext(found)));
+        } else if (event instanceof Event.Finished finished && finished.result() == Result.CHANGED) {
+            changed++;
+        }
+        if (journal != null) {
+            journal.add(shown);
+        }
+        for (Report report : reports) {
+            report.event(shown);
+        }
+    }
+
+    synchronized void problem(Finding finding, @Nullable String usualNext) {
+        Finding shown = admit(finding, usualNext);
+        reports.forEach(report -> report.problem(shown));
+    }
+
+    synchronized void note(String text) {
+        reports.forEach(report -> report.note(text));
+    }
+
+    synchronized void stages(List<StageListing> stages) {
+        reports.forEach(report -> report.stages(stages));
+    }
+
+    synchronized void trace(String line) {
+        String printable = Printable.of(line);
+        if (journal != null) {
+            journal.log(printable);
+        }
+        if (options.verbose.length > 1 && !ended) {
+            surroundings.err().accept(printable);
+        }
+    }
+
+    /** Reports a fault of our own. Its message may quote anything, so only the private log gets it. */
+    synchronized void crashed(Throwable fault) {
+        StringWriter trace = new StringWriter();
+        fault.printStackTrace(new PrintWriter(trace));
+        problem(
+                Finding.error("internal-error", "provision hit a fault of its own")
+                        .seen(fault.getClass().getSimpleName() + "; " + keep(trace.toString()))
+                        .fix("run the command again, which is safe; if it recurs, report it with that file"),
+                command);
+    }
+
+    synchronized int interrupted() {
+        if (mode == Request.Mode.APPLY && journal != null) {
+            note("The run stopped part way. The same command again goes on from what the hosts have.");
+        }
+        return end(Outcome.INTERRUPTED.exitCode(), again());
+    }
+
+    synchronized int end(int exitCode, @Nullable String next) {
+        Journal open = journal;
+        if (open != null) {
+            open.gap().ifPresent(gap -> problem(gap, null));
+        }
+        Duration took = Duration.between(began, surroundings.clock().instant());
+        Summary summary =
+                new Summary(exitCode, errors, warnings, changed, took, next, open == null ? null : open.logFile());
+        reports.forEach(report -> report.end(summary));
+        reports.clear();
+        ended = true;
+        if (open != null) {
+            open.end(exitCode);
+        }
+        return exitCode;
+    }
+
+    private String keep(String trace) {
+        if (journal != null) {
+            journal.log(trace);
+            return "the details are in " + journal.logFile();
+        }
+        try {
+            return "the details are in " + Files.writeString(Files.createTempFile("provision-", ".log"), trace);
+        } catch (IOException e) {
+            return "the details could not be saved: " + e.getMessage();
+        }
+    }
+
+    private @Nullable String usualNext(Event.Found found) {
+        if (found.stage().equals(PREFLIGHT)) {
+            Finding finding = found.finding();
+            return finding.severity() == Severity.INFO || finding.waived() ? null : "provision preflight";
+        }
+        // A warning fails no stage, so retry would have nothing to run.
+        if (!found.finding().blocks()) {
+            return null;
+        }
+        return mode == Request.Mode.APPLY ? "provision retry" : command;
+    }
+
+    private Finding admit(Finding finding, @Nullable String usualNext) {
+        errors += finding.severity() == Severity.ERROR ? 1 : 0;
+        warnings += finding.severity() == Severity.WARNING ? 1 : 0;
+        String then = finding.then() == null ? usualNext : finding.then();
+        return then == null ? finding : finding.then(options.appendTo(then));
+    }
+
+    private Report screen(boolean json) {
+        TextReport.Changes changes = changes(options.verbose.length > 0);
+        return json
+                ? new JsonReport(surroundings.out(), changes != TextReport.Changes.HIDDEN)
+                : new TextReport(surroundings.out(), surroundings.err(), changes);
+    }
+
+    private TextReport.Changes changes(boolean verbose) {
+        if (mode == Request.Mode.DRY_RUN) {
+            return TextReport.Changes.PER_TASK;
+        }
+        return verbose ? TextReport.Changes.AS_THEY_HAPPEN : TextReport.Changes.HIDDEN;
+    }
+}

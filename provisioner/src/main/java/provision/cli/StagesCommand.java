@@ -1,0 +1,68 @@
+package provision.cli;
+
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import provision.cluster.Role;
+import provision.engine.JournalHistory;
+import provision.engine.Request;
+import provision.plan.Stage;
+import provision.report.StageListing;
+
+@Command(
+        name = "stages",
+        description = "List the stages; with -i, also their last result on each host.",
+        footer = {"  provision stages", "  provision stages -i hosts.yaml"})
+final class StagesCommand implements Action {
+    @Mixin
+    CommonOptions options = new CommonOptions();
+
+    @Override
+    public CommonOptions options() {
+        return options;
+    }
+
+    @Override
+    public String typed() {
+        return "provision stages";
+    }
+
+    @Override
+    public Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
+
+    @Override
+    public void validate() {
+        options.validate(false);
+    }
+
+    @Override
+    public int run(Workspace workspace, Session session) {
+        List<Stage> stages = workspace.playbook();
+        Function<Stage, List<StageListing.LastResult>> results =
+                options.inventories.isEmpty() ? stage -> List.of() : lastResults(workspace, workspace.read(stages));
+        session.stages(stages.stream()
+                .map(stage -> new StageListing(
+                        stage.name(),
+                        stage.summary(),
+                        stage.roles().stream().sorted().map(Role::group).toList(),
+                        stages.stream()
+                                .map(Stage::name)
+                                .filter(stage.prerequisites()::contains)
+                                .toList(),
+                        results.apply(stage)))
+                .toList());
+        return session.end(0, null);
+    }
+
+    private static Function<Stage, List<StageListing.LastResult>> lastResults(Workspace workspace, Project project) {
+        JournalHistory history = workspace.history(project);
+        return stage -> project.tasks(stage).stream()
+                .filter(project::withinLimit)
+                .map(task -> new StageListing.LastResult(
+                        task.host(), history.result(task).orElse(null)))
+                .toList();
+    }
+}

@@ -1,0 +1,188 @@
+package provision.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import provision.cluster.Cluster;
+import provision.cluster.ClusterReader;
+import provision.cluster.ClusterReading;
+import provision.cluster.Defaults;
+import provision.cluster.Node;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
+import provision.engine.Event;
+import provision.engine.JournalHistory;
+import provision.engine.Outcome;
+import provision.engine.Request;
+import provision.engine.StateFolder;
+import provision.engine.Task;
+import provision.inventory.Inventory;
+import provision.plan.Stage;
+import provision.playbook.Playbook;
+import provision.ssh.ShellWords;
+import provision.ssh.SshOptions;
+
+/** The steps that the commands share: read what the options name, run the engine, say what comes next. */
+final class Workspace {
+    private final CommonOptions options;
+    private final Surroundings surroundings;
+    private final Installer installer;
+    private final Session session;
+
+    Workspace(CommonOptions options, Surroundings surroundings, Installer installer, Session session) {
+        this.options = options;
+        this.surroundings = surroundings;
+        this.installer = installer;
+        this.session = session;
+    }
+
+    List<Stage> playbook() {
+        List<Stage> catalogue = installer.stages();
+        return options.playbook == null ? Playbook.builtIn(catalogue) : Playbook.read(options.playbook, catalogue);
+    }
+
+    /** Asks for nothing, so the result is not fit to connect with. */
+    Project read(List<Stage> stages) {
+        return read(stages, null, null);
+    }
+
+    /** A file that cannot be read is reported before anyone types a password. */
+    Project readWithPasswords(List<Stage> stages) {
+        return withPasswords(read(stages));
+    }
+
+    Project withPasswords(Project project) {
+        if (!options.askPass && !options.askBecomePass) {
+            return project;
+        }
+        Secret password = options.askPass ? ask("-k", "SSH password") : null;
+        Secret sudo = null;
+        if (options.askBecomePass) {
+            sudo = ask("-K", password == null ? "sudo password" : "sudo password [the SSH password]");
+            sudo = sudo.reveal().isEmpty() && password != null ? password : sudo;
+        }
+        return read(project.stages(), password, sudo);
+    }
+
+    JournalHistory history(Project project) {
+        try {
+            return project.state().history();
+        } catch (Failure failure) {
+            throw new Refusal(failure.findings());
+        }
+    }
+
+    Outcome run(Project project, Request.Mode mode, Predicate<Task> selected, boolean named) {
+        try {
+            session.recordIn(project.state());
+        } catch (Failure failure) {
+            throw new Refusal(Stream.concat(project.findings().stream(), failure.findings().stream())
+                    .toList());
+        }
+        Request request = new Request(
+                project.cluster(),
+                project.findings(),
+                project.stages(),
+                installer.preflight(),
+                mode,
+                project.hosts(),
+                selected,
+                named,
+                Set.copyOf(options.skipChecks),
+                options.forks);
+        SshOptions ssh = new SshOptions(
+                options.knownHosts,
+                options.acceptNewHostKeys,
+                surroundings.prompter(),
+                surroundings.home(),
+                surroundings.environment(),
+                session::trace);
+        AtomicBoolean pastPreflight = new AtomicBoolean();
+        try {
+            return installer.run(request, ssh, surroundings.cache(), project.state(), event -> {
+                if (event instanceof Event.Started started && !started.stage().equals(Session.PREFLIGHT)) {
+                    pastPreflight.set(true);
+                }
+                session.event(event);
+            });
+        } catch (Failure failure) {
+            if (Thread.currentThread().isInterrupted()) {
+                return Outcome.INTERRUPTED;
+            }
+            if (!pastPreflight.get()) {
+                throw new Refusal(failure.findings());
+            }
+            failure.findings().forEach(finding -> session.problem(finding, session.command()));
+            return Outcome.FAILED;
+        }
+    }
+
+    /** Ends the session with the next command, and returns the exit code. */
+    int conclude(Project project, Request.Mode mode, Outcome outcome) {
+        if (outcome == Outcome.INTERRUPTED) {
+            return session.interrupted();
+        }
+        if (outcome == Outcome.REFUSED || mode != Request.Mode.APPLY) {
+            return session.end(outcome.exitCode(), session.again());
+        }
+        Remainder remainder = new Remainder(project.tasks(), project.state().history());
+        if (!remainder.isEmpty()) {
+            session.note(remainder.text());
+        }
+        if (outcome == Outcome.FAILED) {
+            return session.end(outcome.exitCode(), options.appendTo("provision retry"));
+        }
+        if (!remainder.isEmpty()) {
+            // What is left may lie wholly outside --limit, where the same limit would achieve nothing.
+            boolean keepLimit = remainder.anyMatch(task -> project.hosts().contains(task.host()));
+            return session.end(0, options.appendTo("provision up", keepLimit));
+        }
+        Path kubeconfig = project.state().kubeconfig().normalize();
+        return session.end(
+                0, Files.exists(kubeconfig) ? "export KUBECONFIG=" + ShellWords.quote(kubeconfig.toString()) : null);
+    }
+
+    private Project read(List<Stage> stages, @Nullable Secret password, @Nullable Secret sudo) {
+        Inventory inventory = Inventory.read(options.inventories, options.extraVars);
+        Set<String> limit = options.limit == null ? null : inventory.select(options.limit);
+        ClusterReading reading =
+                ClusterReader.read(inventory, new Defaults(options.user, options.privateKey, password, sudo));
+        Cluster cluster = reading.cluster();
+        if (cluster == null) {
+            throw new Refusal(reading.findings());
+        }
+        List<String> all = cluster.nodes().stream().map(Node::name).toList();
+        Set<String> hosts = new LinkedHashSet<>(all);
+        if (limit != null) {
+            hosts.retainAll(limit);
+            if (hosts.isEmpty()) {
+                throw new Failure(Finding.error("limit-outside-cluster", "--limit leaves no host of the cluster")
+                        .seen("--limit " + options.limit + " matches " + String.join(", ", limit)
+                                + "; the cluster's hosts are " + String.join(", ", all))
+                        .fix("name a host that is in kube_control_plane, kube_node or etcd"));
+            }
+        }
+        StateFolder state = options.stateDir == null
+                ? StateFolder.beside(options.inventories.get(0))
+                : new StateFolder(options.stateDir);
+        return new Project(cluster, reading.findings(), stages, hosts, state);
+    }
+
+    private Secret ask(String option, String question) {
+        return surroundings
+                .prompter()
+                .secret(question)
+                .orElseThrow(() -> new Failure(Finding.error("password-prompt", option + " got no password")
+                        .seen("nothing was typed on a terminal or piped to stdin")
+                        .fix("run it on a terminal, or leave " + option + " out and set "
+                                + (option.equals("-k") ? "ansible_password" : "ansible_become_password")
+                                + " in a file given as -e @FILE")));
+    }
+}

@@ -1,0 +1,136 @@
+package provision.engine;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
+
+/** One flat JSON object on one line, as the journal and {@code --output json} write them. */
+public final class JsonLine {
+    // The streaming API loads in a fraction of an ObjectMapper's time. Pure ASCII survives any locale.
+    private static final JsonFactory JSON =
+            JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+    public JsonLine(String event) {
+        fields.put("event", event);
+    }
+
+    public static JsonLine of(Event event) {
+        if (event instanceof Event.Found found) {
+            return finding(found.stage(), found.finding());
+        }
+        if (event instanceof Event.Started started) {
+            return task("started", started.stage(), started.host());
+        }
+        if (event instanceof Event.Changed changed) {
+            return task("change", changed.stage(), changed.host())
+                    .with("description", changed.description())
+                    .with("diff", changed.diff());
+        }
+        if (event instanceof Event.Waiting waiting) {
+            return task("waiting", waiting.stage(), waiting.host())
+                    .with("description", waiting.description())
+                    .with("seconds", waiting.waited());
+        }
+        Event.Finished finished = (Event.Finished) event;
+        JsonLine line = task("stage", finished.stage(), finished.host())
+                .with("result", finished.result().label())
+                .with("seconds", finished.took());
+        return finished.reason().isEmpty() ? line : line.with("reason", finished.reason());
+    }
+
+    public static JsonLine finding(@Nullable String stage, Finding finding) {
+        return new JsonLine("finding")
+                .with("id", finding.id())
+                .with("severity", finding.severity().label())
+                .with("host", finding.host())
+                .with("stage", stage)
+                .with("message", finding.message())
+                .with("evidence", finding.evidence())
+                .with("fix", finding.fix())
+                .with("from", finding.from())
+                .with("then", finding.then())
+                .with("waived", finding.waived());
+    }
+
+    public static JsonLine task(String event, String stage, @Nullable String host) {
+        return new JsonLine(event).with("stage", stage).with("host", host);
+    }
+
+    /** The text of each scalar field that is not null; empty if the line is not one whole object. */
+    static Map<String, String> parse(String line) {
+        Map<String, String> values = new HashMap<>();
+        try (JsonParser parser = JSON.createParser(line)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                return Map.of();
+            }
+            while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                String name = parser.currentName();
+                JsonToken value = parser.nextToken();
+                if (value.isScalarValue() && value != JsonToken.VALUE_NULL) {
+                    values.put(name, parser.getText());
+                }
+                parser.skipChildren();
+            }
+            return values;
+        } catch (IOException torn) {
+            return Map.of();
+        }
+    }
+
+    /** Durations become seconds, collections become arrays, and what JSON has no type for becomes its text. */
+    public JsonLine with(String name, @Nullable Object value) {
+        fields.put(name, value);
+        return this;
+    }
+
+    public String text() {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(text)) {
+            json.writeStartObject();
+            for (Map.Entry<String, @Nullable Object> field : fields.entrySet()) {
+                json.writeFieldName(field.getKey());
+                write(json, field.getValue());
+            }
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+        if (value == null) {
+            json.writeNull();
+        } else if (value instanceof Boolean flag) {
+            json.writeBoolean(flag);
+        } else if (value instanceof Integer number) {
+            json.writeNumber(number);
+        } else if (value instanceof Duration duration) {
+            json.writeNumber(BigDecimal.valueOf(duration.toMillis(), 3).setScale(2, RoundingMode.HALF_UP));
+        } else if (value instanceof Collection<?> items) {
+            json.writeStartArray();
+            for (Object item : items) {
+                write(json, item);
+            }
+            json.writeEndArray();
+        } else {
+            json.writeString(value.toString());
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package provision.engine;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
+import provision.diagnostic.Secret;
+
+/** What the controller keeps for one inventory: the admin kubeconfig, and each run's journal and log. */
+public final class StateFolder implements KubeconfigStore {
+    private static final int FORMAT = 1;
+    private static final String FORMAT_FILE = "provision-format";
+
+    private final Path root;
+
+    /** Touches nothing: only {@link #begin} creates the folder. */
+    public StateFolder(Path root) {
+        this.root = root.toAbsolutePath();
+    }
+
+    /** The default: {@code .provision/hosts/} beside {@code hosts.yaml}. */
+    public static StateFolder beside(Path inventory) {
+        Path file = inventory.toAbsolutePath().normalize();
+        String name = Objects.toString(file.getFileName(), "inventory");
+        int dot = name.lastIndexOf('.');
+        return new StateFolder(file.resolveSibling(".provision").resolve(dot > 0 ? name.substring(0, dot) : name));
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public Path kubeconfig() {
+        return root.resolve("kubeconfig");
+    }
+
+    /** Opens the journal of a new run, which also proves that the folder can be written. */
+    public Journal begin(String command, Request.Mode mode, Clock clock) {
+        try {
+            checkFormat();
+            create();
+            return new Journal(newRun(), command, mode, clock);
+        } catch (IOException e) {
+            throw unusable("written", e);
+        }
+    }
+
+    /** What the earlier runs did; empty if there is no folder. */
+    public JournalHistory history() {
+        try {
+            checkFormat();
+            return JournalHistory.read(runs().values());
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
+    @Override
+    public Optional<Secret> readKubeconfig() {
+        try {
+            return Optional.of(new Secret(read(kubeconfig())));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
+    @Override
+    public void writeKubeconfig(Secret kubeconfig) {
+        try {
+            create();
+            replace(kubeconfig(), kubeconfig.reveal());
+        } catch (IOException e) {
+            throw unusable("written", e);
+        }
+    }
+
+    private void checkFormat() throws IOException {
+        Path file = root.resolve(FORMAT_FILE);
+        if (!Files.exists(file)) {
+            return;
+        }
+        String format = read(file).strip();
+        if (!format.equals(String.valueOf(FORMAT))) {
+            boolean newer = format.matches("[1-9][0-9]*");
+            throw new Failure(Finding.error(
+                            "state-folder-format",
+                            newer
+                                    ? "the state folder was written by a newer provision"
+                                    : "the state folder's format version is damaged")
+                    .seen((newer ? "it has format " + format : "the file holds no version number")
+                            + "; this provision reads format " + FORMAT)
+                    .from(new Origin(file.toString(), 0, ""))
+                    .fix((newer ? "use the newer provision" : "move the folder away")
+                            + ", or give another folder with --state-dir: \"up\" needs nothing from the old one"));
+        }
+    }
+
+    private void create() throws IOException {
+        if (!Files.exists(root.resolve(FORMAT_FILE))) {
+            Files.createDirectories(root);
+            boolean ours;
+            try (Stream<Path> entries = Files.list(root)) {
+                ours = entries.findAny().isEmpty();
+            }
+            // --state-dir may name a folder with the user's own files: keep its mode, and hide only ours from git.
+            if (ours) {
+                Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+            } else if (Files.isRegularFile(kubeconfig())) {
+                replace(root.resolve("kubeconfig.before-provision"), read(kubeconfig()));
+            }
+            Path ignore = root.resolve(".gitignore");
+            String rules = ours ? "*\n" : "/kubeconfig*\n/runs/\n/" + FORMAT_FILE + "\n";
+            if (Files.exists(ignore)) {
+                Files.writeString(ignore, "\n" + rules, StandardOpenOption.APPEND);
+            } else {
+                Files.writeString(ignore, rules);
+            }
+            replace(root.resolve(FORMAT_FILE), FORMAT + "\n");
+        }
+        if (!Files.isWritable(root)) {
+            throw new AccessDeniedException(root.toString());
+        }
+        Files.createDirectories(
+                root.resolve("runs"),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    /** Runs are numbered, so that their order survives a clock that was set back. */
+    private Path newRun() throws IOException {
+        TreeMap<Integer, Path> runs = runs();
+        int number = runs.isEmpty() ? 1 : runs.lastKey() + 1;
+        while (true) {
+            try {
+                return Files.createDirectory(root.resolve("runs").resolve(String.format(Locale.ROOT, "%04d", number)));
+            } catch (FileAlreadyExistsException takenByAnotherRun) {
+                number++;
+            }
+        }
+    }
+
+    private TreeMap<Integer, Path> runs() throws IOException {
+        TreeMap<Integer, Path> runs = new TreeMap<>();
+        try (Stream<Path> entries = Files.list(root.resolve("runs"))) {
+            entries.forEach(entry -> {
+                String name = entry.getFileName().toString();
+                if (name.matches("[0-9]{1,9}")) {
+                    runs.put(Integer.valueOf(name), entry);
+                }
+            });
+            return runs;
+        } catch (NoSuchFileException e) {
+            return runs;
+        }
+    }
+
+    private void replace(Path target, String content) throws IOException {
+        // A temporary file is born with mode 0600.
+        Path draft = Files.createTempFile(root, target.getFileName() + ".", ".tmp");
+        try {
+            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+                out.write(content.getBytes(StandardCharsets.UTF_8));
+                out.getFD().sync();
+            }
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static String read(Path file) throws IOException {
+        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    }
+
+    private Failure unusable(String verb, IOException cause) {
+        String reason = "";
+        if (cause instanceof AccessDeniedException) {
+            reason = ": permission denied";
+        } else if (cause instanceof FileAlreadyExistsException) {
+            reason = ": not a folder";
+        } else if (cause instanceof NoSuchFileException) {
+            reason = ": no such file or folder";
+        }
+        return new Failure(Finding.error("state-folder-unusable", "the state folder cannot be " + verb)
+                .seen(cause.getMessage() + reason)
+                .from(new Origin(root.toString(), 0, ""))
+                .fix("make it a folder that you own, on a disk with free space, or give another with --state-dir"));
+    }
+}

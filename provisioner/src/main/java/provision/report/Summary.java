@@ -1,0 +1,21 @@
+package provision.report;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a command ended.
+ *
+ * @param changed the number of stage results that are {@code changed}
+ * @param next the command to run next, if there is one
+ * @param log the run's log, if it has one
+ */
+public record Summary(
+        int exitCode,
+        int errors,
+        int warnings,
+        int changed,
+        Duration took,
+        @Nullable String next,
+        @Nullable Path log) {}

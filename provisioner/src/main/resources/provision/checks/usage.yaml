@@ -1,0 +1,72 @@
+title: Command line, playbooks and the state folder
+checks:
+  - id: usage
+    summary: The command line cannot be understood.
+    cause: A command or option is unknown, a value is missing or of the wrong kind, or two options exclude each other.
+    fix: Follow the suggestion, or compare with the examples in `provision COMMAND --help`.
+    tested: recorded
+  - id: stage-unknown
+    summary: A stage named by --stage or by a playbook does not exist.
+    cause: The name is misspelt, or the playbook in use does not list that stage.
+    fix: Use a name that `provision stages` lists.
+    tested: recorded
+  - id: stage-no-hosts
+    summary: The chosen stages run on none of the chosen hosts.
+    cause: --stage and --limit have nothing in common, such as etcd on a worker, so the run would do nothing.
+    fix: Widen --limit, or choose another stage. `provision stages -i FILE` shows each stage's hosts.
+    tested: recorded
+  - id: limit-outside-cluster
+    summary: --limit matches only hosts that are not part of the cluster.
+    cause: The hosts are in the inventory, but not in kube_control_plane, kube_node or etcd. A bastion is one example.
+    fix: Name a host of the cluster, or add the host to one of those groups.
+    tested: recorded
+  - id: password-prompt
+    summary: -k or -K got no password.
+    cause: The input ended, or there is no terminal and no line was piped to stdin within 10 seconds.
+    fix: Run on a terminal, or set ansible_password or ansible_become_password in a file given as `-e @FILE`.
+    tested: recorded
+  - id: playbook-invalid
+    summary: A playbook has the wrong shape, an unknown key or the same stage twice.
+    cause: A playbook is a map with `stages`, a list of maps with `name` and optionally `groups`.
+    fix: Mend the line that the finding names. playbooks/up.yaml is a complete example.
+    tested: recorded
+  - id: playbook-order
+    summary: A playbook lists a stage without one that it needs, or before it.
+    cause: Prerequisites belong to the stage. The control plane, for one, cannot start without etcd.
+    fix: List the needed stage first. To run one stage alone, use --stage.
+    tested: recorded
+  - id: playbook-groups
+    summary: A playbook puts a built-in stage on other groups than its own.
+    cause: A built-in stage must run on all the hosts of its roles, and on no others.
+    fix: Write the groups that the finding gives, or leave them out. To work on some hosts only, use --limit.
+    tested: recorded
+  - id: playbook-ansible
+    summary: --playbook names an Ansible playbook.
+    cause: provision reads Ansible's inventories, but does not run its plays, roles or modules.
+    fix: Leave --playbook out. The built-in stages build the cluster from the inventory alone.
+    tested: recorded
+  - id: state-folder-unusable
+    summary: The state folder cannot be read or written.
+    cause: It is a file, belongs to another user, or lies on a read-only or full disk. The kubeconfig and logs go there.
+    fix: Mend the folder, or give another with --state-dir.
+    tested: recorded
+  - id: state-folder-format
+    summary: The state folder has a format that this version does not read.
+    cause: A newer provision wrote it, or its provision-format file is damaged.
+    fix: Use the newer provision, or give another folder with --state-dir. The cluster's own state is on its hosts.
+    tested: recorded
+  - id: journal-incomplete
+    summary: Part of the run could not be written to its journal or log.
+    cause: The controller's disk filled up or failed during the run. The run itself went on.
+    fix: Free space. Go on with `up`, because `retry` knows only the failures that were recorded.
+    tested: recorded
+  - id: internal-error
+    summary: provision hit a fault of its own.
+    cause: A bug. The stack trace is in the file that the finding names.
+    fix: Run the command again. If the fault recurs, report it with that file, after reading it for anything private.
+    tested: recorded
+  - id: launcher
+    summary: The launcher cannot build or start provision.
+    cause: Java or Maven is missing, the checkout cannot be written, or the build failed.
+    fix: Install a JDK, version 17 or newer, and Maven, and read Maven's messages on stderr.
+    tested: recorded
