@@ -63,7 +63,7 @@ final class CommonOptions {
             description = "How many hosts to work on at once (" + DEFAULT_FORKS + ").")
     int forks = DEFAULT_FORKS;
 
-    @Option(names = "--playbook", paramLabel = "FILE", description = "Use this playbook for the built-in one.")
+    @Option(names = "--playbook", paramLabel = "FILE", description = "Use this playbook, not the built-in one.")
     @Nullable
     Path playbook;
 
@@ -75,7 +75,7 @@ final class CommonOptions {
             description = "Go on despite this finding; it is still shown. Repeatable.")
     List<String> skipChecks = new ArrayList<>();
 
-    @Option(names = "--known-hosts", paramLabel = "FILE", description = "Use this file for OpenSSH's known_hosts.")
+    @Option(names = "--known-hosts", paramLabel = "FILE", description = "Read and add host keys in this file only.")
     @Nullable
     Path knownHosts;
 
@@ -87,7 +87,7 @@ final class CommonOptions {
     @Option(
             names = "--state-dir",
             paramLabel = "DIR",
-            description = "Where the kubeconfig and logs go (.provision/NAME beside the inventory).")
+            description = "Keep the kubeconfig and logs here, not in .provision/NAME beside the inventory.")
     @Nullable
     Path stateDir;
 

@@ -86,6 +86,9 @@ final class UpCommand implements Action {
         if (outcome == Outcome.DONE && mode() != Request.Mode.APPLY) {
             return session.end(0, options.appendTo(applying()));
         }
+        if (outcome == Outcome.FAILED && mode() == Request.Mode.APPLY) {
+            return session.end(outcome.exitCode(), options.appendTo("provision retry"));
+        }
         return workspace.conclude(project, mode(), outcome);
     }
 

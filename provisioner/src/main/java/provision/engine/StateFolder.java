@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -145,7 +146,7 @@ public final class StateFolder implements KubeconfigStore {
 
     /** Runs are numbered, so that their order survives a clock that was set back. */
     private Path newRun() throws IOException {
-        TreeMap<Integer, Path> runs = runs();
+        NavigableMap<Integer, Path> runs = runs();
         int number = runs.isEmpty() ? 1 : runs.lastKey() + 1;
         while (true) {
             try {
@@ -156,8 +157,8 @@ public final class StateFolder implements KubeconfigStore {
         }
     }
 
-    private TreeMap<Integer, Path> runs() throws IOException {
-        TreeMap<Integer, Path> runs = new TreeMap<>();
+    private NavigableMap<Integer, Path> runs() throws IOException {
+        NavigableMap<Integer, Path> runs = new TreeMap<>();
         try (Stream<Path> entries = Files.list(root.resolve("runs"))) {
             entries.forEach(entry -> {
                 String name = entry.getFileName().toString();
