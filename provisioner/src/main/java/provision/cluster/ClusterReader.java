@@ -2,15 +2,19 @@ package provision.cluster;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.diagnostic.Spelling;
 import provision.inventory.Inventory;
 import provision.inventory.KnownGroups;
 import provision.ssh.SshTarget;
@@ -19,6 +23,17 @@ import provision.ssh.SshTarget;
 public final class ClusterReader {
     private static final List<String> VERSIONS =
             List.of("kube_version", "etcd_version", "flannel_version", "containerd_version");
+    private static final List<String> BINARIES = Stream.concat(
+                    Arrays.stream(Component.values()).map(Component::binary),
+                    Stream.of(
+                            "kubectl",
+                            "etcdctl",
+                            "etcdutl",
+                            "containerd",
+                            "containerd-shim-runc-v2",
+                            "runc",
+                            "flannel"))
+            .toList();
     private static final int APISERVER_PORT = 6443;
 
     private ClusterReader() {}
@@ -35,10 +50,13 @@ public final class ClusterReader {
             bastions.add(SshReader.read(new Settings(host, findings), defaults, List.of()));
         }
         List<Node> nodes = members.stream()
-                .map(member -> NodeReader.read(member, SshReader.read(member, defaults, jumpsTo(member.host(), bastions))))
+                .map(member ->
+                        NodeReader.read(member, SshReader.read(member, defaults, jumpsTo(member.host(), bastions))))
                 .toList();
         Cluster cluster = cluster(nodes, new SharedSettings(members, findings));
-        List<Finding> unsupported = members.stream().flatMap(member -> Unsupported.in(member).stream()).toList();
+        List<Finding> unsupported = members.stream()
+                .flatMap(member -> Unsupported.in(member).stream())
+                .toList();
         boolean rangesRead = findings.stream().noneMatch(ClusterReader::spoilsRanges);
         findings.addAll(VariableNames.nearMisses(inventory.hosts()));
         findings.addAll(Topology.judge(inventory, nodes));
@@ -46,7 +64,8 @@ public final class ClusterReader {
 
         findings.addAll(unsupported);
         if (rangesRead) {
-            findings.addAll(NetworkReader.judge(cluster.network(), nodes.stream().filter(Node::runsPods).count(), cluster.origins()));
+            findings.addAll(NetworkReader.judge(
+                    cluster.network(), nodes.stream().filter(Node::runsPods).count(), cluster.origins()));
         }
         return new ClusterReading(meaningful ? cluster : null, List.copyOf(findings));
     }
@@ -54,20 +73,25 @@ public final class ClusterReader {
     /** A default stands in for a range that could not be read, and judging that would raise false alarms. */
     private static boolean spoilsRanges(Finding finding) {
         Origin origin = finding.from();
-        return finding.blocks() && origin != null && List.of("kube_service_addresses", "kube_pods_subnet").contains(origin.variable());
+        return finding.blocks()
+                && origin != null
+                && List.of("kube_service_addresses", "kube_pods_subnet").contains(origin.variable());
     }
 
     /** Kubespray also takes a host that is merely named bastion. */
     private static List<Inventory.Host> bastions(Inventory inventory) {
         return inventory.hosts().stream()
                 .filter(host -> host.groups().contains(KnownGroups.BASTION)
-                        || (host.name().equals(KnownGroups.BASTION) && NodeReader.roles(host).isEmpty()))
+                        || (host.name().equals(KnownGroups.BASTION)
+                                && NodeReader.roles(host).isEmpty()))
                 .toList();
     }
 
     /** A bastion that is a node too is not reached through itself. */
     private static List<SshTarget> jumpsTo(Inventory.Host host, List<SshTarget> bastions) {
-        return bastions.stream().takeWhile(bastion -> !bastion.name().equals(host.name())).toList();
+        return bastions.stream()
+                .takeWhile(bastion -> !bastion.name().equals(host.name()))
+                .toList();
     }
 
     private static Cluster cluster(List<Node> nodes, SharedSettings shared) {
@@ -78,7 +102,8 @@ public final class ClusterReader {
                 NetworkReader.read(shared),
                 Collections.unmodifiableMap(versions),
                 shared.get("loadbalancer_apiserver", ClusterReader::endpoint).orElse(null),
-                shared.get("supplementary_addresses_in_ssl_keys", ClusterReader::certificateNames).orElse(List.of()),
+                shared.get("supplementary_addresses_in_ssl_keys", ClusterReader::certificateNames)
+                        .orElse(List.of()),
                 shared.get("artifacts_dir", Setting::localPath).orElse(null),
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
                 shared.origins());
@@ -94,7 +119,9 @@ public final class ClusterReader {
 
     private static List<String> certificateNames(Setting names) {
         return names.items().stream()
-                .map(name -> name.text().startsWith("*.") ? "*." + name.with(name.text().substring(2)).address() : name.address())
+                .map(name -> name.text().startsWith("*.")
+                        ? "*." + name.with(name.text().substring(2)).address()
+                        : name.address())
                 .toList();
     }
 
@@ -103,7 +130,7 @@ public final class ClusterReader {
         List<Finding> errors = new ArrayList<>();
         artifacts.entries().forEach((binary, source) -> {
             try {
-                paths.put(binary, binaryPath(source));
+                paths.put(binary, binaryPath(binary, source));
             } catch (Failure failure) {
                 errors.addAll(failure.findings());
             }
@@ -114,12 +141,18 @@ public final class ClusterReader {
         return Collections.unmodifiableMap(paths);
     }
 
-    private static Path binaryPath(Setting source) {
+    private static Path binaryPath(String binary, Setting source) {
+        // The list is not closed, since any CNI plugin may be named.
+        Optional<String> meant = Spelling.nearest(binary, BINARIES).filter(name -> !name.equals(binary));
+        if (meant.isPresent()) {
+            throw source.with(binary).invalid("the name of a binary, such as " + meant.get());
+        }
         if (source.find("url").isPresent()) {
             throw new Failure(source.unsupported("a download", "download the binary yourself, and name it with path:"));
         }
         if (source.find("build").isPresent()) {
-            throw new Failure(source.unsupported("a build from source", "build the binary yourself, and name it with path:"));
+            throw new Failure(
+                    source.unsupported("a build from source", "build the binary yourself, and name it with path:"));
         }
         source.allowOnly("path");
         return source.require("path").localPath();

@@ -31,8 +31,9 @@ final class FlagReader {
             String other = KUBESPRAY.get(component);
             Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, other))
                     .stream()
-                    .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
-                    .filter(flag -> ours.stream().noneMatch(own -> own.name().equals(flag.name())));
+                            .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
+                            .filter(flag ->
+                                    ours.stream().noneMatch(own -> own.name().equals(flag.name())));
             List<Flag> flags = Stream.concat(theirs, ours.stream()).toList();
             if (!flags.isEmpty()) {
                 all.put(component, flags);
@@ -42,8 +43,10 @@ final class FlagReader {
     }
 
     private static List<Flag> flags(Settings settings, String variable) {
-        if (settings.get(variable, setting -> setting.value() instanceof Value.Mapping).orElse(false)) {
-            return settings.each(variable, map -> map.entries().entrySet(), entry -> keyed(entry.getKey(), entry.getValue()));
+        if (settings.get(variable, setting -> setting.value() instanceof Value.Mapping)
+                .orElse(false)) {
+            return settings.each(
+                    variable, map -> map.entries().entrySet(), entry -> keyed(entry.getKey(), entry.getValue()));
         }
         return settings.each(variable, FlagReader::arguments, FlagReader::argument);
     }
@@ -95,7 +98,8 @@ final class FlagReader {
         if (!flag.name().startsWith("ETCD_")) {
             return flag;
         }
-        String name = flag.name().substring("ETCD_".length()).toLowerCase(Locale.ROOT).replace('_', '-');
+        String name =
+                flag.name().substring("ETCD_".length()).toLowerCase(Locale.ROOT).replace('_', '-');
         return new Flag(name, flag.value(), flag.origin());
     }
 

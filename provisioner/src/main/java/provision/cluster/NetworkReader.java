@@ -25,7 +25,8 @@ final class NetworkReader {
         return new Network(
                 services,
                 shared.get("kube_pods_subnet", Setting::range).orElse(new Cidr("10.244.0.0", 16)),
-                shared.get("cluster_dns", Setting::ipv4).orElseGet(() -> services.nth(size(services) > DNS_OFFSET ? DNS_OFFSET : 0)),
+                shared.get("cluster_dns", Setting::ipv4)
+                        .orElseGet(() -> services.nth(size(services) > DNS_OFFSET ? DNS_OFFSET : 0)),
                 shared.get("dns_domain", NetworkReader::domain).orElse("cluster.local"),
                 shared.get("kube_network_plugin", NetworkReader::plugin).orElse(Network.Plugin.FLANNEL),
                 shared.get("flannel_backend_type", NetworkReader::backend).orElse("vxlan"));
@@ -106,8 +107,10 @@ final class NetworkReader {
             case "routes" -> Network.Plugin.ROUTES;
             // Kubespray's "cni" also leaves the network to the user.
             case "none", "cni" -> Network.Plugin.NONE;
-            default -> throw new Failure(setting.unsupported(
-                    "another network plugin", "set it to flannel or routes, or to none and install your plugin afterwards"));
+            default ->
+                throw new Failure(setting.unsupported(
+                        "another network plugin",
+                        "set it to flannel or routes, or to none and install your plugin afterwards"));
         };
     }
 

@@ -1,5 +1,6 @@
 package provision.cluster;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -18,15 +19,14 @@ import provision.inventory.Inventory;
 import provision.inventory.Value;
 import provision.ssh.SshTarget;
 
-import java.math.BigDecimal;
-
 /** Reads what may differ from host to host. */
 final class NodeReader {
     private static final Pattern INTERFACE = Pattern.compile("[^\\s/]{1,15}");
     private static final Pattern URL = Pattern.compile("(https?://)?(?!.*://)[^\\s\"\\\\]+");
     private static final Pattern PROXY = Pattern.compile("((https?|socks5h?)://)?(?!.*://)\\S+");
     private static final Pattern REGISTRY = Pattern.compile("\\w[\\w.-]*(:\\d+)?");
-    private static final String LABEL_WORD = "up to 63 letters, digits, -, _ and ., with a letter or digit at both ends";
+    private static final String LABEL_WORD =
+            "up to 63 letters, digits, -, _ and ., with a letter or digit at both ends";
 
     private NodeReader() {}
 
@@ -59,7 +59,9 @@ final class NodeReader {
                 new Node.Mending(
                         settings.get("install_packages", Setting::bool).orElse(false),
                         settings.get("manage_firewall", Setting::bool).orElse(false),
-                        settings.get("preinstall_selinux_state", state -> state.oneOf("enforcing", "permissive", "disabled"))
+                        settings.get(
+                                        "preinstall_selinux_state",
+                                        state -> state.oneOf("enforcing", "permissive", "disabled"))
                                 .orElse(null)),
                 ssh.origins());
     }
@@ -114,7 +116,10 @@ final class NodeReader {
 
     private static Map.Entry<String, String> label(String key, Setting value) {
         return Map.entry(
-                value.with(key).matching(KubernetesNames.LABEL_KEY, "a label name: an optional domain and /, then " + LABEL_WORD),
+                value.with(key)
+                        .matching(
+                                KubernetesNames.LABEL_KEY,
+                                "a label name: an optional domain and /, then " + LABEL_WORD),
                 value.matching(KubernetesNames.LABEL_VALUE, "a label value: " + LABEL_WORD));
     }
 
@@ -130,8 +135,12 @@ final class NodeReader {
         registry.allowOnly("prefix", "server", "mirrors");
         return new Node.RegistryMirror(
                 registry.require("prefix").matching(REGISTRY, "a registry's name, with its port if it has one"),
-                registry.find("server").map(server -> server.matching(URL, "an http or https URL")).orElse(null),
-                registry.find("mirrors").map(Setting::items).orElse(List.of()).stream().map(NodeReader::mirror).toList());
+                registry.find("server")
+                        .map(server -> server.matching(URL, "an http or https URL"))
+                        .orElse(null),
+                registry.find("mirrors").map(Setting::items).orElse(List.of()).stream()
+                        .map(NodeReader::mirror)
+                        .toList());
     }
 
     private static Node.MirrorHost mirror(Setting mirror) {
@@ -144,7 +153,9 @@ final class NodeReader {
         return new Node.MirrorHost(
                 mirror.require("host").matching(URL, "an http or https URL"),
                 mirror.find("capabilities")
-                        .map(list -> list.items().stream().map(item -> item.oneOf("pull", "resolve", "push")).toList())
+                        .map(list -> list.items().stream()
+                                .map(item -> item.oneOf("pull", "resolve", "push"))
+                                .toList())
                         .orElse(List.of("pull", "resolve")),
                 mirror.find("skip_verify").map(Setting::bool).orElse(false));
     }

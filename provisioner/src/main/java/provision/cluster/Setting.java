@@ -23,14 +23,17 @@ import provision.inventory.Value;
  * @param label what findings call it, such as {@code loadbalancer_apiserver.port}
  */
 record Setting(String label, Value value, Origin origin) {
-    private static final Pattern VERSION = Pattern.compile("[vV]?\\d{1,4}\\.\\d{1,4}(\\.\\d{1,4})?([-+][0-9A-Za-z.+-]+)?");
+    private static final Pattern VERSION =
+            Pattern.compile("[vV]?\\d{1,4}\\.\\d{1,4}(\\.\\d{1,4})?([-+][0-9A-Za-z.+-]+)?");
     private static final Pattern HOST_NAME = Pattern.compile("(?![\\d.]+$)(?!.*\\.\\.)\\w[\\w.-]*");
     private static final Pattern IPV6 = Pattern.compile("(?=.*:.*:)[0-9a-fA-F:.]+(%\\w+|/\\d+)?");
-    private static final Pattern MAY_BE_SECRET = Pattern.compile("(?i)pass|secret|token|@|_args|_flags|_vars|proxy|-----");
+    private static final Pattern MAY_BE_SECRET =
+            Pattern.compile("(?i)pass|secret|token|@|_args|_flags|_vars|proxy|-----");
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
 
     boolean isEmpty() {
-        return value.isNull() || (value instanceof Value.Scalar scalar && scalar.text().isEmpty());
+        return value.isNull()
+                || (value instanceof Value.Scalar scalar && scalar.text().isEmpty());
     }
 
     /** One line of text. The line end that a block scalar leaves behind is dropped. */
@@ -92,7 +95,8 @@ record Setting(String label, Value value, Origin origin) {
                 .filter(parsed -> text.contains("/"))
                 .orElseThrow(() -> invalid("an IPv4 range such as 10.244.0.0/16"));
         if (!range.nth(0).equals(range.address())) {
-            throw invalid("a range that is written with its first address, such as " + new Cidr(range.nth(0), range.prefix()));
+            throw invalid("a range that is written with its first address, such as "
+                    + new Cidr(range.nth(0), range.prefix()));
         }
         return range;
     }
@@ -100,7 +104,8 @@ record Setting(String label, Value value, Origin origin) {
     /** A host name, or an address of either family. */
     String address() {
         String text = text().strip().replaceFirst("^\\[(.*:.*)]$", "$1");
-        boolean literal = !text.contains("/") && (Cidr.parse(text).isPresent() || IPV6.matcher(text).matches());
+        boolean literal = !text.contains("/")
+                && (Cidr.parse(text).isPresent() || IPV6.matcher(text).matches());
         if (!literal && !HOST_NAME.matcher(text).matches()) {
             throw invalid("a host name or an IP address, without user or port");
         }
@@ -131,7 +136,9 @@ record Setting(String label, Value value, Origin origin) {
     /** A list's items; a single value counts as a list of one. */
     List<Setting> items() {
         if (value instanceof Value.Sequence list) {
-            return list.items().stream().map(item -> part(label, item, item.origin())).toList();
+            return list.items().stream()
+                    .map(item -> part(label, item, item.origin()))
+                    .toList();
         }
         if (value instanceof Value.Mapping map && !map.entries().isEmpty()) {
             throw invalid("a list");
@@ -142,8 +149,11 @@ record Setting(String label, Value value, Origin origin) {
     Map<String, Setting> entries() {
         Map<String, Setting> entries = new LinkedHashMap<>();
         if (value instanceof Value.Mapping map) {
-            map.entries().forEach((key, entry) -> entries.put(key, part(label + "." + shown(key), entry, map.originOf(key))));
-        } else if (!isEmpty() && !(value instanceof Value.Sequence list && list.items().isEmpty())) {
+            map.entries()
+                    .forEach(
+                            (key, entry) -> entries.put(key, part(label + "." + shown(key), entry, map.originOf(key))));
+        } else if (!isEmpty()
+                && !(value instanceof Value.Sequence list && list.items().isEmpty())) {
             throw invalid("a map");
         }
         return entries;
@@ -156,7 +166,9 @@ record Setting(String label, Value value, Origin origin) {
                 throw new Failure(Finding.error("variable-invalid", label + " has the unknown key " + shown(key))
                         .seen("it takes " + String.join(", ", keys))
                         .from(entry.origin)
-                        .fix(Spelling.nearest(key, List.of(keys)).map(meant -> "rename it to " + meant).orElse("remove it")));
+                        .fix(Spelling.nearest(key, List.of(keys))
+                                .map(meant -> "rename it to " + meant)
+                                .orElse("remove it")));
             }
         });
     }
@@ -201,12 +213,17 @@ record Setting(String label, Value value, Origin origin) {
         if (MAY_BE_SECRET.matcher(label + " " + text).find() || text.length() > 200) {
             return "a value that is not shown, as it may hold a secret";
         }
-        return '"' + CONTROL.matcher(text).replaceAll(c -> String.format("\\\\u%04x", (int) c.group().charAt(0))) + '"';
+        return '"'
+                + CONTROL.matcher(text)
+                        .replaceAll(
+                                c -> String.format("\\\\u%04x", (int) c.group().charAt(0)))
+                + '"';
     }
 
     private String withoutIpv6() {
         String text = text().strip();
-        if (Arrays.stream(text.split(",")).anyMatch(part -> IPV6.matcher(part.strip()).matches())) {
+        if (Arrays.stream(text.split(","))
+                .anyMatch(part -> IPV6.matcher(part.strip()).matches())) {
             throw new Failure(unsupported("IPv6", "use IPv4 alone"));
         }
         return text;

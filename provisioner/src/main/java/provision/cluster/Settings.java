@@ -56,7 +56,8 @@ final class Settings {
         }
     }
 
-    @Nullable Origin origin(String name) {
+    @Nullable
+    Origin origin(String name) {
         Variable variable = definition(name);
         return variable == null ? null : variable.origin();
     }

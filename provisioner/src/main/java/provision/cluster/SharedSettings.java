@@ -42,7 +42,8 @@ final class SharedSettings {
         }
         String seen = values.entrySet().stream()
                 .limit(5)
-                .map(entry -> entry.getValue().host().name() + " has " + entry.getKey() + " from " + entry.getValue().origin(name))
+                .map(entry -> entry.getValue().host().name() + " has " + entry.getKey() + " from "
+                        + entry.getValue().origin(name))
                 .collect(Collectors.joining("\n"));
         String fix = "set it once, under all: vars: or in group_vars/all";
         if (values.size() > 1) {

@@ -21,7 +21,8 @@ final class SshReader {
                 host.name(),
                 settings.get("ansible_host", Setting::address).orElse(host.name()),
                 settings.get("ansible_port", Setting::port).orElse(null),
-                settings.get("ansible_user", user -> user.matching(USER, "a user name")).orElse(defaults.user()),
+                settings.get("ansible_user", user -> user.matching(USER, "a user name"))
+                        .orElse(defaults.user()),
                 settings.get("ansible_password", Setting::secret).orElse(defaults.password()),
                 settings.get("ansible_ssh_private_key_file", Setting::localPath).orElse(defaults.keyFile()),
                 settings.get("ansible_become", Setting::bool).orElse(true),

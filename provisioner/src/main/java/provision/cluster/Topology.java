@@ -28,8 +28,9 @@ final class Topology {
     static List<Finding> judge(Inventory inventory, List<Node> nodes) {
         List<Finding> findings = new ArrayList<>(roles(inventory, nodes));
         Set<String> groupsAsHosts = new HashSet<>();
+        Set<String> groups = inventory.groups().keySet();
         for (Inventory.Host host : inventory.hosts()) {
-            if (isGroup(host, inventory)) {
+            if (isGroup(host, groups)) {
                 groupsAsHosts.add(host.name());
                 findings.add(Finding.error("group-as-host", "the group " + host.name() + " is listed as a host")
                         .seen("it stands below hosts:, and has no ansible_host")
@@ -37,15 +38,17 @@ final class Topology {
                         .fix("list it below children: instead; if it really is a host, give it an ansible_host"));
             }
         }
-        List<Node> real = nodes.stream().filter(node -> !groupsAsHosts.contains(node.name())).toList();
+        List<Node> real = nodes.stream()
+                .filter(node -> !groupsAsHosts.contains(node.name()))
+                .toList();
         real.forEach(node -> name(node).ifPresent(findings::add));
         findings.addAll(duplicates(real));
         return findings;
     }
 
     /** A host may share its name with a group when it has an address of its own or is a member of that group. */
-    private static boolean isGroup(Inventory.Host host, Inventory inventory) {
-        return inventory.groups().containsKey(host.name())
+    private static boolean isGroup(Inventory.Host host, Set<String> groups) {
+        return groups.contains(host.name())
                 && !host.groups().contains(host.name())
                 && VariableNames.spellings("ansible_host").stream().noneMatch(host.variables()::containsKey);
     }
@@ -56,8 +59,10 @@ final class Topology {
         groups.forEach((group, origin) -> {
             for (String ours : List.of(KnownGroups.CONTROL_PLANE, KnownGroups.WORKERS, KnownGroups.ETCD)) {
                 boolean unwritten = !groups.containsKey(ours) && !KnownGroups.includes(group);
-                if (unwritten && Spelling.distance(group.toLowerCase(Locale.ROOT).replace('-', '_'), ours) <= 1) {
-                    findings.add(Finding.warning("group-misspelt", "the group " + group + " gives no role, and looks like " + ours)
+                if (unwritten
+                        && Spelling.distance(group.toLowerCase(Locale.ROOT).replace('-', '_'), ours) <= 1) {
+                    findings.add(Finding.warning(
+                                    "group-misspelt", "the group " + group + " gives no role, and looks like " + ours)
                             .from(origin)
                             .fix("rename it to " + ours + ", unless it belongs to another tool"));
                 }
@@ -65,11 +70,15 @@ final class Topology {
         });
         if (names(nodes, Role.CONTROL_PLANE).isEmpty()) {
             findings.add(Finding.error("no-control-plane", "no host is in the group kube_control_plane")
-                    .seen(groups.isEmpty() ? "there are no groups" : "the groups are " + String.join(", ", groups.keySet()))
+                    .seen(
+                            groups.isEmpty()
+                                    ? "there are no groups"
+                                    : "the groups are " + String.join(", ", groups.keySet()))
                     .from(groups.getOrDefault(KnownGroups.CONTROL_PLANE, inventory.origin()))
                     .fix("add one or three hosts to it: kube_control_plane: {hosts: {node1: }}"));
         } else if (names(nodes, Role.WORKER).isEmpty()) {
-            findings.add(Finding.warning("no-workers", "no host is in the group kube_node, so ordinary pods will stay Pending")
+            findings.add(Finding.warning(
+                            "no-workers", "no host is in the group kube_node, so ordinary pods will stay Pending")
                     .seen("control-plane hosts are tainted unless they are in kube_node too")
                     .from(groups.getOrDefault(KnownGroups.WORKERS, inventory.origin()))
                     .fix("add hosts to kube_node; a control-plane host may be in both groups"));
@@ -77,7 +86,8 @@ final class Topology {
         List<String> members = names(nodes, Role.ETCD);
         if (!members.isEmpty() && members.size() % 2 == 0) {
             findings.add(Finding.warning("etcd-even-members", "etcd has an even number of members")
-                    .seen(members.size() + " members (" + String.join(", ", members) + ") survive no more failures than " + (members.size() - 1))
+                    .seen(members.size() + " members (" + String.join(", ", members)
+                            + ") survive no more failures than " + (members.size() - 1))
                     .from(groups.getOrDefault(KnownGroups.ETCD, inventory.origin()))
                     .fix("list 1, 3 or 5 hosts in the group etcd"));
         }
@@ -92,7 +102,8 @@ final class Topology {
     private static Optional<Finding> name(Node node) {
         String name = node.nodeName();
         boolean valid = node.runsPods()
-                ? name.length() <= MAX_NAME_LENGTH && KubernetesNames.SUBDOMAIN.matcher(name).matches()
+                ? name.length() <= MAX_NAME_LENGTH
+                        && KubernetesNames.SUBDOMAIN.matcher(name).matches()
                 : name.matches("[a-z0-9][\\w.-]*");
         if (valid) {
             return Optional.empty();
@@ -104,7 +115,8 @@ final class Topology {
                 .on(node.name())
                 .seen(node.name() + " is not up to 63 letters, digits, - and ., with a letter or digit at both ends")
                 .from(node.origin(""))
-                .fix("rename it" + (suggestion.isEmpty() ? "" : ", say to " + suggestion) + ", and put its address in ansible_host"));
+                .fix("rename it" + (suggestion.isEmpty() ? "" : ", say to " + suggestion)
+                        + ", and put its address in ansible_host"));
     }
 
     private static List<Finding> duplicates(List<Node> nodes) {
@@ -123,23 +135,31 @@ final class Topology {
                 continue;
             }
             SshTarget ssh = node.ssh();
-            String endpoint = ssh.address().toLowerCase(Locale.ROOT) + " port " + Objects.requireNonNullElse(ssh.port(), SSH_PORT);
+            String endpoint = ssh.address().toLowerCase(Locale.ROOT) + " port "
+                    + Objects.requireNonNullElse(ssh.port(), SSH_PORT);
             // Behind different jump hosts, one address can be two machines.
             Node twin = endpoints.putIfAbsent(List.of(endpoint, ssh.sshArguments()), node);
             if (twin != null) {
-                findings.add(Finding.error("host-listed-twice", "two hosts are one machine")
-                        .on(node.name())
-                        .seen(twin.name() + " and " + node.name() + " are both reached at " + endpoint)
-                        .from(ssh.origins().getOrDefault("ansible_host", ssh.origins().get("")))
-                        .fix("correct ansible_host or ansible_port; to give a machine two roles, list one name in both groups"));
+                findings.add(
+                        Finding.error("host-listed-twice", "two hosts are one machine")
+                                .on(node.name())
+                                .seen(twin.name() + " and " + node.name() + " are both reached at " + endpoint)
+                                .from(ssh.origins()
+                                        .getOrDefault(
+                                                "ansible_host", ssh.origins().get("")))
+                                .fix(
+                                        "correct ansible_host or ansible_port; to give a machine two roles, list one name in both groups"));
                 continue;
             }
-            claim(addresses, node, "ip", node.ip()).or(() -> claim(addresses, node, "access_ip", node.accessIp())).ifPresent(findings::add);
+            claim(addresses, node, "ip", node.ip())
+                    .or(() -> claim(addresses, node, "access_ip", node.accessIp()))
+                    .ifPresent(findings::add);
         }
         return findings;
     }
 
-    private static Optional<Finding> claim(Map<String, Node> owners, Node node, String variable, @Nullable String address) {
+    private static Optional<Finding> claim(
+            Map<String, Node> owners, Node node, String variable, @Nullable String address) {
         Node owner = address == null ? null : owners.putIfAbsent(address, node);
         if (owner == null || owner.name().equals(node.name())) {
             return Optional.empty();

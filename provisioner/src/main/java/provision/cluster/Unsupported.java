@@ -9,7 +9,10 @@ import provision.diagnostic.Finding;
 /** Settings of Ansible and Kubespray that ask for something we would not deliver. Ignoring them would mislead. */
 final class Unsupported {
     private static final List<Choice> CHOICES = List.of(
-            new Choice("ansible_connection", "a connection other than SSH", List.of("ssh", "smart", "paramiko", "paramiko_ssh")),
+            new Choice(
+                    "ansible_connection",
+                    "a connection other than SSH",
+                    List.of("ssh", "smart", "paramiko", "paramiko_ssh")),
             new Choice("ansible_become_method", "a way to root other than sudo", List.of("sudo")),
             new Choice("ansible_become_user", "a user other than root", List.of("root")),
             new Choice("container_manager", "another container runtime", List.of("containerd")),
@@ -37,28 +40,45 @@ final class Unsupported {
     static List<Finding> in(Settings settings) {
         List<Finding> findings = new ArrayList<>();
         for (Choice choice : CHOICES) {
-            judge(settings, choice.variable(),
-                            value -> !choice.delivered().contains(value.text().replaceFirst("^ansible\\.builtin\\.", "")),
-                            choice.what(), "remove it, or set it to " + choice.delivered().get(0))
+            judge(
+                            settings,
+                            choice.variable(),
+                            value -> !choice.delivered()
+                                    .contains(value.text().replaceFirst("^ansible\\.builtin\\.", "")),
+                            choice.what(),
+                            "remove it, or set it to " + choice.delivered().get(0))
                     .ifPresent(findings::add);
         }
         for (Feature feature : SWITCHES) {
             judge(settings, feature.variable(), Setting::bool, feature.what(), "remove it, or set it to false")
                     .ifPresent(findings::add);
         }
-        judge(settings, "kube_proxy_mode", mode -> !mode.text().equals("iptables"), "another kube-proxy mode",
+        judge(
+                        settings,
+                        "kube_proxy_mode",
+                        mode -> !mode.text().equals("iptables"),
+                        "another kube-proxy mode",
                         "remove it; kube_proxy_extra_args can pass --proxy-mode")
                 .ifPresent(findings::add);
-        judge(settings, "download_mirrors", mirrors -> !mirrors.entries().isEmpty(), "downloads",
+        judge(
+                        settings,
+                        "download_mirrors",
+                        mirrors -> !mirrors.entries().isEmpty(),
+                        "downloads",
                         "remove it, and put the binaries in artifacts_dir")
                 .ifPresent(findings::add);
-        judge(settings, "manifests", manifests -> !manifests.items().isEmpty(), "applying manifests",
+        judge(
+                        settings,
+                        "manifests",
+                        manifests -> !manifests.items().isEmpty(),
+                        "applying manifests",
                         "remove it, and run kubectl apply once the cluster is up")
                 .ifPresent(findings::add);
         return findings;
     }
 
-    private static Optional<Finding> judge(Settings settings, String variable, Predicate<Setting> asks, String what, String fix) {
+    private static Optional<Finding> judge(
+            Settings settings, String variable, Predicate<Setting> asks, String what, String fix) {
         return settings.get(variable, setting -> Optional.of(setting).filter(asks))
                 .flatMap(asking -> asking.map(setting -> setting.unsupported(what, fix)));
     }

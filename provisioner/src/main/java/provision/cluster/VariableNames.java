@@ -46,7 +46,7 @@ final class VariableNames {
     private static final List<String> FOREIGN = words("""
             ansible_ssh_args ansible_scp_extra_args ansible_sftp_extra_args ansible_become_flags ansible_su_pass
             ansible_sudo_user ansible_sudo_flags ansible_su_user ansible_become_user ansible_ssh_pipelining
-            access_ip6 ftp_proxy
+            access_ip6 ftp_proxy kube_pods_subnets
             """);
 
     private static final Map<String, String> COMMON_SLIPS = Map.of(
@@ -66,8 +66,9 @@ final class VariableNames {
         Map<String, Optional<String>> verdicts = new HashMap<>();
         Set<Finding> findings = new LinkedHashSet<>();
         for (Inventory.Host host : hosts) {
-            host.variables().forEach((name, variable) -> verdicts.computeIfAbsent(name, VariableNames::meant)
-                    .ifPresent(meant -> findings.add(nearMiss(variable, meant))));
+            host.variables()
+                    .forEach((name, variable) -> verdicts.computeIfAbsent(name, VariableNames::meant)
+                            .ifPresent(meant -> findings.add(nearMiss(variable, meant))));
         }
         return List.copyOf(findings);
     }
@@ -90,7 +91,8 @@ final class VariableNames {
         if (ALL.contains(name) || FOREIGN.contains(name)) {
             return Optional.empty();
         }
-        String word = name.replaceFirst("(?s)[\\s:=].*", "").toLowerCase(Locale.ROOT).replace('-', '_');
+        String word =
+                name.replaceFirst("(?s)[\\s:=].*", "").toLowerCase(Locale.ROOT).replace('-', '_');
         if (ALL.contains(word)) {
             return Optional.of(word);
         }

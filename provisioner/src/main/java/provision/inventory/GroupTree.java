@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,8 @@ final class GroupTree {
 
     private final Map<String, Member> hosts = new LinkedHashMap<>();
     private final Map<String, Member> groups = new LinkedHashMap<>();
+    private final Map<String, List<String>> listedHosts = new HashMap<>();
+    private final Map<String, List<String>> listedChildren = new HashMap<>();
     private final Map<String, Integer> depths = new HashMap<>();
 
     /** A host or a group, with the groups that list it and the line of each listing. */
@@ -31,11 +34,36 @@ final class GroupTree {
         }
     }
 
-    Member host(String name, Origin origin) {
+    Member host(String group, String name, Origin origin) {
         if (hosts.size() >= MAX_HOSTS && !hosts.containsKey(name)) {
             throw new Failure(tooManyHosts(origin));
         }
-        return hosts.computeIfAbsent(name, unused -> new Member(origin));
+        Member host = hosts.computeIfAbsent(name, unused -> new Member(origin));
+        if (host.parents().putIfAbsent(group, origin) == null) {
+            listedHosts.computeIfAbsent(group, unused -> new ArrayList<>()).add(name);
+        }
+        return host;
+    }
+
+    void child(String parent, String name, Origin origin) {
+        if (group(name, origin).parents().putIfAbsent(parent, origin) == null) {
+            listedChildren.computeIfAbsent(parent, unused -> new ArrayList<>()).add(name);
+        }
+    }
+
+    /** In Ansible's order: the group's own hosts, then its children's, level by level. */
+    Set<String> hostsOf(String group) {
+        Set<String> found = new LinkedHashSet<>();
+        Set<String> visited = new HashSet<>();
+        Deque<String> pending = new ArrayDeque<>(List.of(group));
+        while (!pending.isEmpty()) {
+            String name = pending.remove();
+            if (visited.add(name)) {
+                found.addAll(listedHosts.getOrDefault(name, List.of()));
+                pending.addAll(listedChildren.getOrDefault(name, List.of()));
+            }
+        }
+        return found;
     }
 
     Member group(String name, Origin origin) {
@@ -71,6 +99,7 @@ final class GroupTree {
                 pending.addAll(parentsOf(name).keySet());
             }
         }
+        found.remove("ungrouped");
         if (found.size() == 1) {
             found.add("ungrouped");
         }
@@ -91,7 +120,9 @@ final class GroupTree {
 
     private int priority(String group) {
         Variable priority = variablesOf(group).get("ansible_group_priority");
-        return priority != null && priority.value() instanceof Value.Scalar number && number.text().matches("-?\\d{1,9}")
+        return priority != null
+                        && priority.value() instanceof Value.Scalar number
+                        && number.text().matches("-?\\d{1,9}")
                 ? Integer.parseInt(number.text())
                 : 1;
     }
@@ -110,7 +141,8 @@ final class GroupTree {
         int depth = name.equals(ALL) ? 0 : 1;
         for (Map.Entry<String, Origin> parent : parentsOf(name).entrySet()) {
             if (path.contains(parent.getKey()) || name.equals(ALL)) {
-                String ring = String.join(" is in ", path.subList(Math.max(0, path.indexOf(parent.getKey())), path.size()));
+                String ring =
+                        String.join(" is in ", path.subList(Math.max(0, path.indexOf(parent.getKey())), path.size()));
                 throw new Failure(Finding.error("inventory-group-cycle", "the group " + name + " contains itself")
                         .seen(ring + " is in " + parent.getKey())
                         .from(parent.getValue())

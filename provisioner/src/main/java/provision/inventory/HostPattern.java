@@ -1,6 +1,5 @@
 package provision.inventory;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -11,14 +10,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Spelling;
-
-import java.util.regex.PatternSyntaxException;
 
 /** Ansible's host patterns: names, globs, {@code ~regex} and {@code group[0:2]}, joined by , or : with & and !. */
 final class HostPattern {
@@ -27,17 +25,17 @@ final class HostPattern {
     private static final Pattern SUBSCRIPT = Pattern.compile("(.+)\\[(?:(-?\\d{1,9})|(\\d{1,9}):(\\d{0,9}))\\]");
 
     /** Every host and group name, with the hosts that it stands for. */
-    private final Map<String, List<String>> names = new LinkedHashMap<>();
+    private final Map<String, Set<String>> names = new LinkedHashMap<>();
 
     private final Set<String> hosts = new LinkedHashSet<>();
 
-    HostPattern(Inventory inventory) {
-        inventory.groups().keySet().forEach(group -> names.put(group, new ArrayList<>()));
-        for (Inventory.Host host : inventory.hosts()) {
+    HostPattern(List<Inventory.Host> all, GroupTree tree) {
+        tree.groups().keySet().forEach(group -> names.put(group, tree.hostsOf(group)));
+        for (Inventory.Host host : all) {
             hosts.add(host.name());
             Stream.concat(Stream.of(host.name()), host.groups().stream().sorted())
-                    .distinct()
-                    .forEach(name -> names.computeIfAbsent(name, unused -> new ArrayList<>()).add(host.name()));
+                    .forEach(name -> names.computeIfAbsent(name, unused -> new LinkedHashSet<>())
+                            .add(host.name()));
         }
     }
 
@@ -71,7 +69,9 @@ final class HostPattern {
                 : COLON_TERM.matcher(pattern).results().map(match -> match.group());
         return terms.map(String::strip)
                 .flatMap(term -> term.startsWith("@")
-                        ? TextFile.read(UserPath.of(term.substring(1), ORIGIN)).lines().map(String::strip)
+                        ? TextFile.read(UserPath.of(term.substring(1), ORIGIN))
+                                .lines()
+                                .map(String::strip)
                         : Stream.of(term))
                 .filter(term -> !term.isEmpty())
                 .toList();
@@ -120,7 +120,7 @@ final class HostPattern {
                             .map(meant -> "did you mean " + meant + "?")
                             .orElse("use the names of the inventory, not addresses"));
         }
-        return new LinkedHashSet<>(names.getOrDefault(term, List.of()));
+        return names.getOrDefault(term, Set.of());
     }
 
     private Pattern compile(String term) {
@@ -132,7 +132,10 @@ final class HostPattern {
     }
 
     private static String globAsRegex(String glob) {
-        return glob.replaceAll("[.\\\\+(){}^$|]", "\\\\$0").replace("*", ".*").replace("?", ".").replace("[!", "[^") + "$";
+        return glob.replaceAll("[.\\\\+(){}^$|]", "\\\\$0")
+                        .replace("*", ".*")
+                        .replace("?", ".")
+                        .replace("[!", "[^") + "$";
     }
 
     private Failure noMatch(String message, String fix) {

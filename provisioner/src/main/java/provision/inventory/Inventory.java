@@ -13,7 +13,7 @@ import provision.diagnostic.Origin;
 /** Hosts, groups and variables as Ansible reads them. */
 public final class Inventory {
     private final List<Host> hosts;
-    private final Map<String, Origin> groups;
+    private final GroupTree tree;
     private final Origin origin;
 
     /**
@@ -25,9 +25,9 @@ public final class Inventory {
      */
     public record Host(String name, Origin origin, Set<String> groups, Map<String, Variable> variables) {}
 
-    private Inventory(List<Host> hosts, Map<String, Origin> groups, Origin origin) {
+    private Inventory(List<Host> hosts, GroupTree tree, Origin origin) {
         this.hosts = List.copyOf(hosts);
-        this.groups = Collections.unmodifiableMap(groups);
+        this.tree = tree;
         this.origin = origin;
     }
 
@@ -56,7 +56,8 @@ public final class Inventory {
         List<Host> hosts = new ArrayList<>();
         tree.hosts().forEach((name, host) -> {
             Set<String> groups = memberships.getOrDefault(name, Set.of());
-            List<String> weakestFirst = groups.stream().sorted(tree.precedence()).toList();
+            List<String> weakestFirst =
+                    groups.stream().sorted(tree.precedence()).toList();
             Map<String, Variable> variables = new LinkedHashMap<>();
             weakestFirst.forEach(group -> variables.putAll(tree.variablesOf(group)));
             weakestFirst.forEach(group -> variables.putAll(groupVars.of(group)));
@@ -66,9 +67,10 @@ public final class Inventory {
             hosts.add(new Host(name, host.origin(), Set.copyOf(groups), Collections.unmodifiableMap(variables)));
         });
         problems.throwIfAny();
-        Map<String, Origin> groups = new LinkedHashMap<>();
-        tree.groups().forEach((name, group) -> groups.put(name, group.origin()));
-        return new Inventory(hosts, groups, new Origin(sources.isEmpty() ? "-i" : sources.get(0).toString(), 0, ""));
+        return new Inventory(
+                hosts,
+                tree,
+                new Origin(sources.isEmpty() ? "-i" : sources.get(0).toString(), 0, ""));
     }
 
     /** In the order in which the sources first name them. */
@@ -78,6 +80,8 @@ public final class Inventory {
 
     /** The groups that are written down, with the line that first names each. */
     public Map<String, Origin> groups() {
+        Map<String, Origin> groups = new LinkedHashMap<>();
+        tree.groups().forEach((name, group) -> groups.put(name, group.origin()));
         return groups;
     }
 
@@ -92,6 +96,6 @@ public final class Inventory {
      * @throws Failure if it selects none, or names something that does not exist
      */
     public Set<String> select(String limitPattern) {
-        return new HostPattern(this).select(limitPattern);
+        return new HostPattern(hosts, tree).select(limitPattern);
     }
 }

@@ -16,16 +16,20 @@ import provision.diagnostic.Origin;
 /** Finds the files of an inventory as Ansible does, and tells their formats apart. */
 final class SourceFiles {
     private static final List<String> VARIABLE_ENDINGS = List.of("", ".yml", ".yaml", ".json");
-    private static final Pattern NO_SOURCE = Pattern.compile(
-            "group_vars|host_vars|vars_plugins|.*\\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry)");
-    private static final Pattern INI_LINE = Pattern.compile("\\[[\\w.:-]+\\]\\s*([#;].*)?|[^\\s{]*[^\\s:]\\s+\\w+=.*|;.*");
+    private static final Pattern NO_SOURCE =
+            Pattern.compile("group_vars|host_vars|vars_plugins|.*\\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry)");
+    private static final Pattern INI_LINE =
+            Pattern.compile("\\[[\\w.:-]+\\]\\s*([#;].*)?|[^\\s{]*[^\\s:]\\s+\\w+=.*|;.*");
     private static final int MAX_FOLDER_DEPTH = 20;
 
     private SourceFiles() {}
 
     /** The file itself, or a folder's inventory files in the order of their names. */
     static List<Path> inventories(Path source) {
-        return walk(source, file -> !NO_SOURCE.matcher(String.valueOf(file.getFileName())).matches(), 0);
+        return walk(
+                source,
+                file -> !NO_SOURCE.matcher(String.valueOf(file.getFileName())).matches(),
+                0);
     }
 
     /** The files for one host or group: only the first that exists of NAME, NAME.yml, NAME.yaml and NAME.json. */
@@ -61,10 +65,11 @@ final class SourceFiles {
                 .findFirst()
                 .orElse("");
         if (ending(file).equals(".ini") || INI_LINE.matcher(firstLine).matches()) {
-            throw new Failure(Finding.error("inventory-format", "the inventory is in INI format, which is not supported")
-                    .seen("only YAML and JSON inventories are read")
-                    .from(new Origin(file.toString(), TextFile.lineAt(text, text.indexOf(firstLine)), ""))
-                    .fix("convert it: ansible-inventory -i " + file + " --list --yaml --export > hosts.yaml"));
+            throw new Failure(
+                    Finding.error("inventory-format", "the inventory is in INI format, which is not supported")
+                            .seen("only YAML and JSON inventories are read")
+                            .from(new Origin(file.toString(), TextFile.lineAt(text, text.indexOf(firstLine)), ""))
+                            .fix("convert it: ansible-inventory -i " + file + " --list --yaml --export > hosts.yaml"));
         }
         new YamlInventory(tree, problems).read(YamlFile.parse(file.toString(), text));
     }

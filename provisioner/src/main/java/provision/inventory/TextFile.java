@@ -3,19 +3,18 @@ package provision.inventory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-import provision.diagnostic.Origin;
-
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 
 /** Reads a file that a person saved: UTF-8, or UTF-16 with a byte order mark. */
 final class TextFile {
@@ -42,7 +41,11 @@ final class TextFile {
     }
 
     static int lineAt(String text, int offset) {
-        return 1 + (int) text.chars().limit(Math.max(0, offset)).filter(c -> c == '\n').count();
+        return 1
+                + (int) text.chars()
+                        .limit(Math.max(0, offset))
+                        .filter(c -> c == '\n')
+                        .count();
     }
 
     static Failure unreadable(Path file, IOException cause) {

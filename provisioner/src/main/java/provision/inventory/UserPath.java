@@ -1,12 +1,11 @@
 package provision.inventory;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
-
-import java.nio.file.InvalidPathException;
 
 /** A path on the controller, as a user writes it. */
 public final class UserPath {

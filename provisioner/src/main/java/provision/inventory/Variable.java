@@ -51,8 +51,10 @@ public record Variable(Value value, Origin origin) {
                         .from(place)
                         .fix("override it with -e @FILE, from a plain file that only you can read"));
             }
-            if (scalar.type() == Value.Type.STRING && (scalar.text().contains("{{") || scalar.text().contains("{%"))) {
-                throw new Failure(Finding.error("inventory-template", name() + " is a template, and Jinja is not supported")
+            if (scalar.type() == Value.Type.STRING
+                    && (scalar.text().contains("{{") || scalar.text().contains("{%"))) {
+                throw new Failure(Finding.error(
+                                "inventory-template", name() + " is a template, and Jinja is not supported")
                         .seen("the value contains {{ or {%")
                         .from(place)
                         .fix("write the value out or override it with -e; if the braces are plain text, put !unsafe"

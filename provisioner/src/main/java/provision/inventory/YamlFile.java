@@ -1,14 +1,10 @@
 package provision.inventory;
 
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-import provision.diagnostic.Origin;
-
-import java.io.StringReader;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -19,6 +15,9 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 
 /** Reads YAML or JSON into values that know their line. No finding quotes the file, since it may hold passwords. */
 public final class YamlFile {
@@ -41,7 +40,7 @@ public final class YamlFile {
 
     /** As {@link #read}, for text that findings will call by this name. */
     public static Value parse(String name, String text) {
-        String source = withoutJsonTabs(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        String source = jsonAsYaml(text.startsWith("\uFEFF") ? text.substring(1) : text);
         try {
             Node root = compose(name, source);
             return root == null
@@ -80,26 +79,27 @@ public final class YamlFile {
         return root;
     }
 
-    /** JSON may be indented with tabs, which YAML forbids. */
-    private static String withoutJsonTabs(String text) {
-        if (text.indexOf('\t') < 0 || !JSON_START.matcher(text).lookingAt()) {
+    /** JSON may be indented with tabs and may escape a slash, and snakeyaml takes neither. */
+    private static String jsonAsYaml(String text) {
+        if (!JSON_START.matcher(text).lookingAt()) {
             return text;
         }
-        char[] characters = text.toCharArray();
+        StringBuilder yaml = new StringBuilder(text.length());
         char quote = 0;
         boolean escaped = false;
-        for (int i = 0; i < characters.length; i++) {
-            char c = characters[i];
-            if (quote == 0 && c == '\t') {
-                characters[i] = ' ';
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (escaped && c == '/') {
+                yaml.setLength(yaml.length() - 1);
             } else if (quote == 0 && (c == '"' || c == '\'')) {
                 quote = c;
             } else if (c == quote && !escaped) {
                 quote = 0;
             }
+            yaml.append(quote == 0 && c == '\t' ? ' ' : c);
             escaped = quote == '"' && c == '\\' && !escaped;
         }
-        return new String(characters);
+        return yaml.toString();
     }
 
     private static Finding explain(String name, String source, MarkedYAMLException error) {

@@ -45,21 +45,25 @@ final class YamlInventory {
     private void group(String name, Origin origin, Value body) {
         GroupTree.Member group = tree.group(name, origin);
         Value.Mapping sections = map(
-                body, origin, "the group " + shown(name), "put hosts below hosts: and variables below vars:, inside a group");
+                body,
+                origin,
+                "the group " + shown(name),
+                "put hosts below hosts: and variables below vars:, inside a group");
         sections.entries().forEach((section, content) -> {
             Origin place = sections.originOf(section);
             switch (section) {
                 case "vars" -> group.variables().putAll(variables(content, place, "vars of " + name));
                 case "hosts" -> {
                     Value.Mapping hosts = names(content, place, "hosts of " + name);
-                    hosts.entries().forEach((entry, variables) ->
-                            problems.attempt(() -> hosts(name, entry, hosts.originOf(entry), variables)));
+                    hosts.entries()
+                            .forEach((entry, variables) ->
+                                    problems.attempt(() -> hosts(name, entry, hosts.originOf(entry), variables)));
                 }
                 case "children" -> {
                     Value.Mapping children = names(content, place, "children of " + name);
                     children.entries().forEach((child, inner) -> {
                         Origin listed = children.originOf(child);
-                        tree.group(child, listed).parents().putIfAbsent(name, listed);
+                        tree.child(name, child, listed);
                         group(child, listed, inner);
                     });
                 }
@@ -76,7 +80,9 @@ final class YamlInventory {
         return Finding.error("inventory-structure", "the group " + group + " has the unknown key " + shown(key))
                 .seen("a group takes only hosts, children and vars")
                 .from(origin)
-                .fix(Spelling.nearest(key, SECTIONS).map(meant -> "rename it to " + meant).orElse(fix));
+                .fix(Spelling.nearest(key, SECTIONS)
+                        .map(meant -> "rename it to " + meant)
+                        .orElse(fix));
     }
 
     private void hosts(String group, String entry, Origin origin, Value body) {
@@ -84,18 +90,21 @@ final class YamlInventory {
         Map<String, Variable> variables = variables(body, origin, "the host " + entry);
         String port = range.port();
         for (String name : range.names()) {
-            GroupTree.Member host = tree.host(name, origin);
-            host.parents().putIfAbsent(group, origin);
+            GroupTree.Member host = tree.host(group, name, origin);
             if (port != null) {
                 Origin place = new Origin(origin.file(), origin.line(), "ansible_port");
-                host.variables().putIfAbsent("ansible_port", new Variable(new Value.Scalar(port, Value.Type.INTEGER, origin), place));
+                host.variables()
+                        .putIfAbsent(
+                                "ansible_port",
+                                new Variable(new Value.Scalar(port, Value.Type.INTEGER, origin), place));
             }
             host.variables().putAll(variables);
         }
     }
 
     private Map<String, Variable> variables(Value value, Origin origin, String what) {
-        return Variable.in(map(value, origin, what, "write each variable as \"name: value\", with a space after the colon"));
+        return Variable.in(
+                map(value, origin, what, "write each variable as \"name: value\", with a space after the colon"));
     }
 
     /** Ansible takes a lone name in place of a map of names. */
@@ -111,7 +120,8 @@ final class YamlInventory {
         if (value instanceof Value.Mapping map) {
             return map;
         }
-        if (!value.isNull() && !(value instanceof Value.Sequence list && list.items().isEmpty())) {
+        if (!value.isNull()
+                && !(value instanceof Value.Sequence list && list.items().isEmpty())) {
             problems.add(Finding.error("inventory-structure", what + " must be a map")
                     .seen(value.kind())
                     .from(origin)

@@ -2,22 +2,21 @@ package provision.inventory;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-import provision.diagnostic.Origin;
-
-import java.util.IdentityHashMap;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 
 /** Turns snakeyaml's node graph into values, judging what composing leaves open: duplicates, merges and cycles. */
 final class YamlTree {
@@ -70,7 +69,8 @@ final class YamlTree {
         boolean outer = literal;
         literal |= node.getTag().getValue().equals("!unsafe");
         Value value = node instanceof SequenceNode sequence
-                ? new Value.Sequence(sequence.getValue().stream().map(this::value).toList(), origin(node))
+                ? new Value.Sequence(
+                        sequence.getValue().stream().map(this::value).toList(), origin(node))
                 : mapping((MappingNode) node);
         literal = outer;
         open.remove(node);
@@ -95,7 +95,8 @@ final class YamlTree {
 
     private void unknownTag(Node node) {
         errors.add(Finding.error("yaml-syntax", "a value starts with !, which YAML takes for a tag")
-                .seen("a tag other than !vault and !unsafe in column " + (node.getStartMark().getColumn() + 1))
+                .seen("a tag other than !vault and !unsafe in column "
+                        + (node.getStartMark().getColumn() + 1))
                 .from(origin(node))
                 .fix("put the value in single quotes"));
     }
@@ -119,9 +120,10 @@ final class YamlTree {
                 errors.add(Finding.error("yaml-duplicate-key", key.getValue() + " appears twice in the same map")
                         .seen("on lines " + first.line() + " and " + origin.line())
                         .from(origin)
-                        .fix(key.getTag().equals(Tag.MERGE)
-                                ? "merge several maps with one key: <<: [*first, *second]"
-                                : "keep one of them, or join their contents under one key"));
+                        .fix(
+                                key.getTag().equals(Tag.MERGE)
+                                        ? "merge several maps with one key: <<: [*first, *second]"
+                                        : "keep one of them, or join their contents under one key"));
             } else if (key.getTag().equals(Tag.MERGE)) {
                 merge(value, origin, entries, keys);
             } else {
