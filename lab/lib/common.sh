@@ -81,4 +81,5 @@ machine_mirror() {
   fi
 }
 
+# shellcheck disable=SC2034 # Not every script fetches packages.
 DEBIAN_KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
