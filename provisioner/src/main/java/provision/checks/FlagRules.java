@@ -1,0 +1,75 @@
+package provision.checks;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import provision.cluster.Component;
+import provision.cluster.Flag;
+
+import java.io.InputStreamReader;
+import java.io.Reader;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** What is known of flags without asking a binary. The file is read when this class is first used. */
+final class FlagRules {
+    private static final List<FlagRule> ENTRIES = load();
+
+    private FlagRules() {}
+
+    static List<FlagRule> history() {
+        return ENTRIES.stream().filter(FlagRules::isHistory).toList();
+    }
+
+    static List<FlagRule> constraints() {
+        return ENTRIES.stream().filter(rule -> !isHistory(rule)).toList();
+    }
+
+    /** The entry that says why this version lacks a flag, or with an item that is not empty, that item. */
+    static Optional<FlagRule> change(Component component, @Nullable String version, Flag flag, String item) {
+        return history().stream()
+                .filter(entry -> entry.concerns(component, flag) && entry.absence(version).isPresent())
+                .filter(entry -> item.isEmpty() ? entry.list("items").isEmpty() : entry.list("items").contains(item))
+                .findFirst();
+    }
+
+    private static boolean isHistory(FlagRule rule) {
+        return rule.text("added").or(() -> rule.text("removed")).isPresent();
+    }
+
+    private static List<FlagRule> load() {
+        InputStream in = Objects.requireNonNull(FlagRules.class.getResourceAsStream("/provision/flag-rules.yaml"));
+        try (Reader reader = new InputStreamReader(in, StandardCharsets.UTF_8)) {
+            // Nodes keep their text, where loading would turn 1.20 into 1.2.
+            return ((SequenceNode) new Yaml().compose(reader))
+                    .getValue().stream().map(entry -> rule((MappingNode) entry)).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static FlagRule rule(MappingNode entry) {
+        Map<String, List<String>> fields = new HashMap<>();
+        for (NodeTuple field : entry.getValue()) {
+            fields.put(((ScalarNode) field.getKeyNode()).getValue(), texts(field.getValueNode()));
+        }
+        return new FlagRule(Map.copyOf(fields));
+    }
+
+    private static List<String> texts(Node node) {
+        return node instanceof SequenceNode list
+                ? list.getValue().stream().flatMap(item -> texts(item).stream()).toList()
+                : List.of(((ScalarNode) node).getValue());
+    }
+}
