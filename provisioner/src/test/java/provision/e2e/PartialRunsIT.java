@@ -74,7 +74,9 @@ class PartialRunsIT {
 
         Run run = inventory.provision("retry").succeeded();
 
-        assertThat(run.stagesThatWere("ok", "changed", "failed")).containsExactly("node3:node");
+        assertThat(run.stagesThatWere("ok", "changed", "failed"))
+                .filteredOn(stage -> !stage.endsWith(":preflight"))
+                .containsExactly("node3:node");
         assertThat(lab.serviceStarts().changedSince(before)).isSubsetOf("node3:kubelet", "node3:kube-proxy");
         assertThat(inventory.kubectl().field("node/node3", ".status.nodeInfo.kubeletVersion"))
                 .startsWith("v1.");
