@@ -114,6 +114,18 @@ public final class YamlFile {
                     .from(origin)
                     .fix("replace the tabs with spaces");
         }
+        if (line.strip().matches("(```|//|/\\*).*")) {
+            return pasted(origin, line.strip().startsWith("`") ? "a Markdown fence" : "a // or /* comment");
+        }
+        if (lines.get(0).stripLeading().startsWith("//")) {
+            return pasted(new Origin(name, 1, ""), "a // or /* comment");
+        }
+        // The parser notices the damage only on the next line that has a colon.
+        for (int number = Math.max(1, origin.line() - 1); number <= origin.line(); number++) {
+            if (lines.get(number - 1).contains(YamlTree.NO_BREAK_SPACE)) {
+                return YamlTree.noBreakSpace(new Origin(name, number, ""));
+            }
+        }
         String seen = "column " + (mark.getColumn() + 1) + ": "
                 + QUOTED_CONTENT.matcher(error.getProblem()).replaceAll("");
         Mark start = error.getContextMark();
@@ -125,5 +137,11 @@ public final class YamlFile {
                 .from(origin)
                 .fix("check the indentation, colons, brackets and quotes here and just above; put a value in"
                         + " single quotes if it contains \": \" or starts with one of * & ! % @ ` { [");
+    }
+
+    private static Finding pasted(Origin origin, String what) {
+        return Finding.error("yaml-syntax", "the file holds " + what + ", which is neither YAML nor JSON")
+                .from(origin)
+                .fix("remove that line, or start it with #");
     }
 }

@@ -21,6 +21,7 @@ import provision.diagnostic.Origin;
 /** Turns snakeyaml's node graph into values, judging what composing leaves open: duplicates, merges and cycles. */
 final class YamlTree {
     static final int MAX_DEPTH = 100;
+    static final String NO_BREAK_SPACE = "\u00A0";
     private static final int MAX_VALUES = 2_000_000;
     private static final Set<Tag> COLLECTION_TAGS = Set.of(Tag.MAP, Tag.SEQ, new Tag("!unsafe"));
 
@@ -48,6 +49,13 @@ final class YamlTree {
                 .seen("the limits are " + MAX_VALUES + " values and " + MAX_DEPTH + " levels")
                 .from(origin)
                 .fix("look for aliases that repeat other aliases; share settings through group variables instead");
+    }
+
+    static Finding noBreakSpace(Origin origin) {
+        return Finding.error("yaml-syntax", "a no-break space stands where YAML needs an ordinary one")
+                .seen("U+00A0, which looks like a space and often comes with text pasted from a web page")
+                .from(origin)
+                .fix("type the spaces on this line again");
     }
 
     private Value value(Node node) {
@@ -112,6 +120,10 @@ final class YamlTree {
                         .seen("YAML reads an unquoted {{ }} or [ ] in this way")
                         .from(origin)
                         .fix("put the text in quotes"));
+                continue;
+            }
+            if (key.isPlain() && key.getValue().contains(NO_BREAK_SPACE)) {
+                errors.add(noBreakSpace(origin));
                 continue;
             }
             Value value = value(tuple.getValueNode());

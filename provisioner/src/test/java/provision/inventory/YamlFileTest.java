@@ -78,6 +78,10 @@ class YamlFileTest {
         assertSlip("a: 1\nb: {{ c }}\n", 2, "where a key is expected");
         assertSlip("a:\n  b: 1\n c: 2\n", 3, "not valid YAML");
         assertSlip("a: 1\nb: \u0001\n", 2, "character");
+        assertSlip("a:\u00A01\nb: 2\n", 1, "no-break space");
+        assertSlip("a:\n\u00A0\u00A0b: 2\n", 2, "no-break space");
+        assertSlip("```yaml\na: 1\n```\n", 1, "Markdown");
+        assertSlip("// hosts\n{\n  \"a\": 1\n}\n", 1, "comment");
         assertSlip("a: {<<: 1}\n", 1, "not a map");
     }
 
