@@ -189,6 +189,7 @@
 - {of: kube-apiserver, flags: service-account-lookup, when: *off, warning: lets deleted service account tokens go on working}
 - {of: kube-apiserver, flags: disable-admission-plugins, disjoint: enable-admission-plugins, fix: name it in only one of the two}
 - {of: kube-apiserver, flags: disable-admission-plugins, when: "(.*,)?NodeRestriction(,.*)?", warning: lets any kubelet change other nodes and their pods}
+- {of: kube-apiserver, flags: enable-admission-plugins, unless: "(.*,)?NodeRestriction(,.*)?", warning: "leaves out NodeRestriction, so any kubelet may change other nodes", fix: add NodeRestriction to the list}
 - {of: kube-apiserver, flags: encryption-provider-config, when: "", error: makes the Secrets that are stored unreadable}
 - {of: kube-apiserver, flags: client-ca-file, when: "", error: "turns off authentication by certificate, which every component uses"}
 - {of: kubelet, flags: anonymous-auth, unless: *off, warning: turns authentication off for the kubelet's API}

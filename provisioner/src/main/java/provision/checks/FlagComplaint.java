@@ -27,6 +27,9 @@ record FlagComplaint(Kind kind, @Nullable Flag flag, String item, String said) {
     private static final Pattern BAD_GATE =
             Pattern.compile("(?:cannot set feature gate|missing bool value for|invalid value of) (\\w+)");
     private static final Pattern ERROR_LINE = Pattern.compile("^(?:Error: |[EF]\\d{4} [^\\]]*\\] )(.*)");
+    /** klog starts an error of several lines on a line of its own. */
+    private static final Pattern FOLDED_ERROR = Pattern.compile("(?m)^[EF]\\d{4} .* err=<\\n\\t");
+
     private static final Pattern STRUCTURED = Pattern.compile("err(?:=|\":)\"((?:[^\"\\\\]++|\\\\.)*+)\"");
 
     enum Kind {
@@ -38,7 +41,7 @@ record FlagComplaint(Kind kind, @Nullable Flag flag, String item, String said) {
     /** Reads the answer to a command line made from these flags; empty if it has no objection. */
     static Optional<FlagComplaint> in(Answer answer, List<Flag> flags) {
         // The status is not enough: flanneld exits with 0 after printing its usage.
-        List<String> lines = answer.text()
+        List<String> lines = FOLDED_ERROR.matcher(answer.text()).replaceAll("Error: ")
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith(" ") && !line.startsWith("\t"))
                 .filter(line -> !line.startsWith("Flag --"))
