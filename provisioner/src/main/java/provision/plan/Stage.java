@@ -1,6 +1,10 @@
 package provision.plan;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import provision.cluster.Role;
 
 /** A named part of {@code up}. It describes what it wants; the engine acts. */
@@ -13,6 +17,22 @@ public interface Stage {
     /** The roles whose hosts it runs on; empty for a stage that runs once for the whole cluster. */
     Set<Role> roles();
 
-    /** The stages that must come before it. */
-    Set<String> prerequisites();
+    /** What it waits for. */
+    List<Need> needs();
+
+    /** What it wants of a host. A stage of the whole cluster is given a control-plane host. */
+    Work describe(Site site, Machine host);
+
+    /** How to change a host without taking the cluster down, if that takes care. */
+    default Optional<Rollout> rollout(Site site, Machine host) {
+        return Optional.empty();
+    }
+
+    /** The other stages that must come before it. */
+    default Set<String> prerequisites() {
+        return needs().stream()
+                .map(Need::stage)
+                .filter(stage -> !stage.equals(name()))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
 }

@@ -1,0 +1,72 @@
+package provision.checks;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import provision.artifacts.Answer;
+import provision.artifacts.Binary;
+import provision.cluster.Component;
+import provision.cluster.Flag;
+import provision.components.Daemons;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Observer;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Site;
+import provision.ssh.Output;
+
+/** Has each daemon's flags judged by the very binary that will run: on the controller if it runs there, else on the host. */
+public final class ComponentFlags implements Check {
+    /** Hosts that differ only in their own name and address need only one question. */
+    private record Question(Component component, String arch, boolean container, List<Flag> users) {}
+
+    @Override
+    public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
+        Map<Question, List<Machine>> askers = new LinkedHashMap<>();
+        for (Machine host : site.targeted()) {
+            for (Component component : Daemons.on(site, host)) {
+                Question question = new Question(component, host.facts().arch(), host.facts().container(), host.node().extraFlags(component));
+                askers.computeIfAbsent(question, key -> new ArrayList<>()).add(host);
+            }
+        }
+        return askers.entrySet().parallelStream()
+                .flatMap(entry -> {
+                    Machine first = entry.getValue().get(0);
+                    Component component = entry.getKey().component();
+                    return site.binary(component.binary(), first).stream()
+                            .flatMap(binary -> review(site, first, component, binary::run).stream())
+                            .flatMap(finding -> entry.getValue().stream().map(host -> finding.on(host.name())));
+                })
+                .toList();
+    }
+
+    /** The errors that only the host's copy of a binary can reveal. Preflight has given the warnings. */
+    public static List<Finding> onHost(Site site, Machine host, List<Component> components, Observer observer) {
+        return components.stream()
+                .filter(component -> !host.node().extraFlags(component).isEmpty())
+                .filter(component -> Daemons.binary(site, host, component.binary()).run(List.of("--version")).isEmpty())
+                .flatMap(component -> review(site, host, component, arguments -> ask(observer, component, arguments)).stream())
+                .filter(Finding::blocks)
+                .toList();
+    }
+
+    private static Optional<Answer> ask(Observer observer, Component component, List<String> arguments) {
+        Probe<Output> probe = Probe.raw(Script.of("run", Stream.concat(Stream.of(component.binary()), arguments.stream()).toList()));
+        // From 124 up the status is the shell's: the binary did not get to answer.
+        return observer.observe(List.of(probe)).get(probe).value()
+                .filter(output -> output.status() < 124)
+                .map(output -> new Answer(output.status(), output.stdout() + output.stderr()));
+    }
+
+    private static List<Finding> review(Site site, Machine host, Component component, Function<List<String>, Optional<Answer>> ask) {
+        String version = site.binary(component.binary(), host).flatMap(Binary::version).orElse(null);
+        return FlagReview.review(component, version, Daemons.flags(site, host, component), ask);
+    }
+}

@@ -1,0 +1,106 @@
+package provision.checks;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import provision.cluster.Cidr;
+import provision.cluster.Component;
+import provision.components.PodNetwork;
+import provision.components.Ports;
+import provision.diagnostic.Finding;
+import provision.host.Fields;
+import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.KubeNode;
+import provision.kube.Kubectl;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** Each node's pod range, and its routes to the others'. */
+public final class NetworkHealth {
+    private static final String BACKEND = "flannel.alpha.coreos.com/backend-type";
+
+    private NetworkHealth() {}
+
+    public static Probe<List<String>> routeTable() {
+        return Probe.of(Script.of("routes"), text -> text.lines().toList());
+    }
+
+    /** The other nodes that have pods to route to. */
+    public static List<KubeNode> others(Machine host, List<KubeNode> nodes) {
+        return nodes.stream()
+                .filter(node -> !node.name().equals(host.node().nodeName()) && !node.podRange().isEmpty() && !node.address().isEmpty())
+                .toList();
+    }
+
+    /** Those of the nodes whose pod range has no route. */
+    public static List<String> unrouted(List<KubeNode> nodes, Observations seen) {
+        List<String> table = seen.known(routeTable(), "the routes").orElse(List.of());
+        return nodes.stream()
+                .filter(node -> table.stream().noneMatch(route -> route.startsWith(node.podRange() + " via ")))
+                .map(node -> node.podRange() + " (" + node.name() + ")")
+                .toList();
+    }
+
+    public static Expectation staticRoutes(List<KubeNode> others) {
+        return Expectation.of("routes to the other nodes' pods", List.of(routeTable()), seen -> missing(unrouted(others, seen)))
+                .within(Duration.ofSeconds(15));
+    }
+
+    /** flanneld opens its health port early, so the lease is read from the file that its CNI plugin will read. */
+    public static Expectation flannelLease(Machine host) {
+        Probe<String> health = ServiceHealth.http("127.0.0.1", Integer.toString(Ports.FLANNELD_HEALTH), "/healthz");
+        Probe<FileState> lease = FileState.withContent(PodNetwork.FLANNEL_LEASE);
+        Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
+        return Expectation.of("flanneld to have its lease", List.of(health, lease, node), seen -> {
+                    if (seen.get(health).isUnknown()) {
+                        return List.of(ServiceHealth.notReady(Component.FLANNELD.binary(), seen.get(health).reason()));
+                    }
+                    String held = seen.get(lease).value()
+                            .map(file -> Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"))
+                            .orElse("");
+                    Optional<KubeNode> own = seen.get(node).value();
+                    Optional<Cidr> range = own.flatMap(found -> Cidr.parse(found.podRange()));
+                    if (range.isPresent() && range.get().contains(held) && !own.get().annotation(BACKEND).isEmpty()) {
+                        return List.of();
+                    }
+                    return List.of(Finding.error("flannel-lease", "flanneld has no lease on the node's pod range")
+                            .seen(PodNetwork.FLANNEL_LEASE + (held.isEmpty() ? " names no range" : " names " + held)
+                                    + "; the node has " + range.map(Cidr::toString).orElse("none")));
+                })
+                .within(ServiceHealth.PATIENCE);
+    }
+
+    /** A node whose own flanneld has not announced itself yet is that node's failure, not this one's. */
+    public static Expectation flannelRoutes(Site site, Machine host) {
+        return Expectation.of("flanneld's routes to the other nodes", List.of(routeTable(), Kubectl.nodes()), seen -> seen
+                        .get(Kubectl.nodes()).value()
+                        .map(nodes -> others(host, nodes).stream().filter(node -> !node.annotation(BACKEND).isEmpty()).toList())
+                        .map(announced -> missing(unrouted(announced, seen)))
+                        .orElseGet(() -> missing(List.of("the nodes, which could not be listed: " + seen.get(Kubectl.nodes()).reason()))))
+                .within(Duration.ofSeconds(30))
+                .explainedBy(ServiceDiagnosis.of(site, host, Component.FLANNELD.binary()));
+    }
+
+    private static List<Finding> missing(List<String> ranges) {
+        return ranges.isEmpty()
+                ? List.of()
+                : List.of(Finding.error("pod-routes", "the host has no route to some nodes' pods").seen("no route to " + String.join(", ", ranges)));
+    }
+
+    public static Finding outsideLimit(Machine witness, List<String> ranges) {
+        return Finding.warning("pod-routes", "hosts outside --limit have no route to the new nodes' pods yet")
+                .seen(witness.name() + " has no route to " + String.join(", ", ranges))
+                .fix("run `up` without --limit: it adds the routes, restarts nothing for them, and verifies the cluster");
+    }
+
+    public static Finding noNetworkYet() {
+        return Finding.info("pod-network-none", "nodes stay NotReady, and CoreDNS Pending, until you install a pod network")
+                .seen("kube_network_plugin is none")
+                .fix("apply your network plugin's manifest")
+                .then("provision up --stage verify");
+    }
+}

@@ -1,0 +1,87 @@
+package provision.checks;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import provision.cluster.Component;
+import provision.cluster.Network;
+import provision.components.Daemons;
+import provision.components.Kubelet;
+import provision.components.Ports;
+import provision.diagnostic.Finding;
+import provision.host.Probe;
+import provision.kube.KubeNode;
+import provision.kube.Kubectl;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** A kubelet's Node object. */
+public final class NodeHealth {
+    private static final String KUBELET = Component.KUBELET.binary();
+
+    private NodeHealth() {}
+
+    /**
+     * The Node of a restarted kubelet is there all along, so the kubelet itself is asked too. It answers only once it
+     * has read its configuration, and may still fail to set up its cgroups a moment later, which the later waits see.
+     */
+    public static Expectation registered(Site site, Machine host) {
+        Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
+        Map<String, Object> configuration = Kubelet.configuration(site, host);
+        String port = Daemons.flag(site, host, Component.KUBELET, "healthz-port")
+                .orElse(configuration.getOrDefault("healthzPort", Ports.KUBELET_HEALTH).toString());
+        String address = Daemons.flag(site, host, Component.KUBELET, "healthz-bind-address")
+                .orElse(configuration.getOrDefault("healthzBindAddress", "").toString());
+        Probe<String> health = ServiceHealth.http(ServiceHealth.local(address), port, "/healthz");
+        boolean needsRange = site.network().plugin() != Network.Plugin.NONE;
+        return Expectation.of("the kubelet to register its node", List.of(health, node), seen -> {
+                    if (!port.equals("0") && seen.get(health).isUnknown()) {
+                        return List.of(ServiceHealth.notReady(KUBELET, seen.get(health).reason()));
+                    }
+                    Optional<KubeNode> found = seen.get(node).value();
+                    if (found.isEmpty()) {
+                        return List.of(Finding.error("service-unhealthy", "kubelet is running, but does not register its node")
+                                .seen(seen.get(node).reason()));
+                    }
+                    if (needsRange && found.get().podRange().isEmpty()) {
+                        return List.of(Finding.error("node-not-ready", "the controller manager gives the node no range for its pods")
+                                .seen("spec.podCIDR is empty; kube_pods_subnet is " + site.network().pods())
+                                .fix("each node takes a /24: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
+                    }
+                    return List.of();
+                })
+                .within(ServiceHealth.PATIENCE);
+    }
+
+    public static Expectation ready(Site site, Machine host) {
+        Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
+        String expected = Daemons.flag(site, host, Component.KUBELET, "node-ip").orElse(host.ip());
+        return Expectation.of("the node to be Ready", List.of(probe), seen -> seen.get(probe).value()
+                        .map(node -> judge(node, expected))
+                        .orElseGet(() -> List.of(notReady(seen.get(probe).reason()))))
+                .within(ServiceHealth.PATIENCE)
+                .givingUpWhen(seen -> seen.get(probe).value().filter(node -> !node.pressures().isEmpty()).isPresent())
+                .explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
+    }
+
+    private static List<Finding> judge(KubeNode node, String expected) {
+        if (node.notReady().isPresent()) {
+            return List.of(notReady(node.notReady().get()));
+        }
+        if (!node.address().equals(expected)) {
+            return List.of(Finding.error("node-address", "the node reports another address than the one it was given")
+                    .seen("InternalIP is " + node.address() + ", not " + expected)
+                    .fix("look for a second machine that uses the same node name"));
+        }
+        return node.pressures().stream()
+                .map(pressure -> Finding.warning("node-pressure", "the node is short of a resource, and will refuse or evict pods")
+                        .seen(pressure)
+                        .fix("free some, or lower the thresholds with evictionHard in kubelet_config"))
+                .toList();
+    }
+
+    private static Finding notReady(String reason) {
+        return Finding.error("node-not-ready", "the node does not turn Ready").seen(reason);
+    }
+}

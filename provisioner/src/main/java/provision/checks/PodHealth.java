@@ -1,0 +1,81 @@
+package provision.checks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.components.CoreDns;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.kube.Documents;
+import provision.kube.KubePod;
+import provision.kube.Kubectl;
+import provision.plan.Expectation;
+
+/** Whether pods start. */
+public final class PodHealth {
+    private static final Duration PATIENCE = Duration.ofSeconds(120);
+
+    private PodHealth() {}
+
+    /** No pod is admitted until the controller manager has made its namespace's account. */
+    public static Expectation serviceAccount() {
+        Probe<JsonNode> account = Kubectl.get("/api/v1/namespaces/kube-system/serviceaccounts/default");
+        return Expectation.of("the default service account", List.of(account), seen -> seen.get(account).isUnknown()
+                        ? List.of(Finding.error("pod-not-running", "the controller manager has made no default service account")
+                                .seen(seen.get(account).reason())
+                                .fix("read the log of kube-controller-manager on the control-plane hosts"))
+                        : List.of())
+                .within(PATIENCE);
+    }
+
+    /** The current version must have a pod that is ready; one on a node that is down must not fail the stage. */
+    public static Expectation dns() {
+        Probe<JsonNode> deployment = Kubectl.get("/apis/apps/v1/namespaces/kube-system/deployments/" + CoreDns.NAME);
+        Probe<List<KubePod>> pods = Kubectl.pods(CoreDns.LABEL, CoreDns.SERVICE);
+        return waitFor("CoreDNS", pods, List.of(deployment), seen -> seen.get(deployment).value()
+                .filter(found -> found.at("/status/observedGeneration").asLong() >= found.at("/metadata/generation").asLong())
+                .map(found -> found.path("status"))
+                .filter(status -> status.path("availableReplicas").asInt() > 0
+                        && status.path("updatedReplicas").asInt() == status.path("replicas").asInt())
+                .isPresent());
+    }
+
+    public static Expectation running(Probe<List<KubePod>> pods, int count) {
+        return waitFor("the test pods", pods, List.of(), seen ->
+                seen.get(pods).value().orElse(List.of()).stream().filter(KubePod::ready).count() == count);
+    }
+
+    private static Expectation waitFor(String what, Probe<List<KubePod>> pods, List<Probe<?>> more, Predicate<Observations> done) {
+        Probe<JsonNode> events = Kubectl.get("/api/v1/namespaces/kube-system/events?fieldSelector=type%3DWarning");
+        List<Probe<?>> probes = Stream.concat(Stream.of(pods, events), more.stream()).toList();
+        return Expectation.of(what + " to run", probes, seen -> {
+                    if (done.test(seen)) {
+                        return List.of();
+                    }
+                    List<KubePod> waiting = seen.get(pods).value().orElse(List.of()).stream().filter(pod -> !pod.ready()).toList();
+                    String evidence = waiting.stream()
+                            .map(pod -> pod.summary() + lastWarning(pod, seen.get(events)))
+                            .collect(Collectors.joining("\n"));
+                    return List.of(Finding.error("pod-not-running", what + " did not start")
+                            .seen(!evidence.isEmpty() ? evidence : seen.get(pods).isUnknown() ? seen.get(pods).reason() : "no pod was created")
+                            .fix("mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
+                                    + " and in the logs of kubelet and containerd on its node"));
+                })
+                .within(PATIENCE)
+                .givingUpWhen(seen -> seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));
+    }
+
+    private static String lastWarning(KubePod pod, Observation<JsonNode> events) {
+        return events.value().stream()
+                .flatMap(list -> Documents.elements(list.path("items")))
+                .filter(event -> event.at("/involvedObject/name").asText().equals(pod.name()))
+                .reduce((earlier, later) -> later)
+                .map(event -> "; " + event.path("reason").asText() + ": " + event.path("message").asText())
+                .orElse("");
+    }
+}

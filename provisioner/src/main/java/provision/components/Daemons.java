@@ -1,0 +1,140 @@
+package provision.components;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import provision.artifacts.Binary;
+import provision.artifacts.Image;
+import provision.cluster.Component;
+import provision.cluster.Flag;
+import provision.cluster.Network;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.ServiceSpec;
+import provision.kube.Layout;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** Which daemons a host runs, and with which command lines. */
+public final class Daemons {
+    public static final String CONTAINERD = "containerd";
+    public static final String POD_ROUTES = "pod-routes";
+
+    private Daemons() {}
+
+    /** Those that take flags from the inventory. */
+    public static List<Component> on(Site site, Machine host) {
+        return Stream.of(Component.values())
+                .filter(component -> switch (component) {
+                    case ETCD -> host.is(Role.ETCD);
+                    case APISERVER, CONTROLLER_MANAGER, SCHEDULER -> host.is(Role.CONTROL_PLANE);
+                    case KUBELET, KUBE_PROXY -> host.node().runsPods();
+                    case FLANNELD -> host.node().runsPods() && site.network().plugin() == Network.Plugin.FLANNEL;
+                })
+                .toList();
+    }
+
+    /** Every binary that the host needs, named as in {@code artifacts_dir}. */
+    public static List<String> binaries(Site site, Machine host) {
+        List<String> names = new ArrayList<>(on(site, host).stream().map(Component::binary).toList());
+        if (host.is(Role.ETCD)) {
+            names.add("etcdctl");
+        }
+        if (host.is(Role.CONTROL_PLANE)) {
+            names.add("kubectl");
+        }
+        if (host.node().runsPods()) {
+            names.addAll(List.of(CONTAINERD, "containerd-shim-runc-v2", "ctr", "runc"));
+            names.addAll(List.of("cni/bridge", "cni/host-local", "cni/loopback", "cni/portmap"));
+            if (site.network().plugin() == Network.Plugin.FLANNEL) {
+                names.add("cni/flannel");
+            }
+        }
+        return names;
+    }
+
+    /** The images that the host needs, by the last part of their names. */
+    public static List<String> images(Machine host) {
+        return host.node().runsPods() ? List.of("pause", "coredns", "busybox") : List.of();
+    }
+
+    /** The name under which containerd will know one of those. */
+    public static String imageName(Site site, Machine host, String role) {
+        List<String> references = image(site, host, role).references();
+        return references.stream().filter(name -> name.contains("/" + role + ":")).findFirst().orElse(references.get(0));
+    }
+
+    public static Image image(Site site, Machine host, String role) {
+        return site.artifacts().image(role, host.facts().arch()).orElseThrow(() -> missing("the " + role + " image"));
+    }
+
+    public static Binary binary(Site site, Machine host, String name) {
+        return site.binary(name, host).orElseThrow(() -> missing(name));
+    }
+
+    private static Failure missing(String what) {
+        return new Failure(Finding.error("artifact-missing", what + " is not in artifacts_dir")
+                .fix("put it there; `provision preflight` lists all that is missing"));
+    }
+
+    /** Our flags, with the inventory's in place of those of the same name. */
+    public static List<Flag> flags(Site site, Machine host, Component component) {
+        Flags ours = switch (component) {
+            case ETCD -> Etcd.flags(site, host);
+            case APISERVER -> ControlPlane.apiserver(site, host);
+            case CONTROLLER_MANAGER -> ControlPlane.controllerManager(site);
+            case SCHEDULER -> ControlPlane.scheduler();
+            case KUBELET -> Kubelet.flags(host);
+            case KUBE_PROXY -> PodNetwork.kubeProxy(site, host);
+            case FLANNELD -> PodNetwork.flanneld(host);
+        };
+        return ours.with(host.node().extraFlags(component));
+    }
+
+    /** The value that a daemon ends up with for one flag. */
+    public static Optional<String> flag(Site site, Machine host, Component component, String name) {
+        return flags(site, host, component).stream()
+                .filter(flag -> flag.name().equals(name))
+                .reduce((first, second) -> second)
+                .map(Flag::value);
+    }
+
+    public static ServiceSpec spec(Site site, Machine host, Component component) {
+        List<String> command = Stream.concat(
+                        Stream.of(host.binary(component.binary())), flags(site, host, component).stream().map(Flag::argument))
+                .toList();
+        List<String> after = switch (component) {
+            case ETCD -> List.of();
+            case APISERVER -> List.of(Component.ETCD.binary());
+            case KUBELET -> List.of(CONTAINERD);
+            default -> List.of(Component.APISERVER.binary());
+        };
+        Map<String, String> environment =
+                component == Component.FLANNELD ? Map.of("NODE_NAME", host.node().nodeName()) : Map.of();
+        return new ServiceSpec(component.binary(), component.binary() + " of the Kubernetes cluster", command, environment, after, false);
+    }
+
+    /**
+     * The files that a daemon reads at start-up: those among its flags, and the certificates behind its kubeconfig.
+     * A file that the user names, such as an audit policy, is not ours to watch.
+     */
+    public static List<String> inputs(Site site, Machine host, Component component) {
+        Set<String> inputs = new LinkedHashSet<>();
+        flags(site, host, component).stream()
+                .filter(flag -> flag.origin() == null)
+                .map(flag -> Objects.requireNonNullElse(flag.value(), ""))
+                .filter(value -> value.startsWith(Layout.CONFIG + "/") && !value.equals(host.node().etcdDataDir()))
+                .forEach(inputs::add);
+        if (inputs.contains(Layout.kubeconfig(component.binary()))) {
+            inputs.addAll(List.of(
+                    Layout.certificate(Layout.CA), Layout.certificate(component.binary()), Layout.key(component.binary())));
+        }
+        return List.copyOf(inputs);
+    }
+}

@@ -1,0 +1,67 @@
+package provision.components;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.cluster.Flag;
+import provision.kube.Layout;
+
+/** A command line under construction. */
+final class Flags {
+    /** Lists that the user adds to: replacing ours would silently drop NodeRestriction. */
+    private static final Set<String> ADDITIVE = Set.of("enable-admission-plugins");
+
+    private final List<Flag> flags = new ArrayList<>();
+
+    Flags set(String name, Object value) {
+        flags.add(new Flag(name, value.toString(), null));
+        return this;
+    }
+
+    /** The certificate and key of one of our identities. */
+    Flags credential(String certificateFlag, String keyFlag, String identity) {
+        return set(certificateFlag, Layout.certificate(identity)).set(keyFlag, Layout.key(identity));
+    }
+
+    Flags drop(String... names) {
+        flags.removeIf(flag -> List.of(names).contains(flag.name()));
+        return this;
+    }
+
+    /** Ours, without those that the user sets, followed by the user's. */
+    List<Flag> with(List<Flag> users) {
+        Set<String> overridden = users.stream().map(Flags::canonical).collect(Collectors.toSet());
+        return Stream.concat(
+                        flags.stream().filter(flag -> !overridden.contains(flag.name())),
+                        users.stream().map(flag -> extended(flag, users)))
+                .toList();
+    }
+
+    private Flag extended(Flag user, List<Flag> users) {
+        String value = user.value();
+        if (value == null || !ADDITIVE.contains(canonical(user))) {
+            return user;
+        }
+        Set<String> disabled = users.stream()
+                .filter(flag -> canonical(flag).equals(canonical(user).replace("enable", "disable")))
+                .flatMap(Flags::items)
+                .collect(Collectors.toSet());
+        Stream<String> ours = flags.stream()
+                .filter(flag -> flag.name().equals(canonical(user)))
+                .flatMap(Flags::items)
+                .filter(item -> !disabled.contains(item));
+        return new Flag(user.name(), Stream.concat(ours, items(user)).distinct().collect(Collectors.joining(",")), user.origin());
+    }
+
+    private static Stream<String> items(Flag flag) {
+        return Stream.of(Objects.requireNonNullElse(flag.value(), "").split(",")).filter(item -> !item.isEmpty());
+    }
+
+    /** Kubernetes reads underscores in a flag's name as dashes. */
+    private static String canonical(Flag flag) {
+        return flag.name().replace('_', '-');
+    }
+}

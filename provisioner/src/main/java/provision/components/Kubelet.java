@@ -1,0 +1,83 @@
+package provision.components;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import provision.host.HostFacts;
+import provision.kube.Documents;
+import provision.kube.Layout;
+import provision.plan.Machine;
+import provision.plan.Resource;
+import provision.plan.Site;
+import provision.plan.TextFile;
+
+/** The kubelet's command line and configuration. */
+public final class Kubelet {
+    public static final String CONFIG = Layout.CONFIG + "/kubelet.yaml";
+    private static final String OWN_RESOLVERS = Layout.CONFIG + "/resolv.conf";
+
+    private Kubelet() {}
+
+    static Flags flags(Machine host) {
+        return new Flags()
+                .set("config", CONFIG)
+                .set("kubeconfig", Layout.kubeconfig("kubelet"))
+                .set("hostname-override", host.node().nodeName())
+                .set("node-ip", host.ip());
+    }
+
+    /** Ours, with {@code kubelet_config} merged over it. */
+    public static Map<String, Object> configuration(Site site, Machine host) {
+        Map<String, Object> ours = Documents.map(
+                "apiVersion", "kubelet.config.k8s.io/v1beta1",
+                "kind", "KubeletConfiguration",
+                "authentication", Documents.map(
+                        "anonymous", Map.of("enabled", false),
+                        "webhook", Map.of("enabled", true),
+                        "x509", Map.of("clientCAFile", Layout.certificate(Layout.CA))),
+                "authorization", Map.of("mode", "Webhook"),
+                "readOnlyPort", 0,
+                "tlsCertFile", Layout.certificate("kubelet"),
+                "tlsPrivateKeyFile", Layout.key("kubelet"),
+                "containerRuntimeEndpoint", "unix://" + Containerd.SOCKET,
+                "cgroupDriver", host.init().cgroupDriver(),
+                "clusterDNS", List.of(site.network().dnsAddress()),
+                "clusterDomain", site.network().dnsDomain(),
+                "resolvConf", resolverFile(host.facts()),
+                // The host's swap stays on, and by default no pod uses it.
+                "failSwapOn", false);
+        return Documents.merge(ours, host.node().kubeletConfig());
+    }
+
+    public static List<Resource> files(Site site, Machine host) {
+        List<Resource> files = new ArrayList<>();
+        if (resolverFile(host.facts()).equals(OWN_RESOLVERS)) {
+            List<String> usable = host.facts().resolvers().stream().filter(Kubelet::reachableFromPods).toList();
+            files.add(TextFile.of(OWN_RESOLVERS, (usable.isEmpty() ? List.of(host.ip()) : usable).stream()
+                    .map(address -> "nameserver " + address + "\n")
+                    .collect(Collectors.joining())));
+        }
+        files.add(TextFile.of(CONFIG, Documents.yaml(configuration(site, host))));
+        return files;
+    }
+
+    /**
+     * In a pod a loopback resolver is CoreDNS itself, which detects the loop and exits; with no resolver it exits too.
+     * The last resort is the host's own address, where a local resolver may be listening.
+     */
+    private static String resolverFile(HostFacts facts) {
+        if (usable(facts.resolvers())) {
+            return "/etc/resolv.conf";
+        }
+        return usable(facts.upstreamResolvers()) ? "/run/systemd/resolve/resolv.conf" : OWN_RESOLVERS;
+    }
+
+    private static boolean usable(List<String> resolvers) {
+        return !resolvers.isEmpty() && resolvers.stream().allMatch(Kubelet::reachableFromPods);
+    }
+
+    private static boolean reachableFromPods(String address) {
+        return !address.startsWith("127.") && !address.equals("::1") && !address.equals("0.0.0.0");
+    }
+}

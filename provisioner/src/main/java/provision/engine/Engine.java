@@ -1,0 +1,129 @@
+package provision.engine;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import provision.artifacts.Artifacts;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.plan.Diagnosis;
+import provision.plan.Site;
+import provision.ssh.Connector;
+
+/** Runs a request: preflight everywhere, and only then the stages. */
+public final class Engine {
+    private static final String PREFLIGHT = "preflight";
+
+    private final Connector connector;
+    private final Artifacts artifacts;
+    private final KubeconfigStore store;
+    private final Clock clock;
+    private final Consumer<Event> listener;
+
+    public Engine(Connector connector, Artifacts artifacts, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
+        this.connector = connector;
+        this.artifacts = artifacts;
+        this.store = store;
+        this.clock = clock;
+        this.listener = listener;
+    }
+
+    public Outcome run(Request request) {
+        // New etcd members wait for each other, so they must all fit in the pool.
+        int threads = Math.max(request.forks(), request.cluster().with(Role.ETCD).size());
+        ExecutorService pool = Executors.newFixedThreadPool(threads, work -> {
+            Thread thread = new Thread(work, "host");
+            thread.setDaemon(true);
+            return thread;
+        });
+        Reporter reporter = new Reporter(listener, request.waivers());
+        try {
+            return run(request, reporter, new Parallel(pool));
+        } catch (InterruptedException e) {
+            return Outcome.INTERRUPTED;
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private Outcome run(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
+        Instant start = clock.instant();
+        request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
+        Survey survey = Survey.take(request, connector, artifacts, parallel, clock);
+        Site site = survey.site();
+        Fleet fleet = new Fleet(site, survey.shells());
+        Graph graph = new Graph(request);
+
+        List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
+        findings.addAll(survey.findings());
+        findings.addAll(reporter.waive(new Preflight(site, fleet, parallel).run(request.preflight())));
+        Map<Task, List<Task>> turns = Map.of();
+        if (findings.stream().noneMatch(Finding::blocks)) {
+            try {
+                findings.addAll(reporter.waive(new Prerequisites(site, fleet, graph).check(parallel)));
+                turns = request.mode() == Request.Mode.APPLY ? new Turns(site, fleet, graph).observe(parallel) : turns;
+            } catch (Failure failure) {
+                findings.addAll(failure.findings());
+            }
+        }
+        if (Thread.interrupted()) {
+            return Outcome.INTERRUPTED;
+        }
+        reporter.found(new Task(PREFLIGHT, null), findings);
+        for (String host : request.hosts()) {
+            boolean failed = findings.stream()
+                    .anyMatch(finding -> finding.blocks() && (finding.host() == null || host.equals(finding.host())));
+            Duration took = Duration.between(start, clock.instant());
+            reporter.emit(new Event.Finished(PREFLIGHT, host, failed ? Result.FAILED : Result.OK, took, ""));
+        }
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            return Outcome.REFUSED;
+        }
+        if (request.mode() == Request.Mode.PREFLIGHT) {
+            return Outcome.DONE;
+        }
+        Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
+        return stages(run, graph, turns, parallel);
+    }
+
+    private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel)
+            throws InterruptedException {
+        Map<Task, Result> results = new Scheduler(graph, turns, run.reporter())
+                .run(parallel.pool(), task -> new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute());
+        List<Vigil.Charge> charges = run.vigil().charges().stream()
+                .filter(charge -> results.get(charge.task()) != Result.FAILED)
+                .toList();
+        boolean steady = !parallel.map(charges, charge -> stillUp(run, charge)).containsValue(false);
+        return steady && !results.containsValue(Result.FAILED) ? Outcome.DONE : Outcome.FAILED;
+    }
+
+    /** A service can pass its checks and die a moment later. That fails its stage after all, so `retry` finds it. */
+    private static boolean stillUp(Run run, Vigil.Charge charge) {
+        Diagnosis.Suspect subject = charge.diagnosis().subject();
+        Probe<ServiceState> state = Vigil.state(subject);
+        List<Finding> findings;
+        try {
+            if (!run.vigil().died(subject, run.fleet().observe(subject.host(), List.of(state)).get(state))) {
+                return true;
+            }
+            findings = run.vigil().explain(charge.diagnosis(), List.of());
+        } catch (Failure lost) {
+            findings = lost.findings();
+        }
+        Task task = charge.task();
+        run.reporter().found(task, findings);
+        run.reporter().emit(new Event.Finished(
+                task.stage(), task.host(), Result.FAILED, Duration.ZERO, subject.service() + " did not stay up"));
+        return false;
+    }
+}

@@ -1,0 +1,99 @@
+package provision.engine;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.Batch;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.plan.Change;
+import provision.plan.Machine;
+import provision.plan.Site;
+import provision.ssh.Output;
+import provision.ssh.Shell;
+
+/** The hosts of a run: looks at them and changes them. */
+final class Fleet {
+    private static final Duration CHANGE_LIMIT = Duration.ofMinutes(10);
+
+    private final Map<String, Shell> shells;
+    private final List<Machine> controlPlane;
+    private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
+
+    Fleet(Site site, Map<String, Shell> shells) {
+        this.shells = shells;
+        this.controlPlane = site.with(Role.CONTROL_PLANE);
+    }
+
+    /** The control-plane host whose apiserver answered last. */
+    Machine apiHost() {
+        Machine last = answering.get();
+        return last == null ? controlPlane.get(0) : last;
+    }
+
+    Observations observe(Machine host, List<? extends Probe<?>> probes) {
+        Observations local = batch(host).observe(probes.stream().filter(probe -> !probe.onApi()).toList());
+        List<? extends Probe<?>> questions = probes.stream().filter(Probe::onApi).toList();
+        return questions.isEmpty() ? local : local.and(askApi(questions));
+    }
+
+    /** Tries each control-plane host until one can answer. If none can, the first one's reasons are kept. */
+    private Observations askApi(List<? extends Probe<?>> questions) {
+        List<Observations> refusals = new ArrayList<>();
+        List<Failure> losses = new ArrayList<>();
+        for (Machine host : Stream.concat(Stream.of(apiHost()), controlPlane.stream()).distinct().toList()) {
+            try {
+                Observations seen = batch(host).observe(questions);
+                if (questions.stream().anyMatch(probe -> fromApi(seen.get(probe)))) {
+                    answering.set(host);
+                    return seen;
+                }
+                refusals.add(seen);
+            } catch (Failure lost) {
+                losses.add(lost);
+            }
+        }
+        return refusals.stream().findFirst().orElseThrow(() -> losses.get(0));
+    }
+
+    private static boolean fromApi(Observation<?> answer) {
+        return !answer.isUnknown() || answer.reason().contains("(NotFound)");
+    }
+
+    void apply(Machine host, Change change) {
+        Machine place = change.onApi() ? apiHost() : host;
+        Output output = shell(place).run(change.script().standalone(place.node().binDir()), change.input(), CHANGE_LIMIT);
+        if (!output.ok()) {
+            throw new Failure(Finding.error("change-failed", "could not " + change.description())
+                    .seen(output.complaint())
+                    .fix(remedy(output.complaint())));
+        }
+    }
+
+    private static String remedy(String complaint) {
+        if (complaint.contains("No space left")) {
+            return "free some space on that file system (df -h, df -i); the file that was there is untouched";
+        }
+        if (complaint.contains("Read-only file system")) {
+            return "remount it writable; for binaries, bin_dir can name another folder";
+        }
+        return "mend what the message above names; the step is safe to repeat";
+    }
+
+    private Batch batch(Machine host) {
+        return new Batch(shell(host), host.node().binDir());
+    }
+
+    private Shell shell(Machine host) {
+        return Objects.requireNonNull(shells.get(host.name()));
+    }
+}

@@ -1,0 +1,136 @@
+package provision.engine;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.plan.Change;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Service;
+import provision.plan.Site;
+import provision.plan.Step;
+import provision.plan.Work;
+
+/** Before a partial run, asks the hosts whether the stages that it leaves out and builds on have been done. */
+final class Prerequisites {
+    private final Site site;
+    private final Fleet fleet;
+    private final Graph graph;
+    private final Map<Task, Optional<String>> lacks = new ConcurrentHashMap<>();
+
+    Prerequisites(Site site, Fleet fleet, Graph graph) {
+        this.site = site;
+        this.fleet = fleet;
+        this.graph = graph;
+    }
+
+    List<Finding> check(Parallel parallel) throws InterruptedException {
+        Map<Task, Set<Task>> gaps = parallel.map(graph.selected(), this::unmet);
+        List<Finding> findings = new ArrayList<>();
+        Set<Task> reported = new HashSet<>();
+        gaps.forEach((task, unmet) -> {
+            if (reported.addAll(unmet)) {
+                findings.add(finding(task, unmet));
+            }
+        });
+        return findings;
+    }
+
+    private Set<Task> unmet(Task task) {
+        Set<Task> unmet = new LinkedHashSet<>();
+        for (Need need : graph.stage(task).needs()) {
+            List<Task> providers = graph.providers(task, need);
+            // Outside this run one provider is enough: a member that is down must not stop work on the others.
+            if (need.scope() == Need.Scope.ENDED
+                    || providers.stream().anyMatch(graph.selected()::contains)
+                    || providers.stream().anyMatch(provider -> lack(provider).isEmpty())) {
+                continue;
+            }
+            providers.stream().findFirst().ifPresent(provider -> {
+                unmet.addAll(unmet(provider));
+                unmet.add(provider);
+            });
+        }
+        return unmet;
+    }
+
+    private Optional<String> lack(Task task) {
+        Optional<String> known = lacks.get(task);
+        if (known != null) {
+            return known;
+        }
+        Machine host = task.host() == null ? fleet.apiHost() : site.machines().get(task.host());
+        Optional<String> lack;
+        try {
+            lack = host == null ? Optional.of("the host was not reached") : lack(host, graph.stage(task).describe(site, host));
+        } catch (Failure failure) {
+            lack = Optional.of(failure.findings().get(0).message());
+        }
+        lacks.put(task, lack);
+        return lack;
+    }
+
+    private Optional<String> lack(Machine host, Work work) {
+        for (Step step : work.steps()) {
+            Optional<String> lack = Optional.empty();
+            if (step instanceof Step.Converge converge) {
+                Observations seen = fleet.observe(
+                        host, converge.resources().stream().flatMap(resource -> resource.probes().stream()).toList());
+                lack = converge.resources().stream()
+                        .filter(resource -> resource.compare(seen).stream().anyMatch(Change::creates))
+                        .map(resource -> resource.name() + " is missing")
+                        .findFirst();
+            } else if (step instanceof Step.Run run) {
+                lack = run.services().stream()
+                        .filter(service -> !running(host, service))
+                        .map(service -> service.name() + " is not running")
+                        .findFirst();
+            } else if (step instanceof Step.Then then) {
+                lack = lack(host, then.next().apply(fleet.observe(host, then.probes())));
+            }
+            if (lack.isPresent()) {
+                return lack;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean running(Machine host, Service service) {
+        Probe<ServiceState> state = host.init().state(service.name());
+        return fleet.observe(host, List.of(state)).get(state).value().filter(ServiceState::running).isPresent();
+    }
+
+    private Finding finding(Task task, Set<Task> unmet) {
+        List<String> stages = graph.stageNames().stream()
+                .filter(name -> unmet.stream().anyMatch(other -> other.stage().equals(name)))
+                .toList();
+        List<String> outside = unmet.stream()
+                .map(Task::host)
+                .filter(host -> host != null && !site.targets().contains(host))
+                .distinct()
+                .toList();
+        Finding finding = Finding.error("stage-order", "stage " + task.stage() + " needs " + String.join(", ", stages) + " first")
+                .on(task.host())
+                .seen(unmet.stream()
+                        .sorted(Comparator.comparing(other -> stages.indexOf(other.stage())))
+                        .map(other -> other.stage() + (other.host() == null ? "" : " on " + other.host()) + ": "
+                                + lack(other).orElse(""))
+                        .collect(Collectors.joining("\n")));
+        return finding.fix(outside.isEmpty()
+                        ? "run those stages too, or all of `up`, which leaves alone what is already done"
+                        : "add " + String.join(", ", outside) + " to --limit, and run those stages too")
+                .then("provision up");
+    }
+}

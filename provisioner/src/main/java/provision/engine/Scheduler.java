@@ -1,0 +1,107 @@
+package provision.engine;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import provision.plan.Need;
+
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+
+/** Starts each task as soon as what it waits for has passed. A failure blocks its dependants, and nothing else. */
+final class Scheduler {
+    private final Graph graph;
+    private final Map<Task, List<Task>> turns;
+    private final Reporter reporter;
+    private final Map<Task, Result> results = new LinkedHashMap<>();
+
+    /** @param turns for a task that is part of a rolling change, the tasks of its own stage that go before it */
+    Scheduler(Graph graph, Map<Task, List<Task>> turns, Reporter reporter) {
+        this.graph = graph;
+        this.turns = turns;
+        this.reporter = reporter;
+    }
+
+    Map<Task, Result> run(ExecutorService pool, Function<Task, Result> runner) throws InterruptedException {
+        CompletionService<Map.Entry<Task, Result>> ended = new ExecutorCompletionService<>(pool);
+        Set<Task> waiting = new LinkedHashSet<>(graph.selected());
+        int running = 0;
+        while (!waiting.isEmpty() || running > 0) {
+            int before = waiting.size();
+            for (Task task : List.copyOf(waiting)) {
+                List<Wait> waits = waits(task);
+                Optional<Task> blocker = waits.stream().flatMap(wait -> blocker(wait).stream()).findFirst();
+                if (blocker.isPresent()) {
+                    waiting.remove(task);
+                    block(task, blocker.get());
+                } else if (waits.stream().allMatch(this::met)) {
+                    waiting.remove(task);
+                    running++;
+                    Future<?> unused = ended.submit(() -> Map.entry(task, runner.apply(task)));
+                }
+            }
+            if (running > 0) {
+                Map.Entry<Task, Result> done = Parallel.await(ended.take());
+                results.put(done.getKey(), done.getValue());
+                running--;
+            } else if (waiting.size() == before) {
+                throw new IllegalStateException("stages wait for each other: " + waiting);
+            }
+        }
+        return results;
+    }
+
+    /** What one need comes to in this run; "spare" means that a provider outside the run can meet it. */
+    private record Wait(Need.Scope scope, List<Task> tasks, boolean spare) {}
+
+    private List<Wait> waits(Task task) {
+        List<Wait> waits = new ArrayList<>();
+        for (Need need : graph.stage(task).needs()) {
+            List<Task> providers = graph.providers(task, need);
+            List<Task> inRun = providers.stream().filter(graph.selected()::contains).toList();
+            waits.add(new Wait(need.scope(), inRun, inRun.isEmpty()));
+        }
+        waits.add(new Wait(Need.Scope.ALL, turns.getOrDefault(task, List.of()), false));
+        return waits;
+    }
+
+    private boolean met(Wait wait) {
+        return switch (wait.scope()) {
+            case SAME_HOST, ALL -> wait.tasks().stream().allMatch(this::passed);
+            case ANY -> wait.spare() || wait.tasks().stream().anyMatch(this::passed);
+            case ENDED -> wait.tasks().stream().allMatch(results::containsKey);
+        };
+    }
+
+    private Optional<Task> blocker(Wait wait) {
+        boolean blocks = switch (wait.scope()) {
+            case SAME_HOST, ALL -> true;
+            case ANY -> wait.tasks().stream().allMatch(this::stopped);
+            case ENDED -> false;
+        };
+        return blocks ? wait.tasks().stream().filter(this::stopped).findFirst() : Optional.empty();
+    }
+
+    private boolean passed(Task task) {
+        return results.containsKey(task) && !stopped(task);
+    }
+
+    private boolean stopped(Task task) {
+        return results.get(task) == Result.FAILED || results.get(task) == Result.BLOCKED;
+    }
+
+    private void block(Task task, Task blocker) {
+        results.put(task, Result.BLOCKED);
+        String reason = blocker.stage() + (results.get(blocker) == Result.FAILED ? " failed" : " was blocked")
+                + (blocker.host() == null ? "" : " on " + blocker.host());
+        reporter.emit(new Event.Finished(task.stage(), task.host(), Result.BLOCKED, Duration.ZERO, reason));
+    }
+}

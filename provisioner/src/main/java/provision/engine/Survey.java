@@ -1,0 +1,156 @@
+package provision.engine;
+
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import provision.artifacts.Artifacts;
+import provision.cluster.Cluster;
+import provision.cluster.Node;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Batch;
+import provision.host.HostFacts;
+import provision.host.HostRecord;
+import provision.host.InitSystem;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.plan.AddressChoice;
+import provision.plan.Machine;
+import provision.plan.Ownership;
+import provision.plan.Site;
+import provision.ssh.Connector;
+import provision.ssh.Shell;
+
+/**
+ * The first look at the hosts. Its errors cannot be waived, because nothing can be planned without what they concern.
+ */
+record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
+
+    static Survey take(Request request, Connector connector, Artifacts artifacts, Parallel parallel, Clock clock)
+            throws InterruptedException {
+        Cluster cluster = request.cluster();
+        // The control plane and etcd are looked at even outside the limit: they hold the keys and the addresses.
+        List<Node> nodes = cluster.nodes().stream()
+                .filter(node -> request.hosts().contains(node.name()) || central(node))
+                .toList();
+        Connector.Connections connections = connector.connect(nodes.stream().map(Node::ssh).toList(), request.forks());
+        List<Finding> findings = new CopyOnWriteArrayList<>(connections.findings());
+
+        Map<String, Observations> seen = new ConcurrentHashMap<>();
+        parallel.map(nodes, node -> attempt(node, findings, () -> {
+            Shell shell = connections.shells().get(node.name());
+            if (shell != null) {
+                seen.put(node.name(), look(node, shell));
+            }
+        }));
+        Map<String, HostFacts> facts = new HashMap<>();
+        seen.forEach((name, answers) -> answers.get(HostFacts.probe()).value().ifPresent(host -> facts.put(name, host)));
+        Map<String, Machine> machines = new LinkedHashMap<>();
+        for (Node node : nodes) {
+            Observations answers = seen.get(node.name());
+            if (answers != null) {
+                attempt(node, findings, () -> machines.put(node.name(), machine(node, answers, facts)));
+            }
+        }
+
+        Map<String, String> addresses = new HashMap<>();
+        for (Node node : cluster.nodes().stream().filter(Survey::central).toList()) {
+            Optional<String> address = address(node, machines);
+            addresses.put(node.name(), address.orElse(node.ssh().address()));
+            if (address.isPresent() && !request.hosts().contains(node.name())) {
+                findings.replaceAll(finding -> node.name().equals(finding.host()) ? outsideLimit(finding) : finding);
+            }
+        }
+        Ownership ownership = Ownership.judge(
+                machines.values(),
+                machine -> seen.getOrDefault(machine.name(), Observations.NONE),
+                cluster.with(Role.CONTROL_PLANE).stream().allMatch(node -> machines.containsKey(node.name())),
+                clock);
+        boolean explained = findings.stream().anyMatch(Finding::blocks);
+        ownership.findings().stream()
+                .filter(finding -> !(explained && finding.id().equals("control-plane-unreachable")))
+                .forEach(findings::add);
+        Site site = new Site(
+                cluster, machines, request.hosts(), addresses, ownership.clusterId(), ownership.trust(), artifacts, clock);
+        return new Survey(site, connections.shells(), findings);
+    }
+
+    private static boolean central(Node node) {
+        return node.is(Role.CONTROL_PLANE) || node.is(Role.ETCD);
+    }
+
+    private static boolean attempt(Node node, List<Finding> findings, Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (Failure failure) {
+            failure.findings().forEach(finding -> findings.add(finding.on(node.name())));
+            return false;
+        }
+    }
+
+    private static Observations look(Node node, Shell shell) {
+        List<Probe<?>> probes = new ArrayList<>(List.of(HostFacts.probe(), HostRecord.probe()));
+        probes.addAll(Ownership.probes(node));
+        return new Batch(shell, node.binDir()).observe(probes);
+    }
+
+    private static Machine machine(Node node, Observations seen, Map<String, HostFacts> all) {
+        HostFacts facts = seen.known(HostFacts.probe(), "the host").orElseThrow();
+        InitSystem init = InitSystem.named(facts.init()).orElseThrow(() -> new Failure(
+                Finding.error("init-unsupported", "the host's init system is not one that provision can drive")
+                        .seen("process 1 is " + facts.init() + " on " + facts.release())
+                        .fix("use a host that boots with systemd; in a container, start /sbin/init")));
+        if (!facts.missingTools().isEmpty()) {
+            throw new Failure(Finding.error("tool-missing", "the host lacks tools that provision needs to look at it")
+                    .seen("not found: " + String.join(", ", facts.missingTools()))
+                    .fix("install bash, coreutils and iproute2 (iproute on Red Hat's family)"));
+        }
+        Optional<HostRecord> record = seen.known(HostRecord.probe(), HostRecord.PATH);
+        if (record.isPresent() && record.get().format() > HostRecord.FORMAT) {
+            throw new Failure(Finding.error("host-format", "the host was set up by a newer provision")
+                    .seen(HostRecord.PATH + " has format " + record.get().format() + "; this one reads up to " + HostRecord.FORMAT)
+                    .fix("update provision"));
+        }
+        Ownership.probes(node).forEach(probe -> seen.known(probe, "the cluster's keys"));
+        List<HostFacts> others = all.entrySet().stream()
+                .filter(other -> !other.getKey().equals(node.name()))
+                .map(Map.Entry::getValue)
+                .toList();
+        return new Machine(node, facts, init, AddressChoice.choose(node, facts, record, others), record);
+    }
+
+    /** What the host says; if it is away, what the inventory says or the others remember. */
+    private static Optional<String> address(Node node, Map<String, Machine> machines) {
+        Stream<Optional<String>> remembered = machines.values().stream()
+                .flatMap(machine -> machine.record().stream())
+                .flatMap(record -> Stream.of(record.controlPlane(), record.etcd()))
+                .map(group -> Optional.ofNullable(group.get(node.name())));
+        return Stream.concat(
+                        Stream.of(
+                                Optional.ofNullable(machines.get(node.name())).map(Machine::accessIp),
+                                Optional.ofNullable(node.accessIp()),
+                                Optional.ofNullable(node.ip())),
+                        remembered)
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static Finding outsideLimit(Finding finding) {
+        return !finding.blocks()
+                ? finding
+                : Finding.warning(finding.id(), finding.message() + " (outside --limit: going on without it)")
+                        .on(finding.host())
+                        .seen(finding.evidence())
+                        .from(finding.from())
+                        .fix(finding.fix());
+    }
+}

@@ -1,0 +1,243 @@
+package provision.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
+import provision.host.HostRecord;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Change;
+import provision.plan.Diagnosis;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Resource;
+import provision.plan.Service;
+import provision.plan.Stage;
+import provision.plan.Step;
+import provision.plan.TextFile;
+import provision.plan.Work;
+
+/** Carries out one stage's work on one host, or in a dry run says what that would change. */
+final class TaskRun {
+    private final Run run;
+    private final Task task;
+    private final Machine host;
+    private final Stage stage;
+    private boolean gated;
+    private boolean onTrial;
+    private boolean changed;
+    private String note = "";
+    private boolean skipped;
+
+    /** @param serving whether the host's instance is in use, so that the stage's gate must open before it is touched */
+    TaskRun(Run run, Task task, Stage stage, boolean serving) {
+        this.run = run;
+        this.task = task;
+        this.stage = stage;
+        this.host = task.host() == null
+                ? run.fleet().apiHost()
+                : Objects.requireNonNull(run.site().machines().get(task.host()));
+        this.gated = serving;
+    }
+
+    Result execute() {
+        Instant start = run.site().clock().instant();
+        run.reporter().emit(new Event.Started(task.stage(), task.host()));
+        Result result;
+        try {
+            perform(stage.describe(run.site(), host));
+            Result effect = run.dry() ? Result.WOULD_CHANGE : Result.CHANGED;
+            result = changed ? effect : skipped ? Result.SKIPPED : Result.OK;
+        } catch (Failure failure) {
+            if (Thread.currentThread().isInterrupted()) {
+                return Result.FAILED;
+            }
+            run.reporter().found(task, failure.findings());
+            result = Result.FAILED;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Result.FAILED;
+        }
+        Duration took = Duration.between(start, run.site().clock().instant());
+        run.reporter().emit(new Event.Finished(task.stage(), task.host(), result, took, note));
+        return result;
+    }
+
+    private void perform(Work work) throws InterruptedException {
+        for (Step step : work.steps()) {
+            if (step instanceof Step.Converge converge) {
+                converge(converge.resources());
+            } else if (step instanceof Step.Run services) {
+                runServices(services.services());
+            } else if (step instanceof Step.Expect expect) {
+                await(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
+            } else if (step instanceof Step.Inspect inspect) {
+                inspect(inspect);
+            } else if (step instanceof Step.Then then) {
+                Observations seen = observe(then.probes());
+                perform(unlessTooEarly(() -> then.next().apply(seen), then.description()).orElse(Work.NONE));
+            } else if (step instanceof Step.Trial trial) {
+                trial(trial);
+            } else if (step instanceof Step.SaveKubeconfig save) {
+                saveKubeconfig(save);
+            } else if (step instanceof Step.Skip skip) {
+                run.reporter().found(task, run.reporter().waive(skip.findings()));
+                note = skip.reason();
+                skipped = true;
+            }
+        }
+    }
+
+    private Observations observe(List<? extends Probe<?>> probes) {
+        return run.fleet().observe(host, probes);
+    }
+
+    private void await(Machine place, Expectation expectation) throws InterruptedException {
+        if (!run.dry()) {
+            run.waiter().await(task, place, expectation);
+        }
+    }
+
+    private void converge(List<Resource> resources) throws InterruptedException {
+        Observations seen = observe(resources.stream().flatMap(resource -> resource.probes().stream()).toList());
+        for (Resource resource : resources) {
+            for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name()).orElse(List.of())) {
+                apply(change);
+            }
+        }
+    }
+
+    /** In a dry run, what cannot be observed until earlier changes have been made counts as a change itself. */
+    private <T> Optional<T> unlessTooEarly(Supplier<T> question, String description) {
+        try {
+            return Optional.of(question.get());
+        } catch (Failure failure) {
+            if (run.planned().isEmpty()) {
+                throw failure;
+            }
+            announce(description, "", "");
+            return Optional.empty();
+        }
+    }
+
+    private void apply(Change change) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (gated) {
+            gated = false;
+            await(host, stage.rollout(run.site(), host).orElseThrow().gate());
+        }
+        if (!run.dry()) {
+            run.fleet().apply(host, change);
+        }
+        if (!onTrial) {
+            announce(change.description(), change.diff(), change.path());
+        }
+    }
+
+    private void announce(String description, String diff, String path) {
+        changed = true;
+        if (run.dry()) {
+            run.planned().computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet()).add(path);
+        }
+        run.reporter().emit(new Event.Changed(task.stage(), task.host(), description, diff));
+    }
+
+    private void runServices(List<Service> services) throws InterruptedException {
+        converge(services.stream().<Resource>map(service -> TextFile.definition(host.init(), service.spec())).toList());
+        Restarts restarts = new Restarts(host, services);
+        Restarts.Plan plan = restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
+        plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
+        for (Change change : plan.changes()) {
+            apply(change);
+        }
+        if (run.dry()) {
+            return;
+        }
+        for (Service service : services) {
+            await(host, service.ready());
+            await(host, restarts.runsAsDescribed(service));
+            if (plan.restarting().contains(service)) {
+                run.fleet().apply(host, restarts.stamp(service));
+            }
+            Optional.ofNullable(service.ready().diagnosis()).ifPresent(diagnosis -> run.vigil().vouch(task, diagnosis));
+        }
+    }
+
+    private void inspect(Step.Inspect inspect) {
+        // In a dry run, what it would ask may not be on the host yet.
+        if (run.planned().containsKey(host.name())) {
+            return;
+        }
+        List<Finding> findings = run.reporter().waive(inspect.inspection().apply(this::observe));
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new Failure(findings);
+        }
+        run.reporter().found(task, findings);
+    }
+
+    private void trial(Step.Trial trial) throws InterruptedException {
+        List<Machine> hosts = run.site().targeted();
+        Probe<String> verified = HostRecord.verified();
+        if (!run.request().named()
+                && run.planned().isEmpty()
+                && hosts.stream().allMatch(each -> run.fleet().observe(each, List.of(verified)).get(verified).value().isPresent())) {
+            note = "nothing has changed since it last passed";
+            return;
+        }
+        if (run.dry()) {
+            announce(trial.description(), "", "");
+            return;
+        }
+        // The trial's own changes take the mark off the host that carries them to the API.
+        List<Machine> marked = run.site().with(Role.CONTROL_PLANE).stream()
+                .filter(each -> run.fleet().observe(each, List.of(verified)).get(verified).value().isPresent())
+                .toList();
+        onTrial = true;
+        try {
+            apply(trial.cleanUp());
+            perform(trial.work());
+        } catch (Failure failure) {
+            cleanUpAfterFailure(trial);
+            throw failure;
+        }
+        apply(trial.cleanUp());
+        for (Machine each : Stream.concat(hosts.stream(), marked.stream()).distinct().toList()) {
+            run.fleet().apply(each, Change.of("record that the cluster was verified", Script.of("write-verified")));
+        }
+        onTrial = false;
+    }
+
+    private void cleanUpAfterFailure(Step.Trial trial) {
+        try {
+            run.fleet().apply(host, trial.cleanUp());
+        } catch (Failure alsoFailed) {
+            note = "could not " + trial.cleanUp().description() + "; the next run does";
+        }
+    }
+
+    private void saveKubeconfig(Step.SaveKubeconfig save) {
+        if (run.dry()) {
+            return;
+        }
+        synchronized (run.store()) {
+            Optional<Secret> held = run.store().readKubeconfig();
+            Secret wanted = save.update().apply(held);
+            if (!held.equals(Optional.of(wanted))) {
+                run.store().writeKubeconfig(wanted);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package provision.engine;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.plan.Diagnosis;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+
+/** Polls an expectation. It never just times out: it ends when a service dies, and says what it last saw. */
+record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
+    private static final Duration LOOK_AROUND = Duration.ofSeconds(2);
+    private static final Duration SPEAK_UP = Duration.ofSeconds(10);
+    /** A pod that was stuck before this run began gets this long to notice that the cause is gone. */
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    void await(Task task, Machine host, Expectation expectation) throws InterruptedException {
+        Diagnosis diagnosis = expectation.diagnosis();
+        List<Probe<?>> probes = new ArrayList<>(expectation.probes());
+        if (diagnosis != null) {
+            probes.add(Vigil.state(diagnosis.subject()));
+        }
+        Instant start = clock.instant();
+        Instant nextLook = start.plus(LOOK_AROUND);
+        Instant nextWord = start.plus(SPEAK_UP);
+        while (true) {
+            Observations seen = fleet.observe(host, probes);
+            List<Finding> findings = reporter.waive(expectation.judge().apply(seen));
+            if (diagnosis != null && vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject())))) {
+                throw new Failure(vigil.explain(diagnosis, List.of()));
+            }
+            if (findings.stream().noneMatch(Finding::blocks)) {
+                reporter.found(task, findings);
+                return;
+            }
+            Instant now = clock.instant();
+            Duration waited = Duration.between(start, now);
+            boolean over = waited.compareTo(expectation.patience()) >= 0
+                    || (waited.compareTo(GRACE) >= 0 && expectation.hopeless().test(seen));
+            if (diagnosis != null && now.isAfter(nextLook)) {
+                over |= vigil.upstreamDied(diagnosis);
+                nextLook = now.plus(LOOK_AROUND);
+            }
+            if (over) {
+                throw new Failure(diagnosis == null ? findings : vigil.explain(diagnosis, findings));
+            }
+            if (now.isAfter(nextWord)) {
+                String last = findings.get(0).evidence().lines().findFirst().orElse(findings.get(0).message());
+                reporter.emit(new Event.Waiting(task.stage(), task.host(), expectation.what() + ": " + last, waited));
+                nextWord = now.plus(SPEAK_UP);
+            }
+            // Slower as the wait grows: polling competes with the daemon for a small host's processors.
+            Thread.sleep(Math.min(1000, 100 + waited.toMillis() / 10));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package provision.host;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.ssh.Output;
+
+/** The answers to a batch of probes. Probes with the same script share one answer. */
+public record Observations(Map<Script, Output> outputs) {
+    public static final Observations NONE = new Observations(Map.of());
+
+    public <T> Observation<T> get(Probe<T> probe) {
+        Output output = outputs.get(probe.script());
+        if (output == null) {
+            return Observation.unknown("the host gave no answer");
+        }
+        try {
+            return probe.reader().apply(output);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return Observation.unknown("the answer could not be read: " + e.getMessage());
+        }
+    }
+
+    /** The value, or empty if it is certainly absent. Nothing is decided on an unknown: that is a failure. */
+    public <T> Optional<T> known(Probe<T> probe, String what) {
+        Observation<T> observation = get(probe);
+        if (observation.isUnknown()) {
+            throw new Failure(Finding.error("probe-failed", "could not find out the state of " + what)
+                    .seen(observation.reason())
+                    .fix("mend what the message above names; nothing is changed on a guess"));
+        }
+        return observation.value();
+    }
+
+    public Observations and(Observations more) {
+        Map<Script, Output> all = new HashMap<>(outputs);
+        all.putAll(more.outputs);
+        return new Observations(all);
+    }
+
+    /** Answers can hold keys. */
+    @Override
+    public String toString() {
+        return outputs.size() + " observations";
+    }
+}

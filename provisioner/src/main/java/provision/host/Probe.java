@@ -1,0 +1,46 @@
+package provision.host;
+
+import java.time.Duration;
+import java.util.function.Function;
+import provision.diagnostic.Observation;
+import provision.ssh.Output;
+
+/**
+ * A script that changes nothing, and how to read its answer.
+ *
+ * @param onApi whether it runs on any control-plane host that answers, instead of the host at hand
+ */
+public record Probe<T>(Script script, Duration limit, boolean onApi, Function<Output, Observation<T>> reader) {
+    private static final int ABSENT = 66;
+    private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
+
+    /** Exit 0 is present and parsed, exit 66 is absent, and anything else is unknown. */
+    public static <T> Probe<T> of(Script script, Function<String, T> parser) {
+        return new Probe<>(script, USUAL_LIMIT, false, output -> switch (output.status()) {
+            case 0 -> Observation.present(parser.apply(output.stdout()));
+            case ABSENT -> Observation.absent();
+            default -> Observation.unknown(output.complaint());
+        });
+    }
+
+    public static Probe<String> text(Script script) {
+        return of(script, String::strip);
+    }
+
+    /** Status and output as they are, for a command whose failure is the answer. */
+    public static Probe<Output> raw(Script script) {
+        return new Probe<>(script, USUAL_LIMIT, false, Observation::present);
+    }
+
+    public static Probe<String> exists(String path) {
+        return text(Script.of("exists", path));
+    }
+
+    public Probe<T> within(Duration other) {
+        return new Probe<>(script, other, onApi, reader);
+    }
+
+    public Probe<T> viaApi() {
+        return new Probe<>(script, limit, true, reader);
+    }
+}

@@ -1,0 +1,111 @@
+package provision.host;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Services as systemd units. */
+record Systemd() implements InitSystem {
+    private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@+=:,./-]+");
+
+    @Override
+    public String definitionPath(String service) {
+        return "/etc/systemd/system/" + service + ".service";
+    }
+
+    @Override
+    public String render(ServiceSpec service) {
+        List<String> lines = new ArrayList<>();
+        lines.add("# Written by provision, which undoes edits. Change the inventory instead.");
+        lines.add("[Unit]");
+        lines.add("Description=" + service.description());
+        lines.add("Wants=network-online.target");
+        lines.add("After=network-online.target"
+                + service.after().stream().map(name -> " " + name + ".service").collect(Collectors.joining()));
+        lines.add("StartLimitIntervalSec=0");
+        lines.add("");
+        lines.add("[Service]");
+        new TreeMap<>(service.environment())
+                .forEach((name, value) -> lines.add("Environment=" + quote(name + "=" + value)));
+        // "$" is expanded in a command's arguments, but neither in its path nor in Environment=.
+        lines.add("ExecStart=" + quote(service.command().get(0))
+                + service.command().stream()
+                        .skip(1)
+                        .map(word -> " \\\n  " + quote(word.replace("$", "$$")))
+                        .collect(Collectors.joining()));
+        lines.addAll(List.of("Restart=always", "RestartSec=2", "TimeoutStopSec=30", "LimitNOFILE=1048576"));
+        if (service.ownsContainers()) {
+            lines.addAll(List.of("Delegate=yes", "KillMode=process", "TasksMax=infinity", "OOMScoreAdjust=-999"));
+        }
+        lines.addAll(List.of("", "[Install]", "WantedBy=multi-user.target", ""));
+        return String.join("\n", lines);
+    }
+
+    private static String quote(String word) {
+        if (PLAIN.matcher(word).matches()) {
+            return word;
+        }
+        return '"'
+                + word.replace("\\", "\\\\")
+                        .replace("\"", "\\\"")
+                        .replace("%", "%%")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r")
+                        .replace("\t", "\\t")
+                + '"';
+    }
+
+    @Override
+    public Probe<ServiceState> state(String service) {
+        return Probe.of(Script.of("systemd-state", service), Systemd::parse);
+    }
+
+    private static ServiceState parse(String text) {
+        Fields unit = Fields.parse(text, '=');
+        String argv = new String(Base64.getDecoder().decode(unit.one("Command")), StandardCharsets.UTF_8);
+        String ending =
+                switch (unit.one("ExecMainCode")) {
+                    case "1" -> ", exited with status " + unit.one("ExecMainStatus");
+                    case "2", "3" -> ", killed by signal " + unit.one("ExecMainStatus");
+                    default -> "";
+                };
+        int restarts = unit.one("NRestarts").isEmpty() ? 0 : Integer.parseInt(unit.one("NRestarts"));
+        return new ServiceState(
+                Long.parseLong(unit.one("MainPID")),
+                unit.one("UnitFileState").equals("enabled"),
+                restarts,
+                argv.isEmpty() ? List.of() : List.of(argv.substring(0, argv.length() - 1).split("\0", -1)),
+                unit.one("ActiveState") + " (" + unit.one("SubState") + ")" + ending
+                        + (unit.one("Result").equals("oom-kill") ? ", out of memory" : "")
+                        + (restarts > 0 ? ", restarts: " + restarts : ""));
+    }
+
+    @Override
+    public Probe<String> log(String service) {
+        return Probe.text(Script.of("systemd-log", service));
+    }
+
+    @Override
+    public String logCommand(String service) {
+        return "journalctl -u " + service;
+    }
+
+    @Override
+    public Script restart(List<String> services) {
+        return Script.of("systemd-restart", services);
+    }
+
+    @Override
+    public Script enable(String service) {
+        return Script.of("systemd-enable", service);
+    }
+
+    @Override
+    public String cgroupDriver() {
+        return "systemd";
+    }
+}

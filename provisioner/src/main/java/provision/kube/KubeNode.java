@@ -1,0 +1,58 @@
+package provision.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+
+/** A Node object. */
+public record KubeNode(JsonNode json) {
+    public String name() {
+        return json.at("/metadata/name").asText();
+    }
+
+    /** Empty until the controller manager has allotted one. */
+    public String podRange() {
+        return json.at("/spec/podCIDR").asText();
+    }
+
+    public String address() {
+        return entry("/status/addresses", "InternalIP").map(entry -> entry.path("address").asText()).orElse("");
+    }
+
+    public String annotation(String key) {
+        return json.at("/metadata/annotations").path(key).asText();
+    }
+
+    /** Each as kubectl writes it: key, optional "=value", ":effect". */
+    public List<String> taints() {
+        return Documents.elements(json.at("/spec/taints"))
+                .map(taint -> taint.path("key").asText()
+                        + (taint.path("value").asText().isEmpty() ? "" : "=" + taint.path("value").asText())
+                        + ":" + taint.path("effect").asText())
+                .toList();
+    }
+
+    /** Why it is not Ready; empty if it is. */
+    public Optional<String> notReady() {
+        return entry("/status/conditions", "Ready")
+                .map(ready -> ready.path("status").asText().equals("True")
+                        ? Optional.<String>empty()
+                        : Optional.of(ready.path("reason").asText() + ": " + ready.path("message").asText()))
+                .orElse(Optional.of("it reports no Ready condition"));
+    }
+
+    /** The pressure conditions that hold, under which it refuses or evicts pods. */
+    public List<String> pressures() {
+        return Documents.elements(json.at("/status/conditions"))
+                .filter(condition -> condition.path("type").asText().endsWith("Pressure")
+                        && condition.path("status").asText().equals("True"))
+                .map(condition -> condition.path("type").asText() + ": " + condition.path("message").asText())
+                .toList();
+    }
+
+    private Optional<JsonNode> entry(String pointer, String type) {
+        return Documents.elements(json.at(pointer))
+                .filter(entry -> entry.path("type").asText().equals(type))
+                .findFirst();
+    }
+}

@@ -1,0 +1,45 @@
+package provision.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import provision.host.Probe;
+import provision.host.Script;
+
+/** Questions for the API, asked by the kubectl on a control-plane host: the controller needs nothing but SSH. */
+public final class Kubectl {
+    private Kubectl() {}
+
+    public static Probe<JsonNode> get(String path) {
+        return Probe.of(Script.of("kubectl", "get", "--raw", path), Documents::parse).viaApi();
+    }
+
+    public static Probe<String> run(String... arguments) {
+        return Probe.text(Script.of("kubectl", arguments)).viaApi();
+    }
+
+    public static Probe<List<KubeNode>> nodes() {
+        return Probe.of(Script.of("kubectl", "get", "--raw", "/api/v1/nodes"), text -> Documents.elements(
+                                Documents.parse(text).path("items"))
+                        .map(KubeNode::new)
+                        .toList())
+                .viaApi();
+    }
+
+    public static Probe<KubeNode> node(String name) {
+        return Probe.of(
+                        Script.of("kubectl", "get", "--raw", "/api/v1/nodes/" + name),
+                        text -> new KubeNode(Documents.parse(text)))
+                .viaApi();
+    }
+
+    /** The pods in kube-system that have this label. */
+    public static Probe<List<KubePod>> pods(String label, String value) {
+        String path = "/api/v1/namespaces/kube-system/pods?labelSelector=" + label + "%3D" + value;
+        return Probe.of(Script.of("kubectl", "get", "--raw", path), text -> Documents.elements(
+                                Documents.parse(text).path("items"))
+                        .map(KubePod::new)
+                        .filter(pod -> !pod.leaving())
+                        .toList())
+                .viaApi();
+    }
+}

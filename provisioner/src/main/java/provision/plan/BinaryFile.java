@@ -1,0 +1,33 @@
+package provision.plan;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import provision.artifacts.Binary;
+import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+
+/** A program from the controller, streamed to the host and verified there before it takes the old one's place. */
+public record BinaryFile(String name, Binary source) implements Resource {
+    private static final String MODE = "755";
+
+    @Override
+    public List<Probe<?>> probes() {
+        return List.of(FileState.probe(name));
+    }
+
+    @Override
+    public List<Change> compare(Observations seen) {
+        Optional<FileState> held = seen.known(FileState.probe(name), name);
+        if (held.isPresent() && held.get().sha256().equals(source.sha256())) {
+            return TextFile.permissions(name, MODE, held.get());
+        }
+        String description = (held.isEmpty() ? "upload " : "replace ") + name + " (" + Math.max(1, source.size() >> 20) + " MiB)";
+        return List.of(Change.of(description, Script.of("install-file", name, MODE, source.sha256()))
+                .creating(held.isEmpty())
+                .writing(name, "")
+                .reading(() -> Files.newInputStream(source.path())));
+    }
+}

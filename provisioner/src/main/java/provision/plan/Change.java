@@ -1,0 +1,46 @@
+package provision.plan;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import provision.host.Script;
+import provision.ssh.Shell;
+
+/**
+ * One thing to do on a host.
+ *
+ * @param creates whether the thing is missing, as opposed to different
+ * @param path the file whose content it replaces, or "": services that read it must then restart
+ * @param onApi whether it runs on any control-plane host that answers
+ */
+public record Change(
+        String description, String diff, boolean creates, String path, boolean onApi, Script script, Shell.Input input) {
+
+    public static Change of(String description, Script script) {
+        return new Change(description, "", false, "", false, script, InputStream::nullInputStream);
+    }
+
+    public Change because(String reason) {
+        return new Change(description + " (" + reason + ")", diff, creates, path, onApi, script, input);
+    }
+
+    public Change creating(boolean missing) {
+        return new Change(description, diff, missing, path, onApi, script, input);
+    }
+
+    public Change writing(String file, String difference) {
+        return new Change(description, difference, creates, file, onApi, script, input);
+    }
+
+    public Change reading(Shell.Input bytes) {
+        return new Change(description, diff, creates, path, onApi, script, bytes);
+    }
+
+    public Change reading(String text) {
+        return reading(() -> new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    public Change viaApi() {
+        return new Change(description, diff, creates, path, true, script, input);
+    }
+}

@@ -1,0 +1,33 @@
+package provision.plan;
+
+import java.util.List;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.ServiceState;
+
+/** Follows a failed expectation back to the service that caused it. */
+public interface Diagnosis {
+    /** The service that the expectation is about, on the host at hand. Its death ends the wait. */
+    Suspect subject();
+
+    /** The services that it depends on, first causes first. */
+    List<Suspect> upstream();
+
+    /**
+     * Explains a failure.
+     *
+     * @param symptoms what the expectation last found; empty if a service died first
+     * @param evidence on every upstream service, and last on the subject
+     */
+    List<Finding> explain(List<Finding> symptoms, List<Evidence> evidence);
+
+    /** A service on a host. */
+    record Suspect(Machine host, String service) {}
+
+    /**
+     * A service's state and the end of its log.
+     *
+     * @param died whether it has stopped or been respawned since this run saw it up
+     */
+    record Evidence(Suspect suspect, Observation<ServiceState> state, Observation<String> log, boolean died) {}
+}

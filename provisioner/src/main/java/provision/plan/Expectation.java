@@ -1,0 +1,42 @@
+package provision.plan;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+
+/**
+ * A check before or after a change. It is polled until it finds no error, or until its patience ends.
+ *
+ * @param what completes "waiting for"
+ * @param hopeless whether what was seen makes further waiting pointless
+ * @param diagnosis the services that may be to blame, if any
+ */
+public record Expectation(
+        String what,
+        List<Probe<?>> probes,
+        Function<Observations, List<Finding>> judge,
+        Duration patience,
+        Predicate<Observations> hopeless,
+        @Nullable Diagnosis diagnosis) {
+
+    public static Expectation of(String what, List<Probe<?>> probes, Function<Observations, List<Finding>> judge) {
+        return new Expectation(what, probes, judge, Duration.ZERO, seen -> false, null);
+    }
+
+    public Expectation within(Duration limit) {
+        return new Expectation(what, probes, judge, limit, hopeless, diagnosis);
+    }
+
+    public Expectation givingUpWhen(Predicate<Observations> stuck) {
+        return new Expectation(what, probes, judge, patience, stuck, diagnosis);
+    }
+
+    public Expectation explainedBy(Diagnosis causes) {
+        return new Expectation(what, probes, judge, patience, hopeless, causes);
+    }
+}

@@ -1,0 +1,33 @@
+package provision.plan;
+
+import java.util.Set;
+import provision.cluster.Role;
+
+/** An earlier stage that a stage waits for, and on which hosts. No roles means wherever that stage runs. */
+public record Need(String stage, Scope scope, Set<Role> roles) {
+    /** How many of the hosts must have passed. */
+    public enum Scope {
+        SAME_HOST,
+        ALL,
+        /** One is enough. A host that is itself among them waits for its own. */
+        ANY,
+        /** All have ended, well or not. */
+        ENDED
+    }
+
+    public static Need sameHost(String stage) {
+        return new Need(stage, Scope.SAME_HOST, Set.of());
+    }
+
+    public static Need all(String stage, Role... roles) {
+        return new Need(stage, Scope.ALL, Set.of(roles));
+    }
+
+    public static Need any(String stage, Role... roles) {
+        return new Need(stage, Scope.ANY, Set.of(roles));
+    }
+
+    public static Need ended(String stage) {
+        return new Need(stage, Scope.ENDED, Set.of());
+    }
+}

@@ -1,0 +1,92 @@
+package provision.plan;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import provision.artifacts.Artifacts;
+import provision.artifacts.Binary;
+import provision.cluster.Cluster;
+import provision.cluster.Network;
+import provision.cluster.Node;
+import provision.cluster.Role;
+import provision.host.HostRecord;
+import provision.kube.Version;
+
+/**
+ * Everything that stages and checks reason about.
+ *
+ * @param machines the hosts that were reached, in inventory order: those within the limit, the control plane and etcd
+ * @param targets the names of the hosts within {@code --limit}, which alone may be changed
+ * @param addresses the address that peers use, for every control-plane and etcd host, reached or not
+ */
+public record Site(
+        Cluster cluster,
+        Map<String, Machine> machines,
+        Set<String> targets,
+        Map<String, String> addresses,
+        String clusterId,
+        Trust trust,
+        Artifacts artifacts,
+        Clock clock) {
+
+    public Network network() {
+        return cluster.network();
+    }
+
+    public String address(Node node) {
+        return Objects.requireNonNull(addresses.get(node.name()), node.name());
+    }
+
+    public List<Machine> with(Role role) {
+        return machines.values().stream().filter(machine -> machine.is(role)).toList();
+    }
+
+    /** The reached hosts within the limit. */
+    public List<Machine> targeted() {
+        return machines.values().stream().filter(machine -> targets.contains(machine.name())).toList();
+    }
+
+    public Optional<Binary> binary(String name, Machine host) {
+        return artifacts.binary(name, host.facts().arch());
+    }
+
+    /** The version of the binary that this host is to run. */
+    public Optional<Version> version(String name, Machine host) {
+        return binary(name, host).flatMap(Binary::version).flatMap(Version::find);
+    }
+
+    /** What a host is to remember of this cluster. */
+    public HostRecord record(Machine host) {
+        Map<String, String> settings = new TreeMap<>(Map.of(
+                "kube_service_addresses", network().services().toString(),
+                "kube_pods_subnet", network().pods().toString(),
+                "cluster_dns", network().dnsAddress(),
+                "dns_domain", network().dnsDomain(),
+                "kube_network_plugin", network().plugin().name().toLowerCase(Locale.ROOT)));
+        if (network().plugin() == Network.Plugin.FLANNEL) {
+            settings.put("flannel_backend_type", network().flannelBackend());
+        }
+        if (host.is(Role.ETCD)) {
+            settings.put("etcd_data_dir", host.node().etcdDataDir());
+        }
+        return new HostRecord(
+                HostRecord.FORMAT,
+                clusterId,
+                host.node().nodeName(),
+                host.ip(),
+                settings,
+                addresses(Role.ETCD),
+                addresses(Role.CONTROL_PLANE));
+    }
+
+    public Map<String, String> addresses(Role role) {
+        Map<String, String> group = new TreeMap<>();
+        cluster.with(role).forEach(node -> group.put(node.name(), address(node)));
+        return group;
+    }
+}

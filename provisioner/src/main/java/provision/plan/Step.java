@@ -1,0 +1,40 @@
+package provision.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
+import provision.host.Observations;
+import provision.host.Observer;
+import provision.host.Probe;
+
+/** One part of a stage's work. */
+public sealed interface Step {
+    /** Resources that are observed together, then put right in order. */
+    record Converge(List<Resource> resources) implements Step {}
+
+    /** Services that are started together if they need it, and then awaited. */
+    record Run(List<Service> services) implements Step {}
+
+    /** A check, awaited on the given host; null is the host at hand. */
+    record Expect(Expectation expectation, @Nullable Machine host) implements Step {}
+
+    /** A check whose next question depends on the last answer. */
+    record Inspect(Function<Observer, List<Finding>> inspection) implements Step {}
+
+    /** Work that can only be described once something has been observed. */
+    record Then(String description, List<Probe<?>> probes, Function<Observations, Work> next) implements Step {}
+
+    /**
+     * Work that proves the cluster and leaves nothing behind. It runs only if a host has changed since it last passed.
+     */
+    record Trial(String description, Work work, Change cleanUp) implements Step {}
+
+    /** Brings the operator's kubeconfig up to date, given the one in the state folder. */
+    record SaveKubeconfig(Function<Optional<Secret>, Secret> update) implements Step {}
+
+    /** Ends the stage as skipped. */
+    record Skip(String reason, List<Finding> findings) implements Step {}
+}

@@ -1,0 +1,40 @@
+package provision.plan;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import provision.host.Observations;
+import provision.host.Probe;
+
+/** A stage's steps on one host, in order. */
+public record Work(List<Step> steps) {
+    public static final Work NONE = new Work(List.of());
+
+    public Work want(Resource... resources) {
+        return want(List.of(resources));
+    }
+
+    public Work want(List<? extends Resource> resources) {
+        return and(new Step.Converge(List.copyOf(resources)));
+    }
+
+    public Work run(Service... services) {
+        return and(new Step.Run(List.of(services)));
+    }
+
+    public Work expect(Expectation expectation) {
+        return and(new Step.Expect(expectation, null));
+    }
+
+    public Work then(String description, Probe<?> probe, Function<Observations, Work> next) {
+        return and(new Step.Then(description, List.of(probe), next));
+    }
+
+    public Work and(Step step) {
+        return and(new Work(List.of(step)));
+    }
+
+    public Work and(Work more) {
+        return new Work(Stream.concat(steps.stream(), more.steps.stream()).toList());
+    }
+}

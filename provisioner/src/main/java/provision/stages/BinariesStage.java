@@ -1,0 +1,45 @@
+package provision.stages;
+
+import java.util.List;
+import java.util.Set;
+import provision.cluster.Role;
+import provision.components.Daemons;
+import provision.plan.BinaryFile;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Work;
+
+/** Uploads the binaries that the host's roles need, and verifies them there. */
+final class BinariesStage implements Stage {
+
+    @Override
+    public String name() {
+        return "binaries";
+    }
+
+    @Override
+    public String summary() {
+        return "Uploads the binaries that the host's roles need, and verifies them there";
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Stages.EVERY_HOST;
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.sameHost("prepare"));
+    }
+
+    @Override
+    public Work describe(Site site, Machine host) {
+        return Work.NONE
+                .want(Daemons.binaries(site, host).stream()
+                        .map(name -> new BinaryFile(host.binary(name), Daemons.binary(site, host, name)))
+                        .toList())
+                .and(Services.flagsChecked(site, host, Daemons.on(site, host)));
+    }
+}

@@ -1,0 +1,51 @@
+package provision.stages;
+
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import provision.components.Identities;
+import provision.diagnostic.Secret;
+import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.kube.Layout;
+import provision.pki.Credential;
+import provision.plan.Change;
+import provision.plan.Resource;
+import provision.plan.TextFile;
+
+/** A certificate and its key. They are kept for as long as issuer, names, key and remaining life are right. */
+record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
+    @Override
+    public String name() {
+        return Layout.certificate(wanted.name());
+    }
+
+    private String keyPath() {
+        return Layout.key(wanted.name());
+    }
+
+    @Override
+    public List<Probe<?>> probes() {
+        return List.of(FileState.withContent(name()), FileState.withContent(keyPath()));
+    }
+
+    @Override
+    public List<Change> compare(Observations seen) {
+        Optional<Credential> held = content(seen, name()).flatMap(certificate ->
+                content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
+        Optional<String> objection = held.flatMap(old -> wanted.authority().objection(old, wanted.identity(), clock));
+        Credential credential = held.filter(old -> objection.isEmpty())
+                .orElseGet(() -> wanted.authority().issue(wanted.identity(), clock));
+        List<Change> changes = new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));
+        TextFile.of(name(), credential.certificate()).compare(seen).stream()
+                .map(change -> objection.map(change::because).orElse(change))
+                .forEach(changes::add);
+        return changes;
+    }
+
+    private static Optional<Secret> content(Observations seen, String path) {
+        return seen.known(FileState.withContent(path), path).map(FileState::content);
+    }
+}

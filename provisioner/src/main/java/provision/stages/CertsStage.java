@@ -1,0 +1,82 @@
+package provision.stages;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import provision.cluster.Role;
+import provision.components.Identities;
+import provision.components.Kubeconfigs;
+import provision.kube.Layout;
+import provision.pki.Authority;
+import provision.pki.Keys;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Resource;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.TextFile;
+import provision.plan.Trust;
+import provision.plan.Work;
+
+/** Issues each daemon its certificate and kubeconfig. */
+final class CertsStage implements Stage {
+
+    @Override
+    public String name() {
+        return "certs";
+    }
+
+    @Override
+    public String summary() {
+        return "Issues each daemon its certificate and kubeconfig";
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Stages.EVERY_HOST;
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.sameHost("prepare"), Need.any("certs", Role.CONTROL_PLANE));
+    }
+
+    @Override
+    public Work describe(Site site, Machine host) {
+        // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
+        List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
+        for (Identities.Issued issued : Identities.of(site, host)) {
+            resources.add(new Certificate(issued, site.clock()));
+            if (issued.kubeconfig()) {
+                resources.add(Kubeconfigs.daemon(site, host, issued.name()));
+            }
+        }
+        return Work.NONE.want(resources);
+    }
+
+    private static List<Resource> authorities(Trust trust, Machine host) {
+        List<Resource> files = new ArrayList<>();
+        if (host.is(Role.CONTROL_PLANE)) {
+            String publicKey = Keys.publicKey(trust.signingKey()).orElseThrow();
+            files.addAll(List.of(
+                    TextFile.secret(Layout.key(Layout.CA), trust.cluster().credential().key()),
+                    TextFile.secret(Layout.key(Layout.ETCD_CA), trust.etcd().credential().key()),
+                    TextFile.secret(Layout.key(Layout.FRONT_PROXY_CA), trust.frontProxy().credential().key()),
+                    TextFile.secret(Layout.SIGNING_KEY, trust.signingKey()),
+                    TextFile.of(Layout.SIGNING_PUBLIC_KEY, publicKey),
+                    TextFile.secret(Layout.ENCRYPTION_CONFIG, trust.encryptionConfig()),
+                    certificate(Layout.FRONT_PROXY_CA, trust.frontProxy())));
+        }
+        if (host.is(Role.CONTROL_PLANE) || host.is(Role.ETCD)) {
+            files.add(certificate(Layout.ETCD_CA, trust.etcd()));
+        }
+        if (host.node().runsPods()) {
+            files.add(certificate(Layout.CA, trust.cluster()));
+        }
+        return files;
+    }
+
+    private static Resource certificate(String name, Authority authority) {
+        return TextFile.of(Layout.certificate(name), authority.credential().certificate());
+    }
+}

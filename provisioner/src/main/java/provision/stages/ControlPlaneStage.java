@@ -1,0 +1,61 @@
+package provision.stages;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import provision.checks.ApiHealth;
+import provision.checks.ServiceHealth;
+import provision.cluster.Component;
+import provision.cluster.Role;
+import provision.components.ApiObjects;
+import provision.components.Kubeconfigs;
+import provision.components.Ports;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Rollout;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Step;
+import provision.plan.Work;
+
+/** Runs the apiserver, the controller manager and the scheduler. */
+final class ControlPlaneStage implements Stage {
+
+    @Override
+    public String name() {
+        return "control-plane";
+    }
+
+    @Override
+    public String summary() {
+        return "Runs the apiserver, the controller manager and the scheduler";
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Set.of(Role.CONTROL_PLANE);
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.sameHost("binaries"), Need.sameHost("certs"), Need.all("etcd"));
+    }
+
+    @Override
+    public Work describe(Site site, Machine host) {
+        return Services.flagsChecked(site, host, List.of(Component.APISERVER, Component.CONTROLLER_MANAGER, Component.SCHEDULER))
+                .run(Services.of(site, host, Component.APISERVER, ApiHealth.ready(host)))
+                .run(
+                        Services.of(site, host, Component.CONTROLLER_MANAGER, ServiceHealth.https(site, host, Component.CONTROLLER_MANAGER, Ports.CONTROLLER_MANAGER)),
+                        Services.of(site, host, Component.SCHEDULER, ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
+                .want(new Applied("the cluster's role bindings", ApiObjects.rights(site)))
+                .and(new Step.SaveKubeconfig(held -> Kubeconfigs.admin(site, held)))
+                .expect(ApiHealth.servesItsNames(site, host))
+                .expect(ApiHealth.listedInService(site, host));
+    }
+
+    @Override
+    public Optional<Rollout> rollout(Site site, Machine host) {
+        return Optional.of(new Rollout(Component.APISERVER.binary(), ApiHealth.ready(host), ApiHealth.anotherServes(site, host)));
+    }
+}

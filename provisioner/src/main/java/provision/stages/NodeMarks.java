@@ -1,0 +1,72 @@
+package provision.stages;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import provision.cluster.Node;
+import provision.cluster.Role;
+import provision.cluster.Taint;
+import provision.components.ApiObjects;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Documents;
+import provision.kube.KubeNode;
+import provision.kube.Kubectl;
+import provision.plan.Change;
+import provision.plan.Resource;
+
+/**
+ * A node's labels and taints. Taints are one list shared with the controllers, so they are set one by one, and an
+ * annotation remembers which are ours to take away.
+ */
+record NodeMarks(Node node) implements Resource {
+    private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+    private static final String OURS = "provision/taints";
+
+    @Override
+    public String name() {
+        return "the labels and taints of node " + node.nodeName();
+    }
+
+    @Override
+    public List<Probe<?>> probes() {
+        return List.of(Kubectl.node(node.nodeName()), labels().probes().get(0));
+    }
+
+    @Override
+    public List<Change> compare(Observations seen) {
+        KubeNode live = seen.known(Kubectl.node(node.nodeName()), "node " + node.nodeName()).orElseThrow();
+        List<Change> changes = new ArrayList<>();
+        Stream.of(live.annotation(OURS).split(","))
+                .filter(taint -> live.taints().contains(taint) && !taints().contains(taint))
+                .forEach(taint -> changes.add(taint("remove the taint " + taint, taint + "-")));
+        taints().stream()
+                .filter(taint -> !live.taints().contains(taint))
+                .forEach(taint -> changes.add(taint("add the taint " + taint, "--overwrite", taint)));
+        changes.addAll(labels().compare(seen));
+        return changes;
+    }
+
+    private Change taint(String description, String... arguments) {
+        List<String> command = Stream.concat(Stream.of("taint", "node", node.nodeName()), Stream.of(arguments)).toList();
+        return Change.of(description, Script.of("kubectl-change", command)).viaApi();
+    }
+
+    private List<String> taints() {
+        Stream<Taint> reserved = node.is(Role.WORKER) ? Stream.empty() : Stream.of(new Taint(CONTROL_PLANE, "", "NoSchedule"));
+        return Stream.concat(reserved, node.taints().stream()).map(Taint::toString).distinct().toList();
+    }
+
+    private Applied labels() {
+        Map<String, String> labels = new TreeMap<>(node.labels());
+        if (node.is(Role.CONTROL_PLANE)) {
+            labels.putIfAbsent(CONTROL_PLANE, "");
+        }
+        Map<String, Object> metadata =
+                Documents.map("name", node.nodeName(), "labels", labels, "annotations", Map.of(OURS, String.join(",", taints())));
+        return new Applied(name(), List.of(ApiObjects.object("v1", "Node", metadata)));
+    }
+}

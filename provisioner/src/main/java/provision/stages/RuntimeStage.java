@@ -1,0 +1,53 @@
+package provision.stages;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import provision.artifacts.Image;
+import provision.checks.ServiceDiagnosis;
+import provision.checks.ServiceHealth;
+import provision.cluster.Role;
+import provision.components.Containerd;
+import provision.components.Daemons;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Service;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Work;
+
+/** Runs containerd, and imports the images. */
+final class RuntimeStage implements Stage {
+
+    @Override
+    public String name() {
+        return "runtime";
+    }
+
+    @Override
+    public String summary() {
+        return "Runs containerd, and imports the images";
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Stages.NODES;
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.sameHost("binaries"));
+    }
+
+    @Override
+    public Work describe(Site site, Machine host) {
+        Stream<Image> ours = Daemons.images(host).stream().map(role -> Daemons.image(site, host, role));
+        Stream<Image> users = host.node().preloadImages().stream().map(site.artifacts()::archive);
+        Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));
+        return Work.NONE
+                .want(Containerd.files(site, host))
+                .run(new Service(Containerd.spec(site, host), List.of(Containerd.CONFIG), ready))
+                .want(Stream.concat(ours, users).map(LoadedImage::new).toList());
+    }
+}

@@ -1,0 +1,133 @@
+package provision.stages;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import provision.checks.NetworkHealth;
+import provision.checks.PodHealth;
+import provision.checks.PodTraffic;
+import provision.cluster.Network;
+import provision.cluster.Role;
+import provision.components.ApiObjects;
+import provision.components.Daemons;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Documents;
+import provision.kube.KubeNode;
+import provision.kube.KubePod;
+import provision.kube.Kubectl;
+import provision.plan.Change;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Step;
+import provision.plan.Work;
+
+/** Proves with test pods that pods, Services and DNS work across nodes. */
+final class VerifyStage implements Stage {
+    private static final String LABEL = "provision/verify";
+
+    @Override
+    public String name() {
+        return "verify";
+    }
+
+    @Override
+    public String summary() {
+        return "Proves with test pods that pods, Services and DNS work across nodes";
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return Set.of();
+    }
+
+    @Override
+    public List<Need> needs() {
+        return List.of(Need.all("network"), Need.all("dns"));
+    }
+
+    @Override
+    public Work describe(Site site, Machine host) {
+        if (site.targeted().stream().noneMatch(machine -> machine.node().runsPods())) {
+            return Work.NONE.and(new Step.Skip("no node is within --limit", List.of()));
+        }
+        return Work.NONE.then("run test pods", Kubectl.nodes(), seen -> {
+            List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
+            if (site.network().plugin() == Network.Plugin.NONE && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
+                return Work.NONE.and(new Step.Skip("there is no pod network yet", List.of(NetworkHealth.noNetworkYet())));
+            }
+            if (site.network().plugin() != Network.Plugin.ROUTES || site.targets().size() == site.cluster().nodes().size()) {
+                return trial(site);
+            }
+            // Static routes to a new node reach only the hosts within the limit; the control plane stands for the rest.
+            List<KubeNode> others = NetworkHealth.others(host, nodes);
+            return Work.NONE.then("run test pods", NetworkHealth.routeTable(), table -> {
+                List<String> missing = NetworkHealth.unrouted(others, table);
+                return missing.isEmpty()
+                        ? trial(site)
+                        : Work.NONE.and(new Step.Skip("hosts outside --limit lack routes", List.of(NetworkHealth.outsideLimit(host, missing))));
+            });
+        });
+    }
+
+    private static Work trial(Site site) {
+        // A new name each time, so that no resolver has an answer for it in its cache.
+        String name = "provision-verify-" + UUID.randomUUID().toString().substring(0, 8);
+        List<Machine> nodes = site.targeted().stream().filter(machine -> machine.node().runsPods()).toList();
+        List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name)));
+        for (int i = 0; i < nodes.size(); i++) {
+            objects.add(pod(site, nodes.get(i), name, i));
+        }
+        Probe<List<KubePod>> pods = Kubectl.pods(LABEL, name);
+        Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
+        Work work = Work.NONE
+                .expect(PodHealth.serviceAccount())
+                .want(new Applied("the test pods", objects))
+                .expect(PodHealth.running(pods, nodes.size()))
+                .and(new Step.Then("send traffic between the test pods", List.of(pods, service), seen -> traffic(
+                        site,
+                        seen.known(pods, "the test pods").orElseThrow(),
+                        seen.known(service, "the test Service").orElseThrow().at("/spec/clusterIP").asText(),
+                        name + ".kube-system.svc." + site.network().dnsDomain())));
+        Script delete = Script.of("kubectl-change", "delete", "pods,services", "--namespace=kube-system", "--selector=" + LABEL, "--wait=false");
+        return Work.NONE.and(new Step.Trial("run test pods", work, Change.of("remove the test pods", delete).viaApi()));
+    }
+
+    private static Work traffic(Site site, List<KubePod> pods, String address, String name) {
+        Work work = Work.NONE.expect(PodTraffic.ring(site, pods, address, name));
+        for (Machine controlPlane : site.with(Role.CONTROL_PLANE)) {
+            if (site.targets().contains(controlPlane.name())) {
+                work = work.and(new Step.Expect(PodTraffic.fromHost(controlPlane, address), controlPlane));
+            }
+        }
+        return work;
+    }
+
+    private static Map<String, Object> service(String name) {
+        return ApiObjects.object("v1", "Service", ApiObjects.inKubeSystem(name, Map.of(LABEL, name)), "spec", Documents.map(
+                "selector", Map.of(LABEL, name), "ports", List.of(Documents.map("port", 80, "targetPort", 8080))));
+    }
+
+    private static Map<String, Object> pod(Site site, Machine node, String name, int index) {
+        Map<String, Object> container = Documents.map(
+                "name", "test",
+                "image", Daemons.imageName(site, node, "busybox"),
+                "imagePullPolicy", "Never",
+                "terminationMessagePolicy", "FallbackToLogsOnError",
+                "command", List.of("sh", "-c", "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p 8080 -h /www"));
+        return ApiObjects.object("v1", "Pod", ApiObjects.inKubeSystem(name + "-" + index, Map.of(LABEL, name)), "spec", Documents.map(
+                "nodeName", node.node().nodeName(),
+                "tolerations", List.of(Map.of("operator", "Exists")),
+                "automountServiceAccountToken", false,
+                "restartPolicy", "Never",
+                // They end by themselves if the run is killed.
+                "activeDeadlineSeconds", 900,
+                "terminationGracePeriodSeconds", 0,
+                "containers", List.of(container)));
+    }
+}

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+changing
+"$BIN_DIR/pod-routes" once "$@"

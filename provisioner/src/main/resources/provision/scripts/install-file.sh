@@ -1,0 +1,38 @@
+#!/bin/sh
+# Makes stdin the file $1 with mode $2, if its sha256 is $3. The old file stays whole until the rename.
+set -e
+target=$1
+staged=${target%/*}/.${target##*/}.provision-new
+trap 'rm -f -- "$staged"; cat >/dev/null' EXIT
+changing
+make_directory "${target%/*}"
+
+if ! owns file "$target" && ! owns replaced "$target"; then
+    if [ -e "$target" ] || [ -L "$target" ]; then
+        mkdir -p -- "$RECORDS/originals${target%/*}"
+        cp -a -- "$target" "$RECORDS/originals$target"
+        own replaced "$target"
+    else
+        own file "$target"
+    fi
+fi
+
+rm -f -- "$staged"
+(umask 077 && cat >"$staged")
+chmod "$2" -- "$staged"
+arrived=$(digest "$staged")
+if [ "$arrived" != "$3" ]; then
+    echo "the file arrived with sha256 $arrived, and $3 was sent" >&2
+    exit 1
+fi
+sync -- "$staged"
+
+# Without its stamp a service is restarted, however this run ends.
+grep -lF -- " $target" "$RECORDS"/stamps/* 2>/dev/null | while read -r stamp; do
+    if cut -d ' ' -f 2- "$stamp" | grep -qxF -- "$target"; then rm -f "$stamp"; fi
+done
+mv -fT -- "$staged" "$target"
+if [ "$2" = 755 ]; then
+    mkdir -p -- "$RECORDS/sums${target%/*}"
+    echo "$3 $(file_stat "$target")" >"$RECORDS/sums$target"
+fi

@@ -1,0 +1,59 @@
+#!/bin/sh
+# Functions that every probe and change may call. BIN_DIR is set by the controller.
+# A probe exits 0 with what it saw, 66 if the thing is certainly absent, and anything else if it cannot tell.
+
+RECORDS=/var/lib/provision
+
+# The sha256 of a file. Binaries have theirs remembered, for as long as size, inode and both times hold still.
+digest() {
+    if [ -f "$RECORDS/sums$1" ] && read -r known_sum known_stat <"$RECORDS/sums$1" &&
+        [ "$known_stat" = "$(file_stat "$1")" ]; then
+        echo "$known_sum"
+    else
+        fresh_sum=$(sha256sum <"$1") && echo "${fresh_sum%% *}"
+    fi
+}
+
+file_stat() {
+    stat -L -c '%s %i %y %z' -- "$1"
+}
+
+# What a service's stamp holds: one line for each of its inputs.
+input_digests() {
+    for input; do
+        if [ -e "$input" ]; then echo "$(digest "$input") $input"; else echo "absent $input"; fi
+    done
+}
+
+# Every change starts here, so that `verify` knows that it has something to prove.
+changing() {
+    [ -d "$RECORDS" ] || (umask 077 && mkdir -p "$RECORDS")
+    [ ! -e "$RECORDS/verified" ] || rm -f "$RECORDS/verified"
+}
+
+owns() {
+    grep -qxF -- "$1 $2" "$RECORDS/manifest" 2>/dev/null
+}
+
+# Lists a thing in the manifest. Call it before making the thing.
+own() {
+    owns "$1" "$2" || printf '%s %s\n' "$1" "$2" >>"$RECORDS/manifest"
+}
+
+make_directory() {
+    [ ! -d "$1" ] || return 0
+    make_directory "$(dirname -- "$1")"
+    own directory "$1"
+    mkdir -p -- "$1"
+}
+
+kube() {
+    "$BIN_DIR/kubectl" --kubeconfig=/etc/kubernetes/admin.conf --cache-dir=/dev/null --request-timeout=10s "$@"
+}
+
+# Fails at once when nothing listens, where a client would retry or take long to start.
+listening() {
+    timeout 3 bash -c 'exec 3<>"/dev/tcp/$1/$2"' - "$1" "$2" 2>/dev/null && return 0
+    echo "nothing accepts connections on $1:$2" >&2
+    return 1
+}

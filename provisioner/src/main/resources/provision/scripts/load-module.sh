@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+changing
+modprobe "$1"

@@ -1,0 +1,5 @@
+#!/bin/sh
+set -e
+changing
+make_directory "$1"
+chmod "$2" -- "$1"

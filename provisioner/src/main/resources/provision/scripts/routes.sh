@@ -1,0 +1,2 @@
+#!/bin/sh
+ip -4 route show

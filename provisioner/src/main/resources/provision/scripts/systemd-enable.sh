@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+changing
+systemctl enable --quiet "$1.service"
