@@ -248,6 +248,7 @@
 - {of: etcd, flags: auto-compaction-mode, one-of: [periodic, revision]}
 - {of: etcd, flags: auto-compaction-retention, unless: '|\+?\d+|\+?([\d.]+(ns|us|µs|ms|s|m|h))+', error: is neither a number nor a duration, fix: 'write hours as a number, or a duration such as "30m"'}
 - {of: etcd, flags: log-level, unless: "DEBUG|INFO|WARN|ERROR|D?PANIC|FATAL|dpanic|warning", one-of: [debug, info, warn, error, panic, fatal]}
+- {of: etcd, flags: log-level, when: warning, before: 3.6, one-of: [debug, info, warn, error, panic, fatal]}
 - {of: etcd, flags: logger, since: 3.5, one-of: [zap]}
 - {of: etcd, flags: [tls-min-version, tls-max-version], one-of: [TLS1.2, TLS1.3]}
 - {of: etcd, flags: heartbeat-interval, range: [1]}

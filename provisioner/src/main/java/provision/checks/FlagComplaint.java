@@ -41,7 +41,9 @@ record FlagComplaint(Kind kind, @Nullable Flag flag, String item, String said) {
     /** Reads the answer to a command line made from these flags; empty if it has no objection. */
     static Optional<FlagComplaint> in(Answer answer, List<Flag> flags) {
         // The status is not enough: flanneld exits with 0 after printing its usage.
-        List<String> lines = FOLDED_ERROR.matcher(answer.text()).replaceAll("Error: ")
+        List<String> lines = FOLDED_ERROR
+                .matcher(answer.text())
+                .replaceAll("Error: ")
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith(" ") && !line.startsWith("\t"))
                 .filter(line -> !line.startsWith("Flag --"))
@@ -117,7 +119,8 @@ record FlagComplaint(Kind kind, @Nullable Flag flag, String item, String said) {
             return Optional.empty();
         }
         String gate = match.group(1);
-        Predicate<Flag> holdsIt = flag -> FlagText.items(flag).stream().map(FlagText::key).anyMatch(gate::equals);
+        Predicate<Flag> holdsIt =
+                flag -> FlagText.items(flag).stream().map(FlagText::key).anyMatch(gate::equals);
         return Optional.ofNullable(named("feature-gates", flags, holdsIt))
                 .map(flag -> new FlagComplaint(kind, flag, gate, said));
     }

@@ -23,7 +23,10 @@ record FlagHelp(String text) {
         return switch (flag) {
             case "feature-gates" -> all(GATE);
             case "tls-cipher-suites" -> all(CIPHER);
-            default -> all(PLUGINS).stream().flatMap(Pattern.compile("[,\\s]+")::splitAsStream).toList();
+            default ->
+                all(PLUGINS).stream()
+                        .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+                        .toList();
         };
     }
 

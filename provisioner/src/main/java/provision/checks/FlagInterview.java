@@ -48,7 +48,9 @@ final class FlagInterview {
     private List<Flag> sift(List<Flag> flags, Function<List<Flag>, Optional<FlagComplaint>> question) {
         List<Flag> rest = flags;
         for (Optional<FlagComplaint> found = question.apply(rest); found.isPresent(); found = question.apply(rest)) {
-            FlagComplaint complaint = found.get().flag() != null ? found.get() : trace(rest, question).orElse(found.get());
+            FlagComplaint complaint = found.get().flag() != null
+                    ? found.get()
+                    : trace(rest, question).orElse(found.get());
             complaints.add(complaint);
             if (complaint.flag() == null) {
                 complete = false;
@@ -62,7 +64,8 @@ final class FlagInterview {
     /** Finds the flag behind words that name none, by adding the user's flags to ours one by one. */
     private static Optional<FlagComplaint> trace(
             List<Flag> flags, Function<List<Flag>, Optional<FlagComplaint>> question) {
-        List<Flag> given = new ArrayList<>(flags.stream().filter(flag -> flag.origin() == null).toList());
+        List<Flag> given = new ArrayList<>(
+                flags.stream().filter(flag -> flag.origin() == null).toList());
         if (question.apply(given).isPresent()) {
             return Optional.empty();
         }
@@ -71,7 +74,11 @@ final class FlagInterview {
                 given.add(flag);
                 Optional<FlagComplaint> complaint = question.apply(given);
                 if (complaint.isPresent()) {
-                    return Optional.of(new FlagComplaint(FlagComplaint.Kind.BAD_VALUE, flag, "", complaint.get().said()));
+                    return Optional.of(new FlagComplaint(
+                            FlagComplaint.Kind.BAD_VALUE,
+                            flag,
+                            "",
+                            complaint.get().said()));
                 }
             }
         }
@@ -98,7 +105,8 @@ final class FlagInterview {
         complete &= !listed.isEmpty();
         for (String item : FlagText.items(flag)) {
             if (!listed.isEmpty() && !listed.contains(item)) {
-                complaints.add(new FlagComplaint(FlagComplaint.Kind.UNKNOWN, flag, item, "its --help does not list " + item));
+                complaints.add(
+                        new FlagComplaint(FlagComplaint.Kind.UNKNOWN, flag, item, "its --help does not list " + item));
             }
         }
     }

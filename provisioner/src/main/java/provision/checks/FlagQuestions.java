@@ -69,9 +69,10 @@ public final class FlagQuestions {
         return switch (value == null ? "" : FlagText.name(flag)) {
             case "log-file" -> new Flag(flag.name(), "/dev/null", flag.origin());
             case "log-dir" -> new Flag(flag.name(), "", flag.origin());
-            case "logtostderr" -> FlagText.value(flag).equals("false") || "0".equals(value)
-                    ? new Flag(flag.name(), "true", flag.origin())
-                    : flag;
+            case "logtostderr" ->
+                FlagText.value(flag).equals("false") || "0".equals(value)
+                        ? new Flag(flag.name(), "true", flag.origin())
+                        : flag;
             default -> flag;
         };
     }

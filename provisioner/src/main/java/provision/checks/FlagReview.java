@@ -57,7 +57,9 @@ public final class FlagReview {
             }
         }
         for (Flag flag : theirs) {
-            if (complaints.stream().noneMatch(complaint -> flag.equals(complaint.flag()) && complaint.item().isEmpty())) {
+            if (complaints.stream()
+                    .noneMatch(complaint ->
+                            flag.equals(complaint.flag()) && complaint.item().isEmpty())) {
                 fromRules(flag).ifPresent(findings::add);
             }
         }
@@ -84,11 +86,12 @@ public final class FlagReview {
         Finding finding =
                 switch (complaint.kind()) {
                     case UNKNOWN -> unknownName(flag, item, subject);
-                    case NO_VALUE -> error(program() + " needs a value for " + subject)
-                            .fix("write it as " + subject + "=VALUE");
-                    case BAD_VALUE -> error(program() + " rejects the value of " + subject)
-                            .fix("correct the value, or remove " + subject + "; \"" + component.binary()
-                                    + " --help\" describes it");
+                    case NO_VALUE ->
+                        error(program() + " needs a value for " + subject).fix("write it as " + subject + "=VALUE");
+                    case BAD_VALUE ->
+                        error(program() + " rejects the value of " + subject)
+                                .fix("correct the value, or remove " + subject + "; \"" + component.binary()
+                                        + " --help\" describes it");
                 };
         if (flag.origin() == null) {
             finding = finding.fix("provision sets this flag itself: correct the inventory variable that its value comes"
@@ -102,8 +105,10 @@ public final class FlagReview {
         String headline = program() + " does not know " + subject;
         Optional<FlagRule> change = FlagRules.change(component, version, flag, item);
         if (change.isPresent()) {
-            return error(headline + ", which was " + change.get().absence(version).orElseThrow())
-                    .fix("remove " + subject + change.get().text("fix").map(hint -> "; " + hint).orElse(""));
+            return error(headline + ", which was "
+                            + change.get().absence(version).orElseThrow())
+                    .fix("remove " + subject
+                            + change.get().text("fix").map(hint -> "; " + hint).orElse(""));
         }
         FlagHelp help = interview.help();
         Optional<String> guess = item.isEmpty()
@@ -131,7 +136,8 @@ public final class FlagReview {
 
     private Finding broken(FlagRule rule, Flag flag, String breach) {
         String headline = "--" + flag.name() + " of " + component.binary() + " " + breach;
-        Finding finding = rule.text("warning").isPresent() ? Finding.warning("component-flag", headline) : error(headline);
+        Finding finding =
+                rule.text("warning").isPresent() ? Finding.warning("component-flag", headline) : error(headline);
         return finding.seen(FlagText.shown(flag)).from(flag.origin()).fix(rule.fix(flag));
     }
 
@@ -141,7 +147,8 @@ public final class FlagReview {
                 .map(complaint -> component.binary() + ": " + complaint.said())
                 .findFirst()
                 .orElse("the binary gave no answer here, so only the built-in rules were applied");
-        return Finding.unknown("component-flag", program() + " could not be asked whether it takes the inventory's flags")
+        return Finding.unknown(
+                        "component-flag", program() + " could not be asked whether it takes the inventory's flags")
                 .seen(theirs.stream().map(FlagText::shown).collect(Collectors.joining(" ")) + "\n" + reason)
                 .from(theirs.get(0).origin())
                 .fix("compare them with \"" + component.binary() + " --help\", or run provision on a Linux machine that"
@@ -153,7 +160,8 @@ public final class FlagReview {
         return all.contains(flag)
                 ? flag
                 : all.stream()
-                        .filter(other -> other.name().equals(flag.name()) && Objects.equals(other.origin(), flag.origin()))
+                        .filter(other ->
+                                other.name().equals(flag.name()) && Objects.equals(other.origin(), flag.origin()))
                         .findFirst()
                         .orElse(flag);
     }

@@ -1,10 +1,10 @@
 package provision.checks;
 
 import java.math.BigDecimal;
-import java.util.function.IntPredicate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,9 @@ record FlagRule(Map<String, List<String>> fields) {
     boolean concerns(Component component, Flag flag) {
         String name = FlagText.name(flag);
         return list("of").contains(component.binary())
-                && (fields.containsKey("flags") ? list("flags").contains(name) : !list("all-but").contains(name));
+                && (fields.containsKey("flags")
+                        ? list("flags").contains(name)
+                        : !list("all-but").contains(name));
     }
 
     /** For a history entry: why this version lacks the flag or item, such as "removed in 1.24". */
@@ -118,7 +120,9 @@ record FlagRule(Map<String, List<String>> fields) {
 
     private Optional<String> stranger(Flag flag) {
         List<String> values = fields.containsKey("each-of") ? FlagText.items(flag) : List.of(FlagText.value(flag));
-        return values.stream().filter(value -> !value.isEmpty() && !choices().contains(value)).findFirst();
+        return values.stream()
+                .filter(value -> !value.isEmpty() && !choices().contains(value))
+                .findFirst();
     }
 
     private Optional<String> outOfRange(String value) {
@@ -128,7 +132,9 @@ record FlagRule(Map<String, List<String>> fields) {
         double number = Double.parseDouble(value);
         List<String> range = list("range");
         if (range.size() == 1) {
-            return number < Double.parseDouble(range.get(0)) ? Optional.of("must be at least " + range.get(0)) : Optional.empty();
+            return number < Double.parseDouble(range.get(0))
+                    ? Optional.of("must be at least " + range.get(0))
+                    : Optional.empty();
         }
         boolean inside = number >= Double.parseDouble(range.get(0)) && number <= Double.parseDouble(range.get(1));
         return inside ? Optional.empty() : Optional.of("must be from " + range.get(0) + " to " + range.get(1));

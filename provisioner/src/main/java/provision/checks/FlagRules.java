@@ -2,6 +2,8 @@ package provision.checks;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -10,17 +12,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import provision.cluster.Component;
-import provision.cluster.Flag;
-
-import java.io.InputStreamReader;
-import java.io.Reader;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import provision.cluster.Component;
+import provision.cluster.Flag;
 
 /** What is known of flags without asking a binary. The file is read when this class is first used. */
 final class FlagRules {
@@ -39,8 +38,11 @@ final class FlagRules {
     /** The entry that says why this version lacks a flag, or with an item that is not empty, that item. */
     static Optional<FlagRule> change(Component component, @Nullable String version, Flag flag, String item) {
         return history().stream()
-                .filter(entry -> entry.concerns(component, flag) && entry.absence(version).isPresent())
-                .filter(entry -> item.isEmpty() ? entry.list("items").isEmpty() : entry.list("items").contains(item))
+                .filter(entry -> entry.concerns(component, flag)
+                        && entry.absence(version).isPresent())
+                .filter(entry -> item.isEmpty()
+                        ? entry.list("items").isEmpty()
+                        : entry.list("items").contains(item))
                 .findFirst();
     }
 

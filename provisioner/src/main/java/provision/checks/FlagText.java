@@ -48,7 +48,9 @@ final class FlagText {
         String result = URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@");
         for (Flag flag : flags) {
             String value = flag.value();
-            if (value != null && !value.isEmpty() && SECRET_NAME.matcher(flag.name()).matches()) {
+            if (value != null
+                    && !value.isEmpty()
+                    && SECRET_NAME.matcher(flag.name()).matches()) {
                 result = result.replaceAll("(?<![\\w-])" + Pattern.quote(value) + "(?![\\w-])", MASK);
             }
         }

@@ -1,14 +1,14 @@
 package provision.artifacts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.io.TempDir;
-import provision.testing.LabArtifacts;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import provision.testing.LabArtifacts;
 
 class ArtifactsIT {
     @TempDir
@@ -20,10 +20,15 @@ class ArtifactsIT {
         Artifacts artifacts = LabArtifacts.of(version, cache);
         for (String name : List.of("kube-apiserver", "kube-proxy", "kubelet", "kubectl", "etcd", "containerd")) {
             Binary binary = artifacts.binary(name, "amd64").orElseThrow();
-            Optional<String> printed = Versions.question(name).flatMap(binary::run).flatMap(Versions::printed);
-            assertThat(Versions.embedded(name, ElfFile.read(binary.path()).orElseThrow())).as(name).isPresent().isEqualTo(printed);
+            Optional<String> printed =
+                    Versions.question(name).flatMap(binary::run).flatMap(Versions::printed);
+            assertThat(Versions.embedded(name, ElfFile.read(binary.path()).orElseThrow()))
+                    .as(name)
+                    .isPresent()
+                    .isEqualTo(printed);
         }
-        assertThat(artifacts.binary("kube-proxy", "amd64").flatMap(Binary::version)).contains(version);
+        assertThat(artifacts.binary("kube-proxy", "amd64").flatMap(Binary::version))
+                .contains(version);
     }
 
     @ParameterizedTest

@@ -1,10 +1,14 @@
 package provision.artifacts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -12,13 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-
-import java.nio.file.attribute.FileTime;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,13 +33,16 @@ class BinariesTest {
     void anOverrideBeatsTheArchitecturesFolderWhichBeatsTheTopLevel() throws IOException {
         Path top = write("cni/bridge", "abc");
         Path arm = write("linux-arm64/cni/bridge", "abc");
-        assertThat(artifacts(Map.of()).binary("cni/bridge", "amd64").map(Binary::path)).contains(top);
-        assertThat(artifacts(Map.of()).binary("cni/bridge", "arm64").map(Binary::path)).contains(arm);
+        assertThat(artifacts(Map.of()).binary("cni/bridge", "amd64").map(Binary::path))
+                .contains(top);
+        assertThat(artifacts(Map.of()).binary("cni/bridge", "arm64").map(Binary::path))
+                .contains(arm);
         Map<String, Path> patched = Map.of("cni/bridge", folder.resolve("patched"));
         assertThat(artifacts(patched).binary("cni/bridge", "arm64")).isEmpty();
         assertThat(artifacts(patched).searched("cni/bridge", "arm64")).endsWith("patched");
         Path override = write("patched", "abc");
-        assertThat(artifacts(patched).binary("cni/bridge", "arm64").map(Binary::path)).contains(override);
+        assertThat(artifacts(patched).binary("cni/bridge", "arm64").map(Binary::path))
+                .contains(override);
     }
 
     @Test
@@ -83,14 +86,16 @@ class BinariesTest {
     void runsAFileWithoutAnExecuteBitInAnEmptyPlace() throws IOException {
         Path file = Files.write(folder.resolve("sh"), Files.readAllBytes(SHELL));
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-        assertThat(binary("sh").run(List.of("-c", "echo * $USER; echo err >&2; exit 3"))).contains(new Answer(3, "*\nerr\n"));
+        assertThat(binary("sh").run(List.of("-c", "echo * $USER; echo err >&2; exit 3")))
+                .contains(new Answer(3, "*\nerr\n"));
         assertThat(Files.isExecutable(file)).isFalse();
     }
 
     @Test
     @EnabledOnOs(OS.LINUX)
     void givesUpOnAProgramThatDoesNotEnd() {
-        assertThat(Trial.run(SHELL, List.of("-c", "while :; do :; done"), Duration.ofMillis(50))).isEmpty();
+        assertThat(Trial.run(SHELL, List.of("-c", "while :; do :; done"), Duration.ofMillis(50)))
+                .isEmpty();
     }
 
     @Test
@@ -114,15 +119,17 @@ class BinariesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "Kubernetes v1.35.0-rc.1+k3s1 | 1.35.0-rc.1",
-        "Kubernetes v0.0.0-master+$Format:%H$ |",
-        "etcd Version: 3.5.16;Go Version: go1.24.4 | 3.5.16",
-        "containerd github.com/containerd/containerd/v2 v2.1.4 75cb2b7 | 2.1.4",
-        "containerd github.com/containerd/containerd 1.7.24~ds1 1.7.24~ds1-6 | 1.7.24",
-        "runc version unknown;spec: 1.0.2 |",
-        "W0101 10:00:00.1 1 a.go:1] gone in 1.2.3;Client Version: v1.34.3 | 1.34.3"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "Kubernetes v1.35.0-rc.1+k3s1 | 1.35.0-rc.1",
+                "Kubernetes v0.0.0-master+$Format:%H$ |",
+                "etcd Version: 3.5.16;Go Version: go1.24.4 | 3.5.16",
+                "containerd github.com/containerd/containerd/v2 v2.1.4 75cb2b7 | 2.1.4",
+                "containerd github.com/containerd/containerd 1.7.24~ds1 1.7.24~ds1-6 | 1.7.24",
+                "runc version unknown;spec: 1.0.2 |",
+                "W0101 10:00:00.1 1 a.go:1] gone in 1.2.3;Client Version: v1.34.3 | 1.34.3"
+            })
     void readsPrintedVersions(String text, String version) {
         assertThat(Versions.printed(new Answer(0, text.replace(';', '\n')))).isEqualTo(Optional.ofNullable(version));
     }

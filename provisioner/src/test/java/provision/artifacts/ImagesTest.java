@@ -1,25 +1,25 @@
 package provision.artifacts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import provision.diagnostic.Failure;
-
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import provision.diagnostic.Failure;
 
 class ImagesTest {
     @TempDir
@@ -59,14 +59,18 @@ class ImagesTest {
 
     @Test
     void readsAnOciExportOfOnePlatformAmongSeveral() throws IOException {
-        Image image = artifacts().archive(write("oci.tar", tar(
-                "./oci-layout", "{}",
-                "./index.json", "{'manifests':[{'digest':'sha256:1','annotations':"
-                        + "{'io.containerd.image.name':'r.example/app:1','org.opencontainers.image.ref.name':'1'}}]}",
-                "./blobs/sha256/1", "{'manifests':[{'digest':'sha256:absent'},{'digest':'sha256:2'}]}",
-                "./blobs/sha256/2", "{'config':{'digest':'sha256:3'},'layers':[{'digest':'sha256:4'}]}",
-                "./blobs/sha256/3", "{'architecture':'arm64'}",
-                "./blobs/sha256/4", "layer")));
+        Image image = artifacts()
+                .archive(write(
+                        "oci.tar",
+                        tar(
+                                "./oci-layout", "{}",
+                                "./index.json",
+                                        "{'manifests':[{'digest':'sha256:1','annotations':"
+                                                + "{'io.containerd.image.name':'r.example/app:1','org.opencontainers.image.ref.name':'1'}}]}",
+                                "./blobs/sha256/1", "{'manifests':[{'digest':'sha256:absent'},{'digest':'sha256:2'}]}",
+                                "./blobs/sha256/2", "{'config':{'digest':'sha256:3'},'layers':[{'digest':'sha256:4'}]}",
+                                "./blobs/sha256/3", "{'architecture':'arm64'}",
+                                "./blobs/sha256/4", "layer")));
         assertThat(image.references()).containsExactly("r.example/app:1");
         assertThat(image.arch()).contains("arm64");
     }
@@ -86,7 +90,8 @@ class ImagesTest {
         assertThat(refusal(folder.resolve("absent"))).contains("artifact-unreadable", "no such file");
         assertThat(refusal(write("a", Arrays.copyOf(whole, 4000)))).containsIgnoringCase("truncated");
         assertThat(refusal(write("b", Arrays.copyOf(whole, 2048)))).contains("layer.tar is missing");
-        assertThat(refusal(write("c", Arrays.copyOf(packed, packed.length - 4)))).contains("truncated");
+        assertThat(refusal(write("c", Arrays.copyOf(packed, packed.length - 4))))
+                .contains("truncated");
         assertThat(refusal(write("d", docker("amd64", "")))).contains("image-archive-unnamed");
         assertThat(refusal(write("e", tar("bin/sh", "x")))).contains("neither manifest.json nor oci-layout");
         assertThat(refusal(folder)).contains("directory");

@@ -1,21 +1,21 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import provision.artifacts.Answer;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Severity;
-
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The answers are those of Kubernetes 1.34.3 and 1.17.5, and of Go's flag package as etcd and flanneld use it. */
 class FlagReviewTest {
@@ -29,14 +29,16 @@ class FlagReviewTest {
         return IntStream.range(0, words.length)
                 .mapToObj(i -> {
                     String[] parts = words[i].substring(2).split("=", 2);
-                    return new Flag(parts[0], parts.length > 1 ? parts[1] : null, new Origin("hosts.yaml", i + 1, "args"));
+                    return new Flag(
+                            parts[0], parts.length > 1 ? parts[1] : null, new Origin("hosts.yaml", i + 1, "args"));
                 })
                 .toList();
     }
 
     @Test
     void asksOnceWhenAllIsWell() {
-        assertThat(FlagReview.review(Component.APISERVER, "1.34.3", flags("--v=2 --profiling --allow-privileged"), binary()))
+        assertThat(FlagReview.review(
+                        Component.APISERVER, "1.34.3", flags("--v=2 --profiling --allow-privileged"), binary()))
                 .isEmpty();
         assertThat(asked).hasSize(1);
     }
@@ -50,7 +52,8 @@ class FlagReviewTest {
                 binary(
                         "--insecure-port", "Error: unknown flag: --insecure-port",
                         "--event-tll", "Error: unknown flag: --event-tll",
-                        "Foo=", "E1225 07:13:11.908791   15802 run.go:72] \"command failed\" err=\"unrecognized feature gate: Foo\"",
+                        "Foo=",
+                                "E1225 07:13:11.908791   15802 run.go:72] \"command failed\" err=\"unrecognized feature gate: Foo\"",
                         "--help", "      --event-ttl duration   Amount of time to retain events."));
         assertThat(findings).extracting(finding -> finding.from().line()).containsExactly(1, 3, 4);
         assertThat(findings.get(0).message()).contains("--insecure-port", "removed in 1.24");
@@ -60,7 +63,8 @@ class FlagReviewTest {
 
     @Test
     void hearsFlanneldAlthoughItExitsWithZero() {
-        Answer usage = new Answer(0, "flag provided but not defined: -ifcae\nUsage: flanneld [OPTION]...\n  -iface value\n");
+        Answer usage =
+                new Answer(0, "flag provided but not defined: -ifcae\nUsage: flanneld [OPTION]...\n  -iface value\n");
         List<Finding> findings = FlagReview.review(
                 Component.FLANNELD,
                 null,
@@ -72,7 +76,9 @@ class FlagReviewTest {
     @Test
     void tracesWordsThatNameNoFlag() {
         assertThat(FlagReview.review(
-                        Component.KUBELET, "1.17.5", flags("--v=1 --odd=1 --max-pods=9"),
+                        Component.KUBELET,
+                        "1.17.5",
+                        flags("--v=1 --odd=1 --max-pods=9"),
                         binary("--odd", "F1225 07:13:18.607964   16897 server.go:156] no good")))
                 .singleElement()
                 .extracting(Finding::evidence)
@@ -95,7 +101,8 @@ class FlagReviewTest {
         assertThat(FlagReview.review(Component.KUBELET, "1.23.6", old, CANNOT_RUN))
                 .extracting(Finding::severity)
                 .containsExactly(Severity.UNKNOWN);
-        assertThat(FlagReview.review(Component.KUBELET, "1.34.3", List.of(new Flag("v", "2", null)), CANNOT_RUN)).isEmpty();
+        assertThat(FlagReview.review(Component.KUBELET, "1.34.3", List.of(new Flag("v", "2", null)), CANNOT_RUN))
+                .isEmpty();
     }
 
     @Test
@@ -111,9 +118,14 @@ class FlagReviewTest {
     @Test
     void noFlagCanUndoTheQuestion() {
         assertThat(FlagQuestions.arguments(
-                        Component.KUBELET, flags("--version=false --log_file=/var/log/k --logtostderr=false --root-dir")))
+                        Component.KUBELET,
+                        flags("--version=false --log_file=/var/log/k --logtostderr=false --root-dir")))
                 .containsExactly(
-                        "--version", "--log_file=/dev/null", "--logtostderr=true", "--root-dir", "--kubeconfig",
+                        "--version",
+                        "--log_file=/dev/null",
+                        "--logtostderr=true",
+                        "--root-dir",
+                        "--kubeconfig",
                         "--needs-a-value-root-dir");
     }
 
@@ -141,7 +153,8 @@ class FlagReviewTest {
         ETCD | 3.5.16 | --client-cert-auth=False | WARNING | authentication off
         ETCD | 3.5.16 | --heartbeat-interval=250 | ERROR | --election-timeout, which is 1000
         """)
-    void rulesCatchWhatParsingDoesNot(Component component, String version, String given, Severity severity, String words) {
+    void rulesCatchWhatParsingDoesNot(
+            Component component, String version, String given, Severity severity, String words) {
         List<Finding> findings = FlagReview.review(component, version, flags(given), binary());
         assertThat(findings).extracting(Finding::severity).containsExactly(severity);
         assertThat(findings.get(0).message() + " " + findings.get(0).fix()).contains(words);

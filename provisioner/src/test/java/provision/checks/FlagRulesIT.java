@@ -1,27 +1,26 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static provision.checks.FlagReviewTest.flags;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.diagnostic.Finding;
 import provision.testing.LabArtifacts;
-
-import static provision.checks.FlagReviewTest.flags;
-
-import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the questions and the rules to real binaries. */
 @ParameterizedClass
@@ -43,7 +42,8 @@ class FlagRulesIT {
         String version = binary.version().orElseThrow();
         List<Flag> all = new ArrayList<>();
         for (FlagRule entry : FlagRules.history()) {
-            for (String name : entry.list("of").contains(component.binary()) ? entry.list("flags") : List.<String>of()) {
+            for (String name :
+                    entry.list("of").contains(component.binary()) ? entry.list("flags") : List.<String>of()) {
                 String suffix = name.equals("feature-gates") ? "=true" : "";
                 entry.list("items").forEach(item -> all.addAll(flags("--" + name + "=" + item + suffix)));
                 if (entry.list("items").isEmpty()) {
@@ -57,9 +57,12 @@ class FlagRulesIT {
         for (Flag flag : all) {
             String item = "0".equals(flag.value()) ? "" : FlagText.key(flag.value());
             boolean unknown = interview.complaints().stream()
-                    .anyMatch(complaint -> flag.equals(complaint.flag()) && complaint.kind() == FlagComplaint.Kind.UNKNOWN);
+                    .anyMatch(complaint ->
+                            flag.equals(complaint.flag()) && complaint.kind() == FlagComplaint.Kind.UNKNOWN);
             boolean recorded = FlagRules.change(component, version, flag, item).isPresent();
-            softly.assertThat(recorded).as("%s %s lacks %s", component, version, flag.argument()).isEqualTo(unknown);
+            softly.assertThat(recorded)
+                    .as("%s %s lacks %s", component, version, flag.argument())
+                    .isEqualTo(unknown);
         }
         softly.assertAll();
     }
@@ -98,11 +101,17 @@ class FlagRulesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ETCD", "FLANNELD"}, mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"ETCD", "FLANNELD"},
+            mode = EnumSource.Mode.EXCLUDE)
     void everyBadFeatureGateIsReported(Component component) {
-        List<Finding> findings = review(component, "--feature-gates=AllAlhpa=true,AllBeta=true,Nonsense=true,APIResponseCompression=maybe");
+        List<Finding> findings = review(
+                component, "--feature-gates=AllAlhpa=true,AllBeta=true,Nonsense=true,APIResponseCompression=maybe");
         assertThat(findings).hasSize(3).allMatch(Finding::blocks);
-        assertThat(findings).extracting(Finding::message).asString().contains("AllAlhpa in", "Nonsense in", "APIResponseCompression in");
+        assertThat(findings)
+                .extracting(Finding::message)
+                .asString()
+                .contains("AllAlhpa in", "Nonsense in", "APIResponseCompression in");
         assertThat(findings).extracting(Finding::fix).asString().contains("did you mean AllAlpha?");
     }
 

@@ -1,19 +1,7 @@
 package provision.pki;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.Base64;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import org.junit.jupiter.api.Test;
-import provision.diagnostic.Secret;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
 import java.net.SocketException;
@@ -24,7 +12,17 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.PKIXParameters;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Base64;
 import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -34,6 +32,8 @@ import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
+import org.junit.jupiter.api.Test;
+import provision.diagnostic.Secret;
 
 class AuthorityTest {
     private static final Clock NOW = Clock.fixed(Instant.now(), ZoneOffset.UTC);
@@ -75,13 +75,15 @@ class AuthorityTest {
     void saysWhyACertificateMustGo() {
         Credential held = authority.issue(SERVER, NOW);
         assertThat(objection(new Credential("", held.key()), SERVER)).contains("certificate is unreadable");
-        assertThat(objection(new Credential(held.certificate(), new Secret("x")), SERVER)).contains("key is unreadable");
+        assertThat(objection(new Credential(held.certificate(), new Secret("x")), SERVER))
+                .contains("key is unreadable");
         assertThat(objection(Authority.create("kubernetes", NOW).issue(SERVER, NOW), SERVER))
                 .contains("another authority");
         assertThat(objection(new Credential(held.certificate(), Keys.newSigningKey()), SERVER))
                 .contains("does not match");
         assertThat(objection(held, ADMIN)).contains("subject");
-        assertThat(objection(held, new Identity("api", List.of(), SERVER.names(), true, true))).contains("usages");
+        assertThat(objection(held, new Identity("api", List.of(), SERVER.names(), true, true)))
+                .contains("usages");
         assertThat(objection(held, server("node2", "127.0.0.1", "fd00::1")))
                 .isEqualTo("its names lack node2 and still include node1");
     }
@@ -108,8 +110,10 @@ class AuthorityTest {
         Credential own = authority.credential();
         Credential leaf = authority.issue(ADMIN, NOW);
         assertThat(Authority.load(leaf)).isEmpty();
-        assertThat(Authority.load(new Credential(own.certificate(), leaf.key()))).isEmpty();
-        assertThat(Authority.load(new Credential(own.certificate().substring(0, 200), own.key()))).isEmpty();
+        assertThat(Authority.load(new Credential(own.certificate(), leaf.key())))
+                .isEmpty();
+        assertThat(Authority.load(new Credential(own.certificate().substring(0, 200), own.key())))
+                .isEmpty();
     }
 
     @Test
@@ -120,7 +124,8 @@ class AuthorityTest {
         assertThat(Authority.load(new Credential(own.certificate(), new Secret(Pem.write("EC PRIVATE KEY", sec1)))))
                 .isPresent();
         Secret rsa = Keys.newSigningKey();
-        assertThat(Keys.publicKey(new Secret(Pem.write("RSA PRIVATE KEY", inner(rsa))))).isEqualTo(Keys.publicKey(rsa));
+        assertThat(Keys.publicKey(new Secret(Pem.write("RSA PRIVATE KEY", inner(rsa)))))
+                .isEqualTo(Keys.publicKey(rsa));
         assertThat(Keys.publicKey(rsa).orElseThrow()).startsWith("-----BEGIN PUBLIC KEY-----\n");
         assertThat(Keys.publicKey(own.key())).isEmpty();
     }
@@ -133,7 +138,9 @@ class AuthorityTest {
     }
 
     private static byte[] inner(Secret key) {
-        return PrivateKeyInfo.getInstance(Pem.key(key).orElseThrow().getEncoded()).getPrivateKey().getOctets();
+        return PrivateKeyInfo.getInstance(Pem.key(key).orElseThrow().getEncoded())
+                .getPrivateKey()
+                .getOctets();
     }
 
     private String objection(Credential held, Identity wanted) {

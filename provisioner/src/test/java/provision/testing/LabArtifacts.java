@@ -1,6 +1,7 @@
 package provision.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -14,10 +15,13 @@ public final class LabArtifacts {
     private LabArtifacts() {}
 
     public static Artifacts of(String kubeVersion, Path cacheDir) throws IOException, InterruptedException {
-        Process script = new ProcessBuilder("../lab/artifacts", kubeVersion).redirectErrorStream(true).start();
+        Process script = new ProcessBuilder("../lab/artifacts", kubeVersion)
+                .redirectErrorStream(true)
+                .start();
         String output = new String(script.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
         assertThat(script.waitFor()).as(output).isZero();
         Path folder = Path.of(output.substring(output.lastIndexOf('\n') + 1));
-        return Artifacts.of(new Cluster(List.of(), null, Map.of(), null, List.of(), folder, Map.of(), Map.of()), cacheDir);
+        return Artifacts.of(
+                new Cluster(List.of(), null, Map.of(), null, List.of(), folder, Map.of(), Map.of()), cacheDir);
     }
 }
