@@ -16,24 +16,30 @@ final class ArtifactsPresent implements Check {
         String arch = host.facts().arch();
         host.node().preloadImages().forEach(site.artifacts()::archive);
         List<String> missing = Stream.concat(
-                        Daemons.binaries(site, host).stream().filter(name -> site.binary(name, host).isEmpty()),
+                        Daemons.binaries(site, host).stream()
+                                .filter(name -> site.binary(name, host).isEmpty()),
                         Daemons.images(host).stream()
-                                .filter(role -> site.artifacts().image(role, arch).isEmpty())
+                                .filter(role ->
+                                        site.artifacts().image(role, arch).isEmpty())
                                 .map(role -> "an archive of the " + role + " image in images/"))
                 .toList();
         if (missing.isEmpty()) {
             return List.of();
         }
         if (site.cluster().artifactsDir() == null) {
-            return List.of(Finding.error("artifact-missing", "the inventory does not say where the binaries are")
-                    .seen("artifacts_dir is not set")
-                    .fix("set artifacts_dir to a folder of binaries and images; docs/artifacts.md lists them, and lab/artifacts fills one"));
+            return List.of(
+                    Finding.error("artifact-missing", "the inventory does not say where the binaries are")
+                            .seen("artifacts_dir is not set")
+                            .fix(
+                                    "set artifacts_dir to a folder of binaries and images; docs/artifacts.md lists them, and lab/artifacts fills one"));
         }
         boolean onlyFlannel = missing.stream().allMatch(name -> name.contains("flannel"));
         return List.of(Finding.error("artifact-missing", "artifacts_dir lacks what the host needs")
                 .seen("not in " + site.cluster().artifactsDir() + " for " + arch + ": " + String.join(", ", missing))
                 .from(site.cluster().origin("artifacts_dir"))
                 .fix("put them there, or in its linux-" + arch + "/"
-                        + (onlyFlannel ? "; or, for nodes on one subnet, set kube_network_plugin: routes, which needs no flannel" : "")));
+                        + (onlyFlannel
+                                ? "; or, for nodes on one subnet, set kube_network_plugin: routes, which needs no flannel"
+                                : "")));
     }
 }

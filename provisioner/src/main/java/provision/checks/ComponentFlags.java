@@ -32,7 +32,11 @@ public final class ComponentFlags implements Check {
         Map<Question, List<Machine>> askers = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
             for (Component component : Daemons.on(site, host)) {
-                Question question = new Question(component, host.facts().arch(), host.facts().container(), host.node().extraFlags(component));
+                Question question = new Question(
+                        component,
+                        host.facts().arch(),
+                        host.facts().container(),
+                        host.node().extraFlags(component));
                 askers.computeIfAbsent(question, key -> new ArrayList<>()).add(host);
             }
         }
@@ -51,22 +55,31 @@ public final class ComponentFlags implements Check {
     public static List<Finding> onHost(Site site, Machine host, List<Component> components, Observer observer) {
         return components.stream()
                 .filter(component -> !host.node().extraFlags(component).isEmpty())
-                .filter(component -> Daemons.binary(site, host, component.binary()).run(List.of("--version")).isEmpty())
-                .flatMap(component -> review(site, host, component, arguments -> ask(observer, component, arguments)).stream())
+                .filter(component -> Daemons.binary(site, host, component.binary())
+                        .run(List.of("--version"))
+                        .isEmpty())
+                .flatMap(component ->
+                        review(site, host, component, arguments -> ask(observer, component, arguments)).stream())
                 .filter(Finding::blocks)
                 .toList();
     }
 
     private static Optional<Answer> ask(Observer observer, Component component, List<String> arguments) {
-        Probe<Output> probe = Probe.raw(Script.of("run", Stream.concat(Stream.of(component.binary()), arguments.stream()).toList()));
+        Probe<Output> probe = Probe.raw(Script.of(
+                "run",
+                Stream.concat(Stream.of(component.binary()), arguments.stream()).toList()));
         // From 124 up the status is the shell's: the binary did not get to answer.
-        return observer.observe(List.of(probe)).get(probe).value()
+        return observer.observe(List.of(probe))
+                .get(probe)
+                .value()
                 .filter(output -> output.status() < 124)
                 .map(output -> new Answer(output.status(), output.stdout() + output.stderr()));
     }
 
-    private static List<Finding> review(Site site, Machine host, Component component, Function<List<String>, Optional<Answer>> ask) {
-        String version = site.binary(component.binary(), host).flatMap(Binary::version).orElse(null);
+    private static List<Finding> review(
+            Site site, Machine host, Component component, Function<List<String>, Optional<Answer>> ask) {
+        String version =
+                site.binary(component.binary(), host).flatMap(Binary::version).orElse(null);
         return FlagReview.review(component, version, Daemons.flags(site, host, component), ask);
     }
 }

@@ -27,9 +27,12 @@ public final class EtcdHealth {
 
     public static Expectation serving() {
         Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
-        return Expectation.of("etcd to have a leader", List.of(status), seen -> trouble(seen.get(status))
-                        .map(reason -> List.of(ServiceHealth.notReady("etcd", reason)))
-                        .orElse(List.of()))
+        return Expectation.of(
+                        "etcd to have a leader",
+                        List.of(status),
+                        seen -> trouble(seen.get(status))
+                                .map(reason -> List.of(ServiceHealth.notReady("etcd", reason)))
+                                .orElse(List.of()))
                 .within(ServiceHealth.PATIENCE);
     }
 
@@ -42,9 +45,15 @@ public final class EtcdHealth {
                     Observation<Set<String>> actual = seen.get(members);
                     return actual.value().equals(Optional.of(expected))
                             ? List.of()
-                            : List.of(Finding.error("etcd-members", "etcd's members are not those of the inventory")
-                                    .seen("etcd has " + actual.value().map(Set::toString).orElse(actual.reason()) + "; the inventory has " + expected)
-                                    .fix("make the etcd group list exactly the members, or take a stray one out with `etcdctl member remove`"));
+                            : List.of(
+                                    Finding.error("etcd-members", "etcd's members are not those of the inventory")
+                                            .seen("etcd has "
+                                                    + actual.value()
+                                                            .map(Set::toString)
+                                                            .orElse(actual.reason()) + "; the inventory has "
+                                                    + expected)
+                                            .fix(
+                                                    "make the etcd group list exactly the members, or take a stray one out with `etcdctl member remove`"));
                 })
                 .within(Duration.ofSeconds(10));
     }
@@ -56,16 +65,28 @@ public final class EtcdHealth {
         int quorum = others.size() / 2 + 1;
         others.remove(host.name());
         Probe<Etcdctl.Status> own = Etcdctl.status(HERE);
-        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own)).toList();
+        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own))
+                .toList();
         return Expectation.of("the other etcd members to hold a quorum", probes, seen -> {
                     List<String> down = others.entrySet().stream()
-                            .flatMap(other -> trouble(seen.get(other.getValue())).map(reason -> other.getKey() + ": " + reason).stream())
+                            .flatMap(other ->
+                                    trouble(seen.get(other.getValue()))
+                                            .map(reason -> other.getKey() + ": " + reason)
+                                            .stream())
                             .toList();
-                    if (others.size() < quorum || others.size() - down.size() >= quorum || !seen.get(own).value().map(Etcdctl.Status::hasLeader).orElse(false)) {
+                    if (others.size() < quorum
+                            || others.size() - down.size() >= quorum
+                            || !seen.get(own)
+                                    .value()
+                                    .map(Etcdctl.Status::hasLeader)
+                                    .orElse(false)) {
                         return List.of();
                     }
-                    return List.of(Finding.error("etcd-quorum", "restarting this etcd member would lose the quorum, so it was left as it is")
-                            .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n" + String.join("\n", down))
+                    return List.of(Finding.error(
+                                    "etcd-quorum",
+                                    "restarting this etcd member would lose the quorum, so it was left as it is")
+                            .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n"
+                                    + String.join("\n", down))
                             .fix("bring those members back first"));
                 })
                 .within(Duration.ofSeconds(15));
@@ -76,6 +97,7 @@ public final class EtcdHealth {
                 .map(status -> !status.errors().isEmpty()
                         ? Optional.of(String.join("; ", status.errors()))
                         : Optional.of("it has no leader").filter(reason -> !status.hasLeader()))
-                .orElseGet(() -> Optional.of(answer.reason().lines().reduce((first, last) -> last).orElse("no answer")));
+                .orElseGet(() -> Optional.of(
+                        answer.reason().lines().reduce((first, last) -> last).orElse("no answer")));
     }
 }

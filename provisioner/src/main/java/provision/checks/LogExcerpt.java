@@ -18,13 +18,19 @@ final class LogExcerpt {
     /** The last errors, each once; where there are none, the last lines. */
     static List<String> of(String log) {
         List<String> errors = log.lines().filter(ERROR.asPredicate()).toList();
-        List<String> lines = errors.isEmpty() ? log.lines().filter(line -> !line.isBlank() && !INIT.matcher(line).find()).toList() : errors;
+        List<String> lines = errors.isEmpty()
+                ? log.lines()
+                        .filter(line -> !line.isBlank() && !INIT.matcher(line).find())
+                        .toList()
+                : errors;
         Map<String, String> distinct = new LinkedHashMap<>();
         for (String line : lines) {
             String shape = line.replaceAll("\\d+", "");
             distinct.remove(shape);
             distinct.put(shape, line.length() > WIDTH ? line.substring(0, WIDTH) + "…" : line);
         }
-        return distinct.values().stream().skip(Math.max(0, distinct.size() - LINES)).toList();
+        return distinct.values().stream()
+                .skip(Math.max(0, distinct.size() - LINES))
+                .toList();
     }
 }

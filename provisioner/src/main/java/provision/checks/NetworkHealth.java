@@ -32,7 +32,9 @@ public final class NetworkHealth {
     /** The other nodes that have pods to route to. */
     public static List<KubeNode> others(Machine host, List<KubeNode> nodes) {
         return nodes.stream()
-                .filter(node -> !node.name().equals(host.node().nodeName()) && !node.podRange().isEmpty() && !node.address().isEmpty())
+                .filter(node -> !node.name().equals(host.node().nodeName())
+                        && !node.podRange().isEmpty()
+                        && !node.address().isEmpty())
                 .toList();
     }
 
@@ -46,7 +48,10 @@ public final class NetworkHealth {
     }
 
     public static Expectation staticRoutes(List<KubeNode> others) {
-        return Expectation.of("routes to the other nodes' pods", List.of(routeTable()), seen -> missing(unrouted(others, seen)))
+        return Expectation.of(
+                        "routes to the other nodes' pods",
+                        List.of(routeTable()),
+                        seen -> missing(unrouted(others, seen)))
                 .within(Duration.ofSeconds(15));
     }
 
@@ -57,30 +62,43 @@ public final class NetworkHealth {
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         return Expectation.of("flanneld to have its lease", List.of(health, lease, node), seen -> {
                     if (seen.get(health).isUnknown()) {
-                        return List.of(ServiceHealth.notReady(Component.FLANNELD.binary(), seen.get(health).reason()));
+                        return List.of(ServiceHealth.notReady(
+                                Component.FLANNELD.binary(), seen.get(health).reason()));
                     }
-                    String held = seen.get(lease).value()
-                            .map(file -> Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"))
+                    String held = seen.get(lease)
+                            .value()
+                            .map(file ->
+                                    Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"))
                             .orElse("");
                     Optional<KubeNode> own = seen.get(node).value();
                     Optional<Cidr> range = own.flatMap(found -> Cidr.parse(found.podRange()));
-                    if (range.isPresent() && range.get().contains(held) && !own.get().annotation(BACKEND).isEmpty()) {
+                    if (range.isPresent()
+                            && range.get().contains(held)
+                            && !own.get().annotation(BACKEND).isEmpty()) {
                         return List.of();
                     }
                     return List.of(Finding.error("flannel-lease", "flanneld has no lease on the node's pod range")
                             .seen(PodNetwork.FLANNEL_LEASE + (held.isEmpty() ? " names no range" : " names " + held)
-                                    + "; the node has " + range.map(Cidr::toString).orElse("none")));
+                                    + "; the node has "
+                                    + range.map(Cidr::toString).orElse("none")));
                 })
                 .within(ServiceHealth.PATIENCE);
     }
 
     /** A node whose own flanneld has not announced itself yet is that node's failure, not this one's. */
     public static Expectation flannelRoutes(Site site, Machine host) {
-        return Expectation.of("flanneld's routes to the other nodes", List.of(routeTable(), Kubectl.nodes()), seen -> seen
-                        .get(Kubectl.nodes()).value()
-                        .map(nodes -> others(host, nodes).stream().filter(node -> !node.annotation(BACKEND).isEmpty()).toList())
-                        .map(announced -> missing(unrouted(announced, seen)))
-                        .orElseGet(() -> missing(List.of("the nodes, which could not be listed: " + seen.get(Kubectl.nodes()).reason()))))
+        return Expectation.of(
+                        "flanneld's routes to the other nodes",
+                        List.of(routeTable(), Kubectl.nodes()),
+                        seen -> seen.get(Kubectl.nodes())
+                                .value()
+                                .map(nodes -> others(host, nodes).stream()
+                                        .filter(node ->
+                                                !node.annotation(BACKEND).isEmpty())
+                                        .toList())
+                                .map(announced -> missing(unrouted(announced, seen)))
+                                .orElseGet(() -> missing(List.of("the nodes, which could not be listed: "
+                                        + seen.get(Kubectl.nodes()).reason()))))
                 .within(Duration.ofSeconds(30))
                 .explainedBy(ServiceDiagnosis.of(site, host, Component.FLANNELD.binary()));
     }
@@ -88,17 +106,20 @@ public final class NetworkHealth {
     private static List<Finding> missing(List<String> ranges) {
         return ranges.isEmpty()
                 ? List.of()
-                : List.of(Finding.error("pod-routes", "the host has no route to some nodes' pods").seen("no route to " + String.join(", ", ranges)));
+                : List.of(Finding.error("pod-routes", "the host has no route to some nodes' pods")
+                        .seen("no route to " + String.join(", ", ranges)));
     }
 
     public static Finding outsideLimit(Machine witness, List<String> ranges) {
         return Finding.warning("pod-routes", "hosts outside --limit have no route to the new nodes' pods yet")
                 .seen(witness.name() + " has no route to " + String.join(", ", ranges))
-                .fix("run `up` without --limit: it adds the routes, restarts nothing for them, and verifies the cluster");
+                .fix(
+                        "run `up` without --limit: it adds the routes, restarts nothing for them, and verifies the cluster");
     }
 
     public static Finding noNetworkYet() {
-        return Finding.info("pod-network-none", "nodes stay NotReady, and CoreDNS Pending, until you install a pod network")
+        return Finding.info(
+                        "pod-network-none", "nodes stay NotReady, and CoreDNS Pending, until you install a pod network")
                 .seen("kube_network_plugin is none")
                 .fix("apply your network plugin's manifest")
                 .then("provision up --stage verify");

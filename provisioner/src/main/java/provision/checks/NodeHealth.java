@@ -30,24 +30,33 @@ public final class NodeHealth {
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         Map<String, Object> configuration = Kubelet.configuration(site, host);
         String port = Daemons.flag(site, host, Component.KUBELET, "healthz-port")
-                .orElse(configuration.getOrDefault("healthzPort", Ports.KUBELET_HEALTH).toString());
+                .orElse(configuration
+                        .getOrDefault("healthzPort", Ports.KUBELET_HEALTH)
+                        .toString());
         String address = Daemons.flag(site, host, Component.KUBELET, "healthz-bind-address")
                 .orElse(configuration.getOrDefault("healthzBindAddress", "").toString());
         Probe<String> health = ServiceHealth.http(ServiceHealth.local(address), port, "/healthz");
         boolean needsRange = site.network().plugin() != Network.Plugin.NONE;
         return Expectation.of("the kubelet to register its node", List.of(health, node), seen -> {
                     if (!port.equals("0") && seen.get(health).isUnknown()) {
-                        return List.of(ServiceHealth.notReady(KUBELET, seen.get(health).reason()));
+                        return List.of(
+                                ServiceHealth.notReady(KUBELET, seen.get(health).reason()));
                     }
                     Optional<KubeNode> found = seen.get(node).value();
                     if (found.isEmpty()) {
-                        return List.of(Finding.error("service-unhealthy", "kubelet is running, but does not register its node")
-                                .seen(seen.get(node).reason()));
+                        return List.of(
+                                Finding.error("service-unhealthy", "kubelet is running, but does not register its node")
+                                        .seen(seen.get(node).reason()));
                     }
                     if (needsRange && found.get().podRange().isEmpty()) {
-                        return List.of(Finding.error("node-not-ready", "the controller manager gives the node no range for its pods")
-                                .seen("spec.podCIDR is empty; kube_pods_subnet is " + site.network().pods())
-                                .fix("each node takes a /24: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
+                        return List.of(
+                                Finding.error(
+                                                "node-not-ready",
+                                                "the controller manager gives the node no range for its pods")
+                                        .seen("spec.podCIDR is empty; kube_pods_subnet is "
+                                                + site.network().pods())
+                                        .fix(
+                                                "each node takes a /24: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
                     }
                     return List.of();
                 })
@@ -57,11 +66,19 @@ public final class NodeHealth {
     public static Expectation ready(Site site, Machine host) {
         Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
         String expected = Daemons.flag(site, host, Component.KUBELET, "node-ip").orElse(host.ip());
-        return Expectation.of("the node to be Ready", List.of(probe), seen -> seen.get(probe).value()
-                        .map(node -> judge(node, expected))
-                        .orElseGet(() -> List.of(notReady(seen.get(probe).reason()))))
+        return Expectation.of(
+                        "the node to be Ready",
+                        List.of(probe),
+                        seen -> seen.get(probe)
+                                .value()
+                                .map(node -> judge(node, expected))
+                                .orElseGet(
+                                        () -> List.of(notReady(seen.get(probe).reason()))))
                 .within(ServiceHealth.PATIENCE)
-                .givingUpWhen(seen -> seen.get(probe).value().filter(node -> !node.pressures().isEmpty()).isPresent())
+                .givingUpWhen(seen -> seen.get(probe)
+                        .value()
+                        .filter(node -> !node.pressures().isEmpty())
+                        .isPresent())
                 .explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
     }
 
@@ -75,7 +92,8 @@ public final class NodeHealth {
                     .fix("look for a second machine that uses the same node name"));
         }
         return node.pressures().stream()
-                .map(pressure -> Finding.warning("node-pressure", "the node is short of a resource, and will refuse or evict pods")
+                .map(pressure -> Finding.warning(
+                                "node-pressure", "the node is short of a resource, and will refuse or evict pods")
                         .seen(pressure)
                         .fix("free some, or lower the thresholds with evictionHard in kubelet_config"))
                 .toList();

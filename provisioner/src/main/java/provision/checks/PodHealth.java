@@ -25,11 +25,16 @@ public final class PodHealth {
     /** No pod is admitted until the controller manager has made its namespace's account. */
     public static Expectation serviceAccount() {
         Probe<JsonNode> account = Kubectl.get("/api/v1/namespaces/kube-system/serviceaccounts/default");
-        return Expectation.of("the default service account", List.of(account), seen -> seen.get(account).isUnknown()
-                        ? List.of(Finding.error("pod-not-running", "the controller manager has made no default service account")
-                                .seen(seen.get(account).reason())
-                                .fix("read the log of kube-controller-manager on the control-plane hosts"))
-                        : List.of())
+        return Expectation.of(
+                        "the default service account",
+                        List.of(account),
+                        seen -> seen.get(account).isUnknown()
+                                ? List.of(Finding.error(
+                                                "pod-not-running",
+                                                "the controller manager has made no default service account")
+                                        .seen(seen.get(account).reason())
+                                        .fix("read the log of kube-controller-manager on the control-plane hosts"))
+                                : List.of())
                 .within(PATIENCE);
     }
 
@@ -37,37 +42,61 @@ public final class PodHealth {
     public static Expectation dns() {
         Probe<JsonNode> deployment = Kubectl.get("/apis/apps/v1/namespaces/kube-system/deployments/" + CoreDns.NAME);
         Probe<List<KubePod>> pods = Kubectl.pods(CoreDns.LABEL, CoreDns.SERVICE);
-        return waitFor("CoreDNS", pods, List.of(deployment), seen -> seen.get(deployment).value()
-                .filter(found -> found.at("/status/observedGeneration").asLong() >= found.at("/metadata/generation").asLong())
-                .map(found -> found.path("status"))
-                .filter(status -> status.path("availableReplicas").asInt() > 0
-                        && status.path("updatedReplicas").asInt() == status.path("replicas").asInt())
-                .isPresent());
+        return waitFor(
+                "CoreDNS",
+                pods,
+                List.of(deployment),
+                seen -> seen.get(deployment)
+                        .value()
+                        .filter(found -> found.at("/status/observedGeneration").asLong()
+                                >= found.at("/metadata/generation").asLong())
+                        .map(found -> found.path("status"))
+                        .filter(status -> status.path("availableReplicas").asInt() > 0
+                                && status.path("updatedReplicas").asInt()
+                                        == status.path("replicas").asInt())
+                        .isPresent());
     }
 
     public static Expectation running(Probe<List<KubePod>> pods, int count) {
-        return waitFor("the test pods", pods, List.of(), seen ->
-                seen.get(pods).value().orElse(List.of()).stream().filter(KubePod::ready).count() == count);
+        return waitFor(
+                "the test pods",
+                pods,
+                List.of(),
+                seen -> seen.get(pods).value().orElse(List.of()).stream()
+                                .filter(KubePod::ready)
+                                .count()
+                        == count);
     }
 
-    private static Expectation waitFor(String what, Probe<List<KubePod>> pods, List<Probe<?>> more, Predicate<Observations> done) {
+    private static Expectation waitFor(
+            String what, Probe<List<KubePod>> pods, List<Probe<?>> more, Predicate<Observations> done) {
         Probe<JsonNode> events = Kubectl.get("/api/v1/namespaces/kube-system/events?fieldSelector=type%3DWarning");
-        List<Probe<?>> probes = Stream.concat(Stream.of(pods, events), more.stream()).toList();
+        List<Probe<?>> probes =
+                Stream.concat(Stream.of(pods, events), more.stream()).toList();
         return Expectation.of(what + " to run", probes, seen -> {
                     if (done.test(seen)) {
                         return List.of();
                     }
-                    List<KubePod> waiting = seen.get(pods).value().orElse(List.of()).stream().filter(pod -> !pod.ready()).toList();
+                    List<KubePod> waiting = seen.get(pods).value().orElse(List.of()).stream()
+                            .filter(pod -> !pod.ready())
+                            .toList();
                     String evidence = waiting.stream()
                             .map(pod -> pod.summary() + lastWarning(pod, seen.get(events)))
                             .collect(Collectors.joining("\n"));
                     return List.of(Finding.error("pod-not-running", what + " did not start")
-                            .seen(!evidence.isEmpty() ? evidence : seen.get(pods).isUnknown() ? seen.get(pods).reason() : "no pod was created")
-                            .fix("mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
-                                    + " and in the logs of kubelet and containerd on its node"));
+                            .seen(
+                                    !evidence.isEmpty()
+                                            ? evidence
+                                            : seen.get(pods).isUnknown()
+                                                    ? seen.get(pods).reason()
+                                                    : "no pod was created")
+                            .fix(
+                                    "mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
+                                            + " and in the logs of kubelet and containerd on its node"));
                 })
                 .within(PATIENCE)
-                .givingUpWhen(seen -> seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));
+                .givingUpWhen(seen ->
+                        seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));
     }
 
     private static String lastWarning(KubePod pod, Observation<JsonNode> events) {
@@ -75,7 +104,8 @@ public final class PodHealth {
                 .flatMap(list -> Documents.elements(list.path("items")))
                 .filter(event -> event.at("/involvedObject/name").asText().equals(pod.name()))
                 .reduce((earlier, later) -> later)
-                .map(event -> "; " + event.path("reason").asText() + ": " + event.path("message").asText())
+                .map(event -> "; " + event.path("reason").asText() + ": "
+                        + event.path("message").asText())
                 .orElse("");
     }
 }

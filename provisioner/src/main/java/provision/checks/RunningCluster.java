@@ -41,35 +41,44 @@ final class RunningCluster implements Check {
             return List.of();
         }
         boolean hasData = !seen.get(data(recordedDataDir(host))).isAbsent();
-        List<String> installed = VERSIONED.stream().filter(name -> !seen.get(defined(host, name)).isAbsent()).toList();
+        List<String> installed = VERSIONED.stream()
+                .filter(name -> !seen.get(defined(host, name)).isAbsent())
+                .toList();
         List<Finding> findings = new ArrayList<>();
         if (hasData || installed.contains("kubelet") || installed.contains("kube-apiserver")) {
             findings.addAll(settings(site, host, host.record().get(), hasData));
         }
-        if (host.is(Role.ETCD) && !hasData && seen.get(HostRecord.stamped("etcd")).value().isPresent()) {
+        if (host.is(Role.ETCD)
+                && !hasData
+                && seen.get(HostRecord.stamped("etcd")).value().isPresent()) {
             findings.add(Finding.error("etcd-data-lost", "this etcd member has run before, and its data is gone")
                     .seen(recordedDataDir(host) + "/member does not exist")
                     .fix("mount or restore the folder; started as it is, a single member would be an empty cluster"));
         }
         installed.stream()
                 .filter(name -> !name.equals("etcd") || hasData)
-                .forEach(name -> minorChange(site, host, name, seen.get(version(name))).ifPresent(findings::add));
+                .forEach(name ->
+                        minorChange(site, host, name, seen.get(version(name))).ifPresent(findings::add));
         return findings;
     }
 
     /** Hosts outside the limit count too: a new member must not start a second etcd cluster beside theirs. */
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
-        if (!site.cluster().with(Role.ETCD).stream().allMatch(node -> site.machines().containsKey(node.name()) || !site.targets().contains(node.name()))) {
+        if (!site.cluster().with(Role.ETCD).stream()
+                .allMatch(node -> site.machines().containsKey(node.name())
+                        || !site.targets().contains(node.name()))) {
             return List.of();
         }
         Map<String, String> wanted = site.addresses(Role.ETCD);
         return site.machines().values().stream()
                 .filter(host -> inUse(host, seen.get(host.name())))
                 .flatMap(host -> host.record().stream())
-                .filter(record -> record.clusterId().equals(site.clusterId()) && !record.etcd().equals(wanted))
+                .filter(record -> record.clusterId().equals(site.clusterId())
+                        && !record.etcd().equals(wanted))
                 .limit(1)
-                .map(record -> Finding.error("etcd-members", "the etcd group differs from the members of the running cluster")
+                .map(record -> Finding.error(
+                                "etcd-members", "the etcd group differs from the members of the running cluster")
                         .seen("the cluster has " + record.etcd() + "; the inventory has " + wanted)
                         .fix("put the group back as it was: `up` does not add, remove or move etcd members."
                                 + " Where the inventory has no etcd group, add one that lists the present members"))
@@ -94,28 +103,36 @@ final class RunningCluster implements Check {
         }
         return before.entrySet().stream()
                 .filter(old -> !after.getOrDefault(old.getKey(), old.getValue()).equals(old.getValue()))
-                .map(old -> Finding.error("cluster-setting", old.getKey() + " cannot change on a cluster that is running")
-                        .seen("the host was set up with " + old.getValue() + "; the inventory has " + after.get(old.getKey()))
-                        .from(Objects.requireNonNullElse(site.cluster().origin(old.getKey()), host.node().origins().getOrDefault(old.getKey(), new Origin("the inventory", 0, ""))))
+                .map(old -> Finding.error(
+                                "cluster-setting", old.getKey() + " cannot change on a cluster that is running")
+                        .seen("the host was set up with " + old.getValue() + "; the inventory has "
+                                + after.get(old.getKey()))
+                        .from(Objects.requireNonNullElse(
+                                site.cluster().origin(old.getKey()),
+                                host.node().origins().getOrDefault(old.getKey(), new Origin("the inventory", 0, ""))))
                         .fix("set it back to " + old.getValue() + ", or build a new cluster with the new value"))
                 .toList();
     }
 
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
         Optional<Version> running = answer.value().flatMap(Version::find);
-        Optional<Version> offered = Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
+        Optional<Version> offered =
+                Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
         if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {
             return Optional.empty();
         }
         return Optional.of(Finding.error("version-change", "`up` does not move " + name + " to another minor version")
                 .seen("the host has " + running.get() + "; artifacts_dir has " + offered.get())
                 .from(site.cluster().origin("artifacts_dir"))
-                .fix("point artifacts_dir at " + running.get().major() + "." + running.get().minor()
+                .fix("point artifacts_dir at " + running.get().major() + "."
+                        + running.get().minor()
                         + "; an upgrade needs a backup, skew checks and drained nodes, which `up` does not do"));
     }
 
     private static String recordedDataDir(Machine host) {
-        return host.record().map(record -> record.settings().get("etcd_data_dir")).orElse(host.node().etcdDataDir());
+        return host.record()
+                .map(record -> record.settings().get("etcd_data_dir"))
+                .orElse(host.node().etcdDataDir());
     }
 
     private static Probe<String> data(String folder) {

@@ -29,7 +29,8 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         }
         if (service.equals(Component.KUBELET.binary())) {
             upstream.add(new Suspect(host, Daemons.CONTAINERD));
-            site.with(Role.CONTROL_PLANE).forEach(server -> upstream.add(new Suspect(server, Component.CONTROLLER_MANAGER.binary())));
+            site.with(Role.CONTROL_PLANE)
+                    .forEach(server -> upstream.add(new Suspect(server, Component.CONTROLLER_MANAGER.binary())));
         }
         return new ServiceDiagnosis(new Suspect(host, service), upstream);
     }
@@ -38,23 +39,28 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
     public List<Finding> explain(List<Finding> symptoms, List<Evidence> evidence) {
         Evidence own = evidence.get(evidence.size() - 1);
         Optional<Evidence> cause = evidence.stream()
-                .filter(each -> each.died() && !each.equals(own) && lost(each.suspect().service(), evidence))
+                .filter(each ->
+                        each.died() && !each.equals(own) && lost(each.suspect().service(), evidence))
                 .findFirst();
         if (cause.isPresent()) {
             Finding finding = dead(cause.get());
-            return List.of(finding.seen(finding.evidence() + "\n" + subject.service() + " on " + subject.host().name() + " only reflects this"));
+            return List.of(finding.seen(finding.evidence() + "\n" + subject.service() + " on "
+                    + subject.host().name() + " only reflects this"));
         }
         if (own.died() || symptoms.isEmpty()) {
             return List.of(dead(own));
         }
         return symptoms.stream()
-                .map(symptom -> symptom.seen(symptom.evidence() + "\n" + quote(own)).fix(symptom.fix().isEmpty() ? advice(own) : symptom.fix()))
+                .map(symptom -> symptom.seen(symptom.evidence() + "\n" + quote(own))
+                        .fix(symptom.fix().isEmpty() ? advice(own) : symptom.fix()))
                 .toList();
     }
 
     /** Whether too few instances are left: etcd needs a majority, the others one. */
     private static boolean lost(String service, List<Evidence> evidence) {
-        List<Evidence> instances = evidence.stream().filter(each -> each.suspect().service().equals(service)).toList();
+        List<Evidence> instances = evidence.stream()
+                .filter(each -> each.suspect().service().equals(service))
+                .toList();
         long alive = instances.stream().filter(each -> !each.died()).count();
         return service.equals(ETCD) ? alive <= instances.size() / 2 : alive == 0;
     }
@@ -63,7 +69,9 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         String service = evidence.suspect().service();
         return Finding.error("service-unhealthy", service + " does not stay up")
                 .on(evidence.suspect().host().name())
-                .seen(service + " is " + evidence.state().value().map(ServiceState::summary).orElse("not installed") + "\n" + quote(evidence))
+                .seen(service + " is "
+                        + evidence.state().value().map(ServiceState::summary).orElse("not installed") + "\n"
+                        + quote(evidence))
                 .fix(advice(evidence));
     }
 
@@ -72,11 +80,14 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
             return "its log could not be read: " + evidence.log().reason();
         }
         List<String> lines = LogExcerpt.of(evidence.log().value().orElse(""));
-        return lines.isEmpty() ? "it has logged nothing" : "from the log of " + evidence.suspect().service() + ":\n  " + String.join("\n  ", lines);
+        return lines.isEmpty()
+                ? "it has logged nothing"
+                : "from the log of " + evidence.suspect().service() + ":\n  " + String.join("\n  ", lines);
     }
 
     private static String advice(Evidence evidence) {
-        return "mend what the log names; all of it is in `" + evidence.suspect().host().init().logCommand(evidence.suspect().service())
-                + "` on " + evidence.suspect().host().name();
+        return "mend what the log names; all of it is in `"
+                + evidence.suspect().host().init().logCommand(evidence.suspect().service()) + "` on "
+                + evidence.suspect().host().name();
     }
 }

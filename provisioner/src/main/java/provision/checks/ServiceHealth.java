@@ -22,14 +22,20 @@ public final class ServiceHealth {
     private ServiceHealth() {}
 
     public static Expectation https(Site site, Machine host, Component component, int usualPort) {
-        String address = Daemons.flag(site, host, component, "bind-address").map(ServiceHealth::local).orElse("127.0.0.1");
+        String address = Daemons.flag(site, host, component, "bind-address")
+                .map(ServiceHealth::local)
+                .orElse("127.0.0.1");
         String port = Daemons.flag(site, host, component, "secure-port").orElse(Integer.toString(usualPort));
-        return answers(component.binary(), Probe.text(Script.of("https", address, port, "/healthz", "--tls-server-name=localhost")));
+        return answers(
+                component.binary(),
+                Probe.text(Script.of("https", address, port, "/healthz", "--tls-server-name=localhost")));
     }
 
     /** Its health address answers from the start; the metrics show when the first rules have been written. */
     public static Expectation kubeProxy(Site site, Machine host) {
-        String[] address = Daemons.flag(site, host, Component.KUBE_PROXY, "healthz-bind-address").orElse("127.0.0.1").split(":", -1);
+        String[] address = Daemons.flag(site, host, Component.KUBE_PROXY, "healthz-bind-address")
+                .orElse("127.0.0.1")
+                .split(":", -1);
         String port = address.length > 1 ? address[address.length - 1] : Integer.toString(Ports.KUBE_PROXY_HEALTH);
         return answers(Component.KUBE_PROXY.binary(), http(local(address[0]), port, "/healthz"));
     }
@@ -38,22 +44,30 @@ public final class ServiceHealth {
         Probe<String> plugins = Probe.text(Script.of("containerd", "plugins", "list"));
         return Expectation.of("containerd to serve CRI", List.of(plugins), seen -> {
                     Observation<String> answer = seen.get(plugins);
-                    List<String> cri = answer.value().orElse("").lines()
+                    List<String> cri = answer.value()
+                            .orElse("")
+                            .lines()
                             .map(line -> line.strip().replaceAll("\\s+", " "))
                             .filter(line -> line.contains(" cri ") || line.startsWith("io.containerd.cri."))
                             .toList();
                     return !cri.isEmpty() && cri.stream().allMatch(line -> line.endsWith(" ok"))
                             ? List.of()
-                            : List.of(notReady(Daemons.CONTAINERD, answer.isUnknown() ? answer.reason() : "its CRI plugin is not loaded: " + cri));
+                            : List.of(notReady(
+                                    Daemons.CONTAINERD,
+                                    answer.isUnknown() ? answer.reason() : "its CRI plugin is not loaded: " + cri));
                 })
                 .within(PATIENCE)
                 .givingUpWhen(seen -> seen.get(plugins).value().isPresent());
     }
 
     static Expectation answers(String service, Probe<String> health) {
-        return Expectation.of(service + " to be ready", List.of(health), seen -> seen.get(health).isUnknown()
-                        ? List.of(notReady(service, failingParts(seen.get(health).reason())))
-                        : List.of())
+        return Expectation.of(
+                        service + " to be ready",
+                        List.of(health),
+                        seen -> seen.get(health).isUnknown()
+                                ? List.of(notReady(
+                                        service, failingParts(seen.get(health).reason())))
+                                : List.of())
                 .within(PATIENCE);
     }
 
@@ -71,16 +85,23 @@ public final class ServiceHealth {
     }
 
     static Finding notReady(String service, String seen) {
-        return Finding.error("service-unhealthy", service + " is running, but does not turn ready").seen(seen);
+        return Finding.error("service-unhealthy", service + " is running, but does not turn ready")
+                .seen(seen);
     }
 
     /** A Kubernetes health page lists every part, and marks the failing ones "[-]". */
     private static String failingParts(String page) {
-        List<String> failing = Pattern.compile("\\[-][^\\\\\\n]+").matcher(page).results().map(part -> part.group()).toList();
+        List<String> failing = Pattern.compile("\\[-][^\\\\\\n]+")
+                .matcher(page)
+                .results()
+                .map(part -> part.group())
+                .toList();
         return failing.isEmpty() ? page : String.join("; ", failing);
     }
 
     static String local(String bound) {
-        return bound.isEmpty() || bound.equals("0.0.0.0") || bound.startsWith("[") || bound.equals("::") ? "127.0.0.1" : bound;
+        return bound.isEmpty() || bound.equals("0.0.0.0") || bound.startsWith("[") || bound.equals("::")
+                ? "127.0.0.1"
+                : bound;
     }
 }

@@ -1,5 +1,7 @@
 package provision.components;
 
+import static provision.kube.Documents.map;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +10,14 @@ import provision.cluster.Network;
 import provision.kube.Documents;
 import provision.plan.Site;
 
-import static provision.kube.Documents.map;
-
 /** Small makers of Kubernetes objects. */
 public final class ApiObjects {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
     private ApiObjects() {}
 
-    public static Map<String, Object> object(String apiVersion, String kind, Map<String, Object> metadata, Object... fields) {
+    public static Map<String, Object> object(
+            String apiVersion, String kind, Map<String, Object> metadata, Object... fields) {
         return Documents.merge(map("apiVersion", apiVersion, "kind", kind, "metadata", metadata), map(fields));
     }
 
@@ -33,9 +34,14 @@ public final class ApiObjects {
     }
 
     public static Map<String, Object> binding(String name, String role, Map<String, Object> subject) {
-        return object(RBAC + "/v1", "ClusterRoleBinding", map("name", name),
-                "roleRef", map("apiGroup", RBAC, "kind", "ClusterRole", "name", role),
-                "subjects", List.of(subject));
+        return object(
+                RBAC + "/v1",
+                "ClusterRoleBinding",
+                map("name", name),
+                "roleRef",
+                map("apiGroup", RBAC, "kind", "ClusterRole", "name", role),
+                "subjects",
+                List.of(subject));
     }
 
     public static Map<String, Object> subject(String kind, String name) {
@@ -46,10 +52,16 @@ public final class ApiObjects {
     public static List<Map<String, Object>> rights(Site site) {
         List<Map<String, Object>> objects = new ArrayList<>(List.of(
                 binding(Identities.ADMINS, "cluster-admin", subject("Group", Identities.ADMINS)),
-                binding("provision:kubelet-api", "system:kubelet-api-admin", subject("User", Identities.KUBELET_CLIENT))));
+                binding(
+                        "provision:kubelet-api",
+                        "system:kubelet-api-admin",
+                        subject("User", Identities.KUBELET_CLIENT))));
         if (site.network().plugin() == Network.Plugin.FLANNEL) {
-            objects.add(role("provision:flannel", List.of(
-                    rule("", List.of("nodes"), "get", "list", "watch"), rule("", List.of("nodes/status"), "patch"))));
+            objects.add(role(
+                    "provision:flannel",
+                    List.of(
+                            rule("", List.of("nodes"), "get", "list", "watch"),
+                            rule("", List.of("nodes/status"), "patch"))));
             objects.add(binding("provision:flannel", "provision:flannel", subject("User", Identities.FLANNEL)));
         }
         return objects;

@@ -27,7 +27,12 @@ public final class Containerd {
         if (environment.containsKey("HTTP_PROXY") || environment.containsKey("HTTPS_PROXY")) {
             // CNI plugins and the streams of exec inherit the proxy, and must not use it.
             String inside = String.join(
-                    ",", "localhost", "127.0.0.1", host.ip(), site.network().services().toString(), site.network().pods().toString());
+                    ",",
+                    "localhost",
+                    "127.0.0.1",
+                    host.ip(),
+                    site.network().services().toString(),
+                    site.network().pods().toString());
             environment.merge("NO_PROXY", inside, (users, ours) -> users + "," + ours);
         }
         environment.put("PATH", host.node().binDir() + ":/usr/local/sbin:/usr/sbin:/usr/bin:/sbin:/bin");
@@ -45,28 +50,41 @@ public final class Containerd {
         host.node().registryMirrors().forEach(mirror -> files.add(mirror(mirror)));
         // containerd 2 reads version 2 as well.
         String cri = "plugins.\"io.containerd.grpc.v1.cri\"";
-        files.add(TextFile.of(CONFIG, "version = 2\n"
-                + table(cri, Documents.map(
-                        "sandbox_image", Daemons.imageName(site, host, "pause"),
-                        // A container may not give its children a lower score than its own.
-                        "restrict_oom_score_adj", host.facts().container(),
-                        "disable_apparmor", host.facts().container()))
-                + table(cri + ".containerd.runtimes.runc", Documents.map("runtime_type", "io.containerd.runc.v2"))
-                + table(cri + ".containerd.runtimes.runc.options", Documents.map(
-                        "BinaryName", host.binary("runc"),
-                        "SystemdCgroup", host.init().cgroupDriver().equals("systemd")))
-                + table(cri + ".cni", Documents.map("bin_dir", Layout.CNI_BINARIES, "conf_dir", Layout.CNI_CONFIG))
-                + table(cri + ".registry", Documents.map("config_path", REGISTRIES))));
+        files.add(TextFile.of(
+                CONFIG,
+                "version = 2\n"
+                        + table(
+                                cri,
+                                Documents.map(
+                                        "sandbox_image", Daemons.imageName(site, host, "pause"),
+                                        // A container may not give its children a lower score than its own.
+                                        "restrict_oom_score_adj", host.facts().container(),
+                                        "disable_apparmor", host.facts().container()))
+                        + table(
+                                cri + ".containerd.runtimes.runc",
+                                Documents.map("runtime_type", "io.containerd.runc.v2"))
+                        + table(
+                                cri + ".containerd.runtimes.runc.options",
+                                Documents.map(
+                                        "BinaryName", host.binary("runc"),
+                                        "SystemdCgroup",
+                                                host.init().cgroupDriver().equals("systemd")))
+                        + table(
+                                cri + ".cni",
+                                Documents.map("bin_dir", Layout.CNI_BINARIES, "conf_dir", Layout.CNI_CONFIG))
+                        + table(cri + ".registry", Documents.map("config_path", REGISTRIES))));
         return files;
     }
 
     private static Resource mirror(Node.RegistryMirror mirror) {
         String server = mirror.server() == null ? "" : "server = " + Documents.json(mirror.server()) + "\n";
-        return TextFile.restricted(REGISTRIES + "/" + mirror.prefix() + "/hosts.toml", mirror.hosts().stream()
-                .map(host -> table(
-                        "host." + Documents.json(host.url()),
-                        Documents.map("capabilities", host.capabilities(), "skip_verify", host.skipVerify())))
-                .collect(Collectors.joining("", server, "")));
+        return TextFile.restricted(
+                REGISTRIES + "/" + mirror.prefix() + "/hosts.toml",
+                mirror.hosts().stream()
+                        .map(host -> table(
+                                "host." + Documents.json(host.url()),
+                                Documents.map("capabilities", host.capabilities(), "skip_verify", host.skipVerify())))
+                        .collect(Collectors.joining("", server, "")));
     }
 
     /** JSON's strings, booleans and arrays are TOML's too. */

@@ -32,7 +32,9 @@ final class ControlPlane {
                 .credential("kubelet-client-certificate", "kubelet-client-key", "apiserver-kubelet-client")
                 .set("kubelet-preferred-address-types", "InternalIP,ExternalIP,Hostname")
                 .set("service-cluster-ip-range", site.network().services())
-                .set("service-account-issuer", "https://kubernetes.default.svc." + site.network().dnsDomain())
+                .set(
+                        "service-account-issuer",
+                        "https://kubernetes.default.svc." + site.network().dnsDomain())
                 .set("service-account-key-file", Layout.SIGNING_PUBLIC_KEY)
                 .set("service-account-signing-key-file", Layout.SIGNING_KEY)
                 .credential("proxy-client-cert-file", "proxy-client-key-file", "front-proxy-client")
@@ -41,12 +43,15 @@ final class ControlPlane {
                 .set("requestheader-username-headers", "X-Remote-User")
                 .set("requestheader-group-headers", "X-Remote-Group")
                 .set("requestheader-extra-headers-prefix", "X-Remote-Extra-");
-        if (site.version(Component.APISERVER.binary(), host).map(version -> version.atLeast(1, 27)).orElse(true)) {
+        if (site.version(Component.APISERVER.binary(), host)
+                .map(version -> version.atLeast(1, 27))
+                .orElse(true)) {
             // Without it, open watches hold up every restart for a minute.
             flags.set("shutdown-watch-termination-grace-period", "2s");
         }
         // The apiserver refuses to start with both the file and the flag.
-        if (host.node().extraFlags(Component.APISERVER).stream().anyMatch(flag -> flag.name().equals("authorization-config"))) {
+        if (host.node().extraFlags(Component.APISERVER).stream()
+                .anyMatch(flag -> flag.name().equals("authorization-config"))) {
             flags.drop("authorization-mode");
         }
         return flags;

@@ -1,5 +1,10 @@
 package provision.components;
 
+import static provision.components.ApiObjects.inKubeSystem;
+import static provision.components.ApiObjects.object;
+import static provision.components.ApiObjects.rule;
+import static provision.kube.Documents.map;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -8,11 +13,6 @@ import provision.cluster.Node;
 import provision.cluster.Taint;
 import provision.plan.Machine;
 import provision.plan.Site;
-
-import static provision.components.ApiObjects.inKubeSystem;
-import static provision.components.ApiObjects.object;
-import static provision.components.ApiObjects.rule;
-import static provision.kube.Documents.map;
 
 /** The objects of the cluster's DNS. The Service is called kube-dns, the name that other tools look for. */
 public final class CoreDns {
@@ -46,47 +46,84 @@ public final class CoreDns {
                 """.formatted(site.network().dnsDomain());
         return List.of(
                 object("v1", "ServiceAccount", inKubeSystem(NAME, LABELS)),
-                ApiObjects.role("system:coredns", List.of(
-                        rule("", List.of("endpoints", "services", "pods", "namespaces"), "list", "watch"),
-                        rule("discovery.k8s.io", List.of("endpointslices"), "list", "watch"))),
-                ApiObjects.binding("system:coredns", "system:coredns", map("kind", "ServiceAccount", "name", NAME, "namespace", "kube-system")),
+                ApiObjects.role(
+                        "system:coredns",
+                        List.of(
+                                rule("", List.of("endpoints", "services", "pods", "namespaces"), "list", "watch"),
+                                rule("discovery.k8s.io", List.of("endpointslices"), "list", "watch"))),
+                ApiObjects.binding(
+                        "system:coredns",
+                        "system:coredns",
+                        map("kind", "ServiceAccount", "name", NAME, "namespace", "kube-system")),
                 object("v1", "ConfigMap", inKubeSystem(NAME, LABELS), "data", map("Corefile", corefile)),
-                object("v1", "Service", inKubeSystem(SERVICE, LABELS), "spec", map(
-                        "selector", LABELS,
-                        "clusterIP", site.network().dnsAddress(),
-                        "ports", List.of(port("port", "dns", 53, "UDP"), port("port", "dns-tcp", 53, "TCP"), port("port", "metrics", 9153, "TCP")))),
-                object("apps/v1", "Deployment", inKubeSystem(NAME, LABELS), "spec", map(
-                        "replicas", Math.min(2, (int) site.cluster().nodes().stream().filter(Node::runsPods).count()),
-                        "selector", map("matchLabels", LABELS),
-                        "template", map("metadata", map("labels", LABELS), "spec", pod(site, host)))));
+                object(
+                        "v1",
+                        "Service",
+                        inKubeSystem(SERVICE, LABELS),
+                        "spec",
+                        map(
+                                "selector", LABELS,
+                                "clusterIP", site.network().dnsAddress(),
+                                "ports",
+                                        List.of(
+                                                port("port", "dns", 53, "UDP"),
+                                                port("port", "dns-tcp", 53, "TCP"),
+                                                port("port", "metrics", 9153, "TCP")))),
+                object(
+                        "apps/v1",
+                        "Deployment",
+                        inKubeSystem(NAME, LABELS),
+                        "spec",
+                        map(
+                                "replicas",
+                                        Math.min(2, (int) site.cluster().nodes().stream()
+                                                .filter(Node::runsPods)
+                                                .count()),
+                                "selector", map("matchLabels", LABELS),
+                                "template", map("metadata", map("labels", LABELS), "spec", pod(site, host)))));
     }
 
     private static Map<String, Object> pod(Site site, Machine host) {
-        Map<String, Object> apart = map("weight", 100, "podAffinityTerm",
+        Map<String, Object> apart = map(
+                "weight",
+                100,
+                "podAffinityTerm",
                 map("topologyKey", "kubernetes.io/hostname", "labelSelector", map("matchLabels", LABELS)));
         // The user's taints must not leave the cluster without DNS.
         List<Map<String, Object>> tolerations = Stream.concat(
                         Stream.of("node-role.kubernetes.io/control-plane"),
                         site.cluster().nodes().stream()
                                 .filter(Node::runsPods)
-                                .min(Comparator.comparingInt(node -> node.taints().size()))
+                                .min(Comparator.comparingInt(
+                                        node -> node.taints().size()))
                                 .stream()
                                 .flatMap(node -> node.taints().stream().map(Taint::key)))
                 .distinct()
                 .map(key -> map("key", key, "operator", "Exists"))
                 .toList();
         return map(
-                "serviceAccountName", NAME,
-                "priorityClassName", "system-cluster-critical",
-                "dnsPolicy", "Default",
-                "tolerations", tolerations,
-                "affinity", map("podAntiAffinity", map("preferredDuringSchedulingIgnoredDuringExecution", List.of(apart))),
-                "securityContext", map(
-                        "runAsUser", 65532,
-                        "runAsNonRoot", true,
-                        "sysctls", List.of(map("name", "net.ipv4.ip_unprivileged_port_start", "value", "53"))),
-                "volumes", List.of(map("name", "config", "configMap", map("name", NAME))),
-                "containers", List.of(container(Daemons.imageName(site, host, NAME))));
+                "serviceAccountName",
+                NAME,
+                "priorityClassName",
+                "system-cluster-critical",
+                "dnsPolicy",
+                "Default",
+                "tolerations",
+                tolerations,
+                "affinity",
+                map("podAntiAffinity", map("preferredDuringSchedulingIgnoredDuringExecution", List.of(apart))),
+                "securityContext",
+                map(
+                        "runAsUser",
+                        65532,
+                        "runAsNonRoot",
+                        true,
+                        "sysctls",
+                        List.of(map("name", "net.ipv4.ip_unprivileged_port_start", "value", "53"))),
+                "volumes",
+                List.of(map("name", "config", "configMap", map("name", NAME))),
+                "containers",
+                List.of(container(Daemons.imageName(site, host, NAME))));
     }
 
     private static Map<String, Object> container(String image) {
@@ -95,20 +132,30 @@ public final class CoreDns {
                 "image", image,
                 "imagePullPolicy", "IfNotPresent",
                 "args", List.of("-conf", "/etc/coredns/Corefile"),
-                "ports", List.of(
-                        port("containerPort", "dns", 53, "UDP"),
-                        port("containerPort", "dns-tcp", 53, "TCP"),
-                        port("containerPort", "metrics", 9153, "TCP")),
+                "ports",
+                        List.of(
+                                port("containerPort", "dns", 53, "UDP"),
+                                port("containerPort", "dns-tcp", 53, "TCP"),
+                                port("containerPort", "metrics", 9153, "TCP")),
                 "volumeMounts", List.of(map("name", "config", "mountPath", "/etc/coredns", "readOnly", true)),
                 "resources", map("requests", map("cpu", "100m", "memory", "70Mi"), "limits", map("memory", "300Mi")),
                 "terminationMessagePolicy", "FallbackToLogsOnError",
-                "readinessProbe", map("httpGet", map("path", "/ready", "port", 8181), "periodSeconds", 2, "timeoutSeconds", 2),
-                "livenessProbe", map("httpGet", map("path", "/health", "port", 8080), "initialDelaySeconds", 60, "timeoutSeconds", 5),
-                "securityContext", map(
-                        "allowPrivilegeEscalation", false,
-                        "readOnlyRootFilesystem", true,
-                        // The official binary carries this capability, and cannot be executed without it.
-                        "capabilities", map("drop", List.of("ALL"), "add", List.of("NET_BIND_SERVICE"))));
+                "readinessProbe",
+                        map("httpGet", map("path", "/ready", "port", 8181), "periodSeconds", 2, "timeoutSeconds", 2),
+                "livenessProbe",
+                        map(
+                                "httpGet",
+                                map("path", "/health", "port", 8080),
+                                "initialDelaySeconds",
+                                60,
+                                "timeoutSeconds",
+                                5),
+                "securityContext",
+                        map(
+                                "allowPrivilegeEscalation", false,
+                                "readOnlyRootFilesystem", true,
+                                // The official binary carries this capability, and cannot be executed without it.
+                                "capabilities", map("drop", List.of("ALL"), "add", List.of("NET_BIND_SERVICE"))));
     }
 
     private static Map<String, Object> port(String key, String name, int number, String protocol) {

@@ -42,7 +42,8 @@ public final class Daemons {
 
     /** Every binary that the host needs, named as in {@code artifacts_dir}. */
     public static List<String> binaries(Site site, Machine host) {
-        List<String> names = new ArrayList<>(on(site, host).stream().map(Component::binary).toList());
+        List<String> names =
+                new ArrayList<>(on(site, host).stream().map(Component::binary).toList());
         if (host.is(Role.ETCD)) {
             names.add("etcdctl");
         }
@@ -67,7 +68,10 @@ public final class Daemons {
     /** The name under which containerd will know one of those. */
     public static String imageName(Site site, Machine host, String role) {
         List<String> references = image(site, host, role).references();
-        return references.stream().filter(name -> name.contains("/" + role + ":")).findFirst().orElse(references.get(0));
+        return references.stream()
+                .filter(name -> name.contains("/" + role + ":"))
+                .findFirst()
+                .orElse(references.get(0));
     }
 
     public static Image image(Site site, Machine host, String role) {
@@ -85,15 +89,16 @@ public final class Daemons {
 
     /** Our flags, with the inventory's in place of those of the same name. */
     public static List<Flag> flags(Site site, Machine host, Component component) {
-        Flags ours = switch (component) {
-            case ETCD -> Etcd.flags(site, host);
-            case APISERVER -> ControlPlane.apiserver(site, host);
-            case CONTROLLER_MANAGER -> ControlPlane.controllerManager(site);
-            case SCHEDULER -> ControlPlane.scheduler();
-            case KUBELET -> Kubelet.flags(host);
-            case KUBE_PROXY -> PodNetwork.kubeProxy(site, host);
-            case FLANNELD -> PodNetwork.flanneld(host);
-        };
+        Flags ours =
+                switch (component) {
+                    case ETCD -> Etcd.flags(site, host);
+                    case APISERVER -> ControlPlane.apiserver(site, host);
+                    case CONTROLLER_MANAGER -> ControlPlane.controllerManager(site);
+                    case SCHEDULER -> ControlPlane.scheduler();
+                    case KUBELET -> Kubelet.flags(host);
+                    case KUBE_PROXY -> PodNetwork.kubeProxy(site, host);
+                    case FLANNELD -> PodNetwork.flanneld(host);
+                };
         return ours.with(host.node().extraFlags(component));
     }
 
@@ -107,17 +112,26 @@ public final class Daemons {
 
     public static ServiceSpec spec(Site site, Machine host, Component component) {
         List<String> command = Stream.concat(
-                        Stream.of(host.binary(component.binary())), flags(site, host, component).stream().map(Flag::argument))
+                        Stream.of(host.binary(component.binary())),
+                        flags(site, host, component).stream().map(Flag::argument))
                 .toList();
-        List<String> after = switch (component) {
-            case ETCD -> List.of();
-            case APISERVER -> List.of(Component.ETCD.binary());
-            case KUBELET -> List.of(CONTAINERD);
-            default -> List.of(Component.APISERVER.binary());
-        };
-        Map<String, String> environment =
-                component == Component.FLANNELD ? Map.of("NODE_NAME", host.node().nodeName()) : Map.of();
-        return new ServiceSpec(component.binary(), component.binary() + " of the Kubernetes cluster", command, environment, after, false);
+        List<String> after =
+                switch (component) {
+                    case ETCD -> List.of();
+                    case APISERVER -> List.of(Component.ETCD.binary());
+                    case KUBELET -> List.of(CONTAINERD);
+                    default -> List.of(Component.APISERVER.binary());
+                };
+        Map<String, String> environment = component == Component.FLANNELD
+                ? Map.of("NODE_NAME", host.node().nodeName())
+                : Map.of();
+        return new ServiceSpec(
+                component.binary(),
+                component.binary() + " of the Kubernetes cluster",
+                command,
+                environment,
+                after,
+                false);
     }
 
     /**
@@ -129,11 +143,14 @@ public final class Daemons {
         flags(site, host, component).stream()
                 .filter(flag -> flag.origin() == null)
                 .map(flag -> Objects.requireNonNullElse(flag.value(), ""))
-                .filter(value -> value.startsWith(Layout.CONFIG + "/") && !value.equals(host.node().etcdDataDir()))
+                .filter(value -> value.startsWith(Layout.CONFIG + "/")
+                        && !value.equals(host.node().etcdDataDir()))
                 .forEach(inputs::add);
         if (inputs.contains(Layout.kubeconfig(component.binary()))) {
             inputs.addAll(List.of(
-                    Layout.certificate(Layout.CA), Layout.certificate(component.binary()), Layout.key(component.binary())));
+                    Layout.certificate(Layout.CA),
+                    Layout.certificate(component.binary()),
+                    Layout.key(component.binary())));
         }
         return List.copyOf(inputs);
     }

@@ -18,7 +18,9 @@ final class Etcd {
         return new Flags()
                 .set("name", host.node().nodeName())
                 .set("data-dir", host.node().etcdDataDir())
-                .set("listen-client-urls", Ports.url(host.ip(), Ports.ETCD_CLIENT) + "," + Ports.url("127.0.0.1", Ports.ETCD_CLIENT))
+                .set(
+                        "listen-client-urls",
+                        Ports.url(host.ip(), Ports.ETCD_CLIENT) + "," + Ports.url("127.0.0.1", Ports.ETCD_CLIENT))
                 .set("advertise-client-urls", Ports.url(host.accessIp(), Ports.ETCD_CLIENT))
                 .set("listen-peer-urls", Ports.url(host.ip(), Ports.ETCD_PEER))
                 .set("initial-advertise-peer-urls", Ports.url(host.accessIp(), Ports.ETCD_PEER))

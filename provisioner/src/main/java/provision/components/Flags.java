@@ -53,11 +53,15 @@ final class Flags {
                 .filter(flag -> flag.name().equals(canonical(user)))
                 .flatMap(Flags::items)
                 .filter(item -> !disabled.contains(item));
-        return new Flag(user.name(), Stream.concat(ours, items(user)).distinct().collect(Collectors.joining(",")), user.origin());
+        return new Flag(
+                user.name(),
+                Stream.concat(ours, items(user)).distinct().collect(Collectors.joining(",")),
+                user.origin());
     }
 
     private static Stream<String> items(Flag flag) {
-        return Stream.of(Objects.requireNonNullElse(flag.value(), "").split(",")).filter(item -> !item.isEmpty());
+        return Stream.of(Objects.requireNonNullElse(flag.value(), "").split(","))
+                .filter(item -> !item.isEmpty());
     }
 
     /** Kubernetes reads underscores in a flag's name as dashes. */

@@ -34,7 +34,8 @@ public final class Identities {
     public static List<Issued> of(Site site, Machine host) {
         Trust trust = site.trust();
         String nodeName = host.node().nodeName();
-        List<String> own = Stream.of(nodeName, host.ip(), host.accessIp()).distinct().toList();
+        List<String> own =
+                Stream.of(nodeName, host.ip(), host.accessIp()).distinct().toList();
         List<Issued> all = new ArrayList<>();
         if (host.is(Role.ETCD)) {
             // etcd's gateway calls its own server with the serving certificate, so that one is a client too.
@@ -44,7 +45,11 @@ public final class Identities {
             all.add(new Issued("etcd/client", trust.etcd(), client("etcdctl"), false));
         }
         if (host.is(Role.CONTROL_PLANE)) {
-            all.add(new Issued("apiserver", trust.cluster(), new Identity("kube-apiserver", List.of(), apiserverNames(site, host), true, false), false));
+            all.add(new Issued(
+                    "apiserver",
+                    trust.cluster(),
+                    new Identity("kube-apiserver", List.of(), apiserverNames(site, host), true, false),
+                    false));
             all.add(new Issued("apiserver-etcd-client", trust.etcd(), client("kube-apiserver-etcd-client"), false));
             all.add(new Issued("apiserver-kubelet-client", trust.cluster(), client(KUBELET_CLIENT), false));
             all.add(new Issued("front-proxy-client", trust.frontProxy(), client("front-proxy-client"), false));
@@ -55,7 +60,11 @@ public final class Identities {
             }
         }
         if (host.node().runsPods()) {
-            all.add(new Issued("kubelet", trust.cluster(), new Identity("system:node:" + nodeName, List.of("system:nodes"), own, true, true), true));
+            all.add(new Issued(
+                    "kubelet",
+                    trust.cluster(),
+                    new Identity("system:node:" + nodeName, List.of("system:nodes"), own, true, true),
+                    true));
             all.add(new Issued("kube-proxy", trust.cluster(), client("system:kube-proxy"), true));
         }
         if (Daemons.on(site, host).contains(Component.FLANNELD)) {
@@ -78,7 +87,10 @@ public final class Identities {
         sshName(host.node()).ifPresent(names::add);
         Optional.ofNullable(site.cluster().loadBalancer()).ifPresent(balancer -> names.add(balancer.address()));
         names.addAll(site.cluster().extraNames());
-        return join(names, LOOPBACK).stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().toList();
+        return join(names, LOOPBACK).stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .toList();
     }
 
     /** The name or address that SSH goes to, if a certificate can carry it. */

@@ -35,15 +35,20 @@ public final class Kubeconfigs {
         if (host.is(Role.CONTROL_PLANE)) {
             return new Cluster.Endpoint(host.ip(), Ports.APISERVER);
         }
-        return Objects.requireNonNullElseGet(site.cluster().loadBalancer(), () ->
-                new Cluster.Endpoint(site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), Ports.APISERVER));
+        return Objects.requireNonNullElseGet(
+                site.cluster().loadBalancer(),
+                () -> new Cluster.Endpoint(
+                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), Ports.APISERVER));
     }
 
     /** Names its certificate and key by path, so that it holds no secret and outlives a renewal. */
     public static Resource daemon(Site site, Machine host, String identity) {
         Cluster.Endpoint endpoint = endpoint(site, host);
         Map<String, Object> cluster = Documents.map(
-                "server", Ports.url(endpoint.address(), endpoint.port()), "certificate-authority", Layout.certificate(Layout.CA));
+                "server",
+                Ports.url(endpoint.address(), endpoint.port()),
+                "certificate-authority",
+                Layout.certificate(Layout.CA));
         Map<String, Object> user =
                 Documents.map("client-certificate", Layout.certificate(identity), "client-key", Layout.key(identity));
         return TextFile.restricted(Layout.kubeconfig(identity), render(Map.of(CLUSTER, cluster), identity, user));
@@ -65,10 +70,18 @@ public final class Kubeconfigs {
                 .forEach(node -> servers.put(node.nodeName(), Ports.url(fromController(site, node), Ports.APISERVER)));
         Map<String, Map<String, Object>> clusters = new LinkedHashMap<>();
         servers.forEach((name, url) -> clusters.put(
-                name, Documents.map("server", url, "certificate-authority-data", encode(authority.credential().certificate()))));
-        return new Secret(render(clusters, "admin", Documents.map(
-                "client-certificate-data", encode(credential.certificate()),
-                "client-key-data", encode(credential.key().reveal()))));
+                name,
+                Documents.map(
+                        "server",
+                        url,
+                        "certificate-authority-data",
+                        encode(authority.credential().certificate()))));
+        return new Secret(render(
+                clusters,
+                "admin",
+                Documents.map(
+                        "client-certificate-data", encode(credential.certificate()),
+                        "client-key-data", encode(credential.key().reveal()))));
     }
 
     /** The way that SSH took, unless that is a forwarded port or goes through a bastion. */
@@ -83,18 +96,22 @@ public final class Kubeconfigs {
                 "apiVersion", "v1",
                 "kind", "Config",
                 "current-context", clusters.keySet().iterator().next(),
-                "contexts", clusters.keySet().stream()
-                        .map(name -> Documents.map("name", name, "context", Documents.map("cluster", name, "user", userName)))
-                        .toList(),
-                "clusters", clusters.entrySet().stream()
-                        .map(entry -> Documents.map("name", entry.getKey(), "cluster", entry.getValue()))
-                        .toList(),
+                "contexts",
+                        clusters.keySet().stream()
+                                .map(name -> Documents.map(
+                                        "name", name, "context", Documents.map("cluster", name, "user", userName)))
+                                .toList(),
+                "clusters",
+                        clusters.entrySet().stream()
+                                .map(entry -> Documents.map("name", entry.getKey(), "cluster", entry.getValue()))
+                                .toList(),
                 "users", List.of(Documents.map("name", userName, "user", user))));
     }
 
     private static Optional<Credential> credential(Secret kubeconfig) {
-        return field(kubeconfig, "client-certificate-data").flatMap(certificate ->
-                field(kubeconfig, "client-key-data").map(key -> new Credential(certificate, new Secret(key))));
+        return field(kubeconfig, "client-certificate-data")
+                .flatMap(certificate ->
+                        field(kubeconfig, "client-key-data").map(key -> new Credential(certificate, new Secret(key))));
     }
 
     private static Optional<String> field(Secret kubeconfig, String name) {

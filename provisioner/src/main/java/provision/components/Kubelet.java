@@ -32,10 +32,11 @@ public final class Kubelet {
         Map<String, Object> ours = Documents.map(
                 "apiVersion", "kubelet.config.k8s.io/v1beta1",
                 "kind", "KubeletConfiguration",
-                "authentication", Documents.map(
-                        "anonymous", Map.of("enabled", false),
-                        "webhook", Map.of("enabled", true),
-                        "x509", Map.of("clientCAFile", Layout.certificate(Layout.CA))),
+                "authentication",
+                        Documents.map(
+                                "anonymous", Map.of("enabled", false),
+                                "webhook", Map.of("enabled", true),
+                                "x509", Map.of("clientCAFile", Layout.certificate(Layout.CA))),
                 "authorization", Map.of("mode", "Webhook"),
                 "readOnlyPort", 0,
                 "tlsCertFile", Layout.certificate("kubelet"),
@@ -53,10 +54,15 @@ public final class Kubelet {
     public static List<Resource> files(Site site, Machine host) {
         List<Resource> files = new ArrayList<>();
         if (resolverFile(host.facts()).equals(OWN_RESOLVERS)) {
-            List<String> usable = host.facts().resolvers().stream().filter(Kubelet::reachableFromPods).toList();
-            files.add(TextFile.of(OWN_RESOLVERS, (usable.isEmpty() ? List.of(host.ip()) : usable).stream()
-                    .map(address -> "nameserver " + address + "\n")
-                    .collect(Collectors.joining())));
+            List<String> usable = host.facts().resolvers().stream()
+                    .filter(Kubelet::reachableFromPods)
+                    .toList();
+            files.add(TextFile.of(
+                    OWN_RESOLVERS,
+                    (usable.isEmpty() ? List.of(host.ip()) : usable)
+                            .stream()
+                                    .map(address -> "nameserver " + address + "\n")
+                                    .collect(Collectors.joining())));
         }
         files.add(TextFile.of(CONFIG, Documents.yaml(configuration(site, host))));
         return files;

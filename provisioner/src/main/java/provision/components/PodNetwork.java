@@ -41,28 +41,41 @@ public final class PodNetwork {
     }
 
     public static Resource flannelConfig(Site site) {
-        return json(FLANNEL_CONFIG, Documents.map(
-                "Network", site.network().pods().toString(), "Backend", Map.of("Type", site.network().flannelBackend())));
+        return json(
+                FLANNEL_CONFIG,
+                Documents.map(
+                        "Network",
+                        site.network().pods().toString(),
+                        "Backend",
+                        Map.of("Type", site.network().flannelBackend())));
     }
 
     public static Resource flannelCni() {
-        return cni(Documents.map("type", "flannel", "delegate", Documents.map("hairpinMode", true, "isDefaultGateway", true)));
+        return cni(Documents.map(
+                "type", "flannel", "delegate", Documents.map("hairpinMode", true, "isDefaultGateway", true)));
     }
 
     /** Without the plugin's own masquerading, which would hide a pod's address from pods on other nodes. */
     public static Resource bridgeCni(Machine host, String podRange) {
         return cni(Documents.map(
-                "type", "bridge",
-                "bridge", "cni0",
-                "mtu", host.address().mtu(),
-                "hairpinMode", true,
-                "isDefaultGateway", true,
-                "ipam", Documents.map("type", "host-local", "ranges", List.of(List.of(Map.of("subnet", podRange))))));
+                "type",
+                "bridge",
+                "bridge",
+                "cni0",
+                "mtu",
+                host.address().mtu(),
+                "hairpinMode",
+                true,
+                "isDefaultGateway",
+                true,
+                "ipam",
+                Documents.map("type", "host-local", "ranges", List.of(List.of(Map.of("subnet", podRange))))));
     }
 
     private static Resource cni(Map<String, Object> plugin) {
         Map<String, Object> portmap = Documents.map("type", "portmap", "capabilities", Map.of("portMappings", true));
-        return json(CNI_FILE, Documents.map("name", "cbr0", "cniVersion", "0.3.1", "plugins", List.of(plugin, portmap)));
+        return json(
+                CNI_FILE, Documents.map("name", "cbr0", "cniVersion", "0.3.1", "plugins", List.of(plugin, portmap)));
     }
 
     private static Resource json(String path, Map<String, Object> data) {

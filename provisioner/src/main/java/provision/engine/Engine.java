@@ -30,7 +30,8 @@ public final class Engine {
     private final Clock clock;
     private final Consumer<Event> listener;
 
-    public Engine(Connector connector, Artifacts artifacts, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
+    public Engine(
+            Connector connector, Artifacts artifacts, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
         this.connector = connector;
         this.artifacts = artifacts;
         this.store = store;
@@ -40,7 +41,8 @@ public final class Engine {
 
     public Outcome run(Request request) {
         // New etcd members wait for each other, so they must all fit in the pool.
-        int threads = Math.max(request.forks(), request.cluster().with(Role.ETCD).size());
+        int threads =
+                Math.max(request.forks(), request.cluster().with(Role.ETCD).size());
         ExecutorService pool = Executors.newFixedThreadPool(threads, work -> {
             Thread thread = new Thread(work, "host");
             thread.setDaemon(true);
@@ -99,7 +101,9 @@ public final class Engine {
     private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel)
             throws InterruptedException {
         Map<Task, Result> results = new Scheduler(graph, turns, run.reporter())
-                .run(parallel.pool(), task -> new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute());
+                .run(
+                        parallel.pool(),
+                        task -> new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute());
         List<Vigil.Charge> charges = run.vigil().charges().stream()
                 .filter(charge -> results.get(charge.task()) != Result.FAILED)
                 .toList();
@@ -113,7 +117,10 @@ public final class Engine {
         Probe<ServiceState> state = Vigil.state(subject);
         List<Finding> findings;
         try {
-            if (!run.vigil().died(subject, run.fleet().observe(subject.host(), List.of(state)).get(state))) {
+            if (!run.vigil()
+                    .died(
+                            subject,
+                            run.fleet().observe(subject.host(), List.of(state)).get(state))) {
                 return true;
             }
             findings = run.vigil().explain(charge.diagnosis(), List.of());
@@ -122,8 +129,13 @@ public final class Engine {
         }
         Task task = charge.task();
         run.reporter().found(task, findings);
-        run.reporter().emit(new Event.Finished(
-                task.stage(), task.host(), Result.FAILED, Duration.ZERO, subject.service() + " did not stay up"));
+        run.reporter()
+                .emit(new Event.Finished(
+                        task.stage(),
+                        task.host(),
+                        Result.FAILED,
+                        Duration.ZERO,
+                        subject.service() + " did not stay up"));
         return false;
     }
 }

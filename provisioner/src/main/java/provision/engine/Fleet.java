@@ -41,8 +41,10 @@ final class Fleet {
     }
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
-        Observations local = batch(host).observe(probes.stream().filter(probe -> !probe.onApi()).toList());
-        List<? extends Probe<?>> questions = probes.stream().filter(Probe::onApi).toList();
+        Observations local = batch(host)
+                .observe(probes.stream().filter(probe -> !probe.onApi()).toList());
+        List<? extends Probe<?>> questions =
+                probes.stream().filter(Probe::onApi).toList();
         return questions.isEmpty() ? local : local.and(askApi(questions));
     }
 
@@ -50,7 +52,9 @@ final class Fleet {
     private Observations askApi(List<? extends Probe<?>> questions) {
         List<Observations> refusals = new ArrayList<>();
         List<Failure> losses = new ArrayList<>();
-        for (Machine host : Stream.concat(Stream.of(apiHost()), controlPlane.stream()).distinct().toList()) {
+        for (Machine host : Stream.concat(Stream.of(apiHost()), controlPlane.stream())
+                .distinct()
+                .toList()) {
             try {
                 Observations seen = batch(host).observe(questions);
                 if (questions.stream().anyMatch(probe -> fromApi(seen.get(probe)))) {
@@ -71,7 +75,8 @@ final class Fleet {
 
     void apply(Machine host, Change change) {
         Machine place = change.onApi() ? apiHost() : host;
-        Output output = shell(place).run(change.script().standalone(place.node().binDir()), change.input(), CHANGE_LIMIT);
+        Output output =
+                shell(place).run(change.script().standalone(place.node().binDir()), change.input(), CHANGE_LIMIT);
         if (!output.ok()) {
             throw new Failure(Finding.error("change-failed", "could not " + change.description())
                     .seen(output.complaint())

@@ -56,8 +56,13 @@ final class Graph {
                 .filter(other -> need.roles().isEmpty() || has(other, need.roles()))
                 .toList();
         Task own = new Task(need.stage(), task.host());
-        boolean ownIsEnough = need.scope() == Need.Scope.SAME_HOST || (need.scope() == Need.Scope.ANY && all.contains(own));
-        return ownIsEnough ? all.stream().filter(other -> other.equals(own) && !other.equals(task)).toList() : all;
+        boolean ownIsEnough =
+                need.scope() == Need.Scope.SAME_HOST || (need.scope() == Need.Scope.ANY && all.contains(own));
+        return ownIsEnough
+                ? all.stream()
+                        .filter(other -> other.equals(own) && !other.equals(task))
+                        .toList()
+                : all;
     }
 
     private boolean has(Task task, Set<Role> roles) {

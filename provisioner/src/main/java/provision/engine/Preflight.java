@@ -17,15 +17,22 @@ record Preflight(Site site, Fleet fleet, Parallel parallel) {
     List<Finding> run(List<Check> checks) throws InterruptedException {
         Map<String, Observations> seen = new ConcurrentHashMap<>();
         List<Finding> findings = new ArrayList<>();
-        parallel.map(site.targeted(), host -> examine(host, checks, seen)).values().forEach(findings::addAll);
-        parallel.map(checks, check -> guarded(() -> check.judgeTogether(site, seen))).values().forEach(findings::addAll);
+        parallel.map(site.targeted(), host -> examine(host, checks, seen))
+                .values()
+                .forEach(findings::addAll);
+        parallel.map(checks, check -> guarded(() -> check.judgeTogether(site, seen)))
+                .values()
+                .forEach(findings::addAll);
         return findings.stream().distinct().toList();
     }
 
     private List<Finding> examine(Machine host, List<Check> checks, Map<String, Observations> all) {
         List<Finding> findings = guarded(() -> {
             Observations seen = fleet.observe(
-                    host, checks.stream().flatMap(check -> check.probes(site, host).stream()).toList());
+                    host,
+                    checks.stream()
+                            .flatMap(check -> check.probes(site, host).stream())
+                            .toList());
             all.put(host.name(), seen);
             return checks.stream()
                     .flatMap(check -> guarded(() -> check.judge(site, host, seen)).stream())

@@ -74,7 +74,9 @@ final class Prerequisites {
         Machine host = task.host() == null ? fleet.apiHost() : site.machines().get(task.host());
         Optional<String> lack;
         try {
-            lack = host == null ? Optional.of("the host was not reached") : lack(host, graph.stage(task).describe(site, host));
+            lack = host == null
+                    ? Optional.of("the host was not reached")
+                    : lack(host, graph.stage(task).describe(site, host));
         } catch (Failure failure) {
             lack = Optional.of(failure.findings().get(0).message());
         }
@@ -87,7 +89,10 @@ final class Prerequisites {
             Optional<String> lack = Optional.empty();
             if (step instanceof Step.Converge converge) {
                 Observations seen = fleet.observe(
-                        host, converge.resources().stream().flatMap(resource -> resource.probes().stream()).toList());
+                        host,
+                        converge.resources().stream()
+                                .flatMap(resource -> resource.probes().stream())
+                                .toList());
                 lack = converge.resources().stream()
                         .filter(resource -> resource.compare(seen).stream().anyMatch(Change::creates))
                         .map(resource -> resource.name() + " is missing")
@@ -109,7 +114,11 @@ final class Prerequisites {
 
     private boolean running(Machine host, Service service) {
         Probe<ServiceState> state = host.init().state(service.name());
-        return fleet.observe(host, List.of(state)).get(state).value().filter(ServiceState::running).isPresent();
+        return fleet.observe(host, List.of(state))
+                .get(state)
+                .value()
+                .filter(ServiceState::running)
+                .isPresent();
     }
 
     private Finding finding(Task task, Set<Task> unmet) {
@@ -121,16 +130,18 @@ final class Prerequisites {
                 .filter(host -> host != null && !site.targets().contains(host))
                 .distinct()
                 .toList();
-        Finding finding = Finding.error("stage-order", "stage " + task.stage() + " needs " + String.join(", ", stages) + " first")
+        Finding finding = Finding.error(
+                        "stage-order", "stage " + task.stage() + " needs " + String.join(", ", stages) + " first")
                 .on(task.host())
                 .seen(unmet.stream()
                         .sorted(Comparator.comparing(other -> stages.indexOf(other.stage())))
                         .map(other -> other.stage() + (other.host() == null ? "" : " on " + other.host()) + ": "
                                 + lack(other).orElse(""))
                         .collect(Collectors.joining("\n")));
-        return finding.fix(outside.isEmpty()
-                        ? "run those stages too, or all of `up`, which leaves alone what is already done"
-                        : "add " + String.join(", ", outside) + " to --limit, and run those stages too")
+        return finding.fix(
+                        outside.isEmpty()
+                                ? "run those stages too, or all of `up`, which leaves alone what is already done"
+                                : "add " + String.join(", ", outside) + " to --limit, and run those stages too")
                 .then("provision up");
     }
 }

@@ -38,7 +38,8 @@ record Restarts(Machine host, List<Service> services) {
         List<String> descriptions = new ArrayList<>();
         List<Change> changes = new ArrayList<>();
         for (Service service : services) {
-            Optional<ServiceState> state = seen.known(host.init().state(service.name()), service.name()).filter(ServiceState::running);
+            Optional<ServiceState> state = seen.known(host.init().state(service.name()), service.name())
+                    .filter(ServiceState::running);
             if (state.isEmpty()) {
                 restarting.add(service);
                 descriptions.add("start " + service.name());
@@ -46,19 +47,23 @@ record Restarts(Machine host, List<Service> services) {
                 restarting.add(service);
                 descriptions.add("restart " + service.name());
             } else if (!state.get().enabled()) {
-                changes.add(Change.of("enable " + service.name() + " at boot", host.init().enable(service.name())));
+                changes.add(Change.of(
+                        "enable " + service.name() + " at boot", host.init().enable(service.name())));
             }
         }
         if (!restarting.isEmpty()) {
             changes.add(Change.of(
-                    String.join(", ", descriptions), host.init().restart(restarting.stream().map(Service::name).toList())));
+                    String.join(", ", descriptions),
+                    host.init().restart(restarting.stream().map(Service::name).toList())));
         }
         return new Plan(restarting, changes);
     }
 
     private boolean stale(Service service, ServiceState state, Observations seen, Set<String> planned) {
         return !Collections.disjoint(planned, service.allInputs(host.init()))
-                || !seen.known(staleInputs(service), service.name()).map(String::isEmpty).orElse(false)
+                || !seen.known(staleInputs(service), service.name())
+                        .map(String::isEmpty)
+                        .orElse(false)
                 || !matches(service, state);
     }
 
@@ -67,27 +72,33 @@ record Restarts(Machine host, List<Service> services) {
     }
 
     Change stamp(Service service) {
-        return Change.of("record that " + service.name() + " is healthy", Script.of("write-stamp", nameAndInputs(service)));
+        return Change.of(
+                "record that " + service.name() + " is healthy", Script.of("write-stamp", nameAndInputs(service)));
     }
 
     private List<String> nameAndInputs(Service service) {
-        return Stream.concat(Stream.of(service.name()), service.allInputs(host.init()).stream()).toList();
+        return Stream.concat(Stream.of(service.name()), service.allInputs(host.init()).stream())
+                .toList();
     }
 
     /** A script's argv has its interpreter in front. */
     private static boolean matches(Service service, ServiceState state) {
         List<String> wanted = service.spec().command();
         List<String> running = state.command();
-        return running.equals(wanted) || (running.size() == wanted.size() + 1 && running.subList(1, running.size()).equals(wanted));
+        return running.equals(wanted)
+                || (running.size() == wanted.size() + 1
+                        && running.subList(1, running.size()).equals(wanted));
     }
 
     Expectation runsAsDescribed(Service service) {
         Probe<ServiceState> probe = host.init().state(service.name());
-        Expectation expectation = Expectation.of(service.name() + " to run with its flags", List.of(probe), seen -> seen
-                        .known(probe, service.name())
-                        .filter(state -> !matches(service, state))
-                        .map(state -> List.of(mismatch(service, state)))
-                        .orElse(List.of()))
+        Expectation expectation = Expectation.of(
+                        service.name() + " to run with its flags",
+                        List.of(probe),
+                        seen -> seen.known(probe, service.name())
+                                .filter(state -> !matches(service, state))
+                                .map(state -> List.of(mismatch(service, state)))
+                                .orElse(List.of()))
                 .within(Duration.ofSeconds(2));
         Diagnosis diagnosis = service.ready().diagnosis();
         return diagnosis == null ? expectation : expectation.explainedBy(diagnosis);
@@ -95,16 +106,20 @@ record Restarts(Machine host, List<Service> services) {
 
     private Finding mismatch(Service service, ServiceState state) {
         List<String> wanted = service.spec().command();
-        List<String> lacking = wanted.stream().filter(word -> !state.command().contains(word)).toList();
-        List<String> extra = state.command().stream().filter(word -> !wanted.contains(word)).toList();
+        List<String> lacking =
+                wanted.stream().filter(word -> !state.command().contains(word)).toList();
+        List<String> extra =
+                state.command().stream().filter(word -> !wanted.contains(word)).toList();
         return Finding.error("process-flags", service.name() + " is running with other flags than the inventory's")
                 .seen("it lacks: " + names(lacking) + "\nit has instead: " + names(extra))
-                .fix("remove what overrides " + host.init().definitionPath(service.name())
-                        + " (`systemctl cat " + service.name() + "` shows drop-ins), and put those flags in the inventory");
+                .fix("remove what overrides " + host.init().definitionPath(service.name()) + " (`systemctl cat "
+                        + service.name() + "` shows drop-ins), and put those flags in the inventory");
     }
 
     /** Values are left out, since one may be a secret. */
     private static String names(List<String> words) {
-        return words.isEmpty() ? "nothing" : words.stream().map(word -> word.split("=", 2)[0]).collect(Collectors.joining(" "));
+        return words.isEmpty()
+                ? "nothing"
+                : words.stream().map(word -> word.split("=", 2)[0]).collect(Collectors.joining(" "));
     }
 }

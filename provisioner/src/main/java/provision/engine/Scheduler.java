@@ -8,13 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import provision.plan.Need;
-
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutorCompletionService;
 
 /** Starts each task as soon as what it waits for has passed. A failure blocks its dependants, and nothing else. */
 final class Scheduler {
@@ -38,7 +37,8 @@ final class Scheduler {
             int before = waiting.size();
             for (Task task : List.copyOf(waiting)) {
                 List<Wait> waits = waits(task);
-                Optional<Task> blocker = waits.stream().flatMap(wait -> blocker(wait).stream()).findFirst();
+                Optional<Task> blocker =
+                        waits.stream().flatMap(wait -> blocker(wait).stream()).findFirst();
                 if (blocker.isPresent()) {
                     waiting.remove(task);
                     block(task, blocker.get());
@@ -66,7 +66,8 @@ final class Scheduler {
         List<Wait> waits = new ArrayList<>();
         for (Need need : graph.stage(task).needs()) {
             List<Task> providers = graph.providers(task, need);
-            List<Task> inRun = providers.stream().filter(graph.selected()::contains).toList();
+            List<Task> inRun =
+                    providers.stream().filter(graph.selected()::contains).toList();
             waits.add(new Wait(need.scope(), inRun, inRun.isEmpty()));
         }
         waits.add(new Wait(Need.Scope.ALL, turns.getOrDefault(task, List.of()), false));
@@ -82,11 +83,12 @@ final class Scheduler {
     }
 
     private Optional<Task> blocker(Wait wait) {
-        boolean blocks = switch (wait.scope()) {
-            case SAME_HOST, ALL -> true;
-            case ANY -> wait.tasks().stream().allMatch(this::stopped);
-            case ENDED -> false;
-        };
+        boolean blocks =
+                switch (wait.scope()) {
+                    case SAME_HOST, ALL -> true;
+                    case ANY -> wait.tasks().stream().allMatch(this::stopped);
+                    case ENDED -> false;
+                };
         return blocks ? wait.tasks().stream().filter(this::stopped).findFirst() : Optional.empty();
     }
 
@@ -100,7 +102,8 @@ final class Scheduler {
 
     private void block(Task task, Task blocker) {
         results.put(task, Result.BLOCKED);
-        String reason = blocker.stage() + (results.get(blocker) == Result.FAILED ? " failed" : " was blocked")
+        String reason = blocker.stage()
+                + (results.get(blocker) == Result.FAILED ? " failed" : " was blocked")
                 + (blocker.host() == null ? "" : " on " + blocker.host());
         reporter.emit(new Event.Finished(task.stage(), task.host(), Result.BLOCKED, Duration.ZERO, reason));
     }

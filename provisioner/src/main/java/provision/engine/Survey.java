@@ -41,18 +41,22 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
         List<Node> nodes = cluster.nodes().stream()
                 .filter(node -> request.hosts().contains(node.name()) || central(node))
                 .toList();
-        Connector.Connections connections = connector.connect(nodes.stream().map(Node::ssh).toList(), request.forks());
+        Connector.Connections connections =
+                connector.connect(nodes.stream().map(Node::ssh).toList(), request.forks());
         List<Finding> findings = new CopyOnWriteArrayList<>(connections.findings());
 
         Map<String, Observations> seen = new ConcurrentHashMap<>();
-        parallel.map(nodes, node -> attempt(node, findings, () -> {
-            Shell shell = connections.shells().get(node.name());
-            if (shell != null) {
-                seen.put(node.name(), look(node, shell));
-            }
-        }));
+        parallel.map(
+                nodes,
+                node -> attempt(node, findings, () -> {
+                    Shell shell = connections.shells().get(node.name());
+                    if (shell != null) {
+                        seen.put(node.name(), look(node, shell));
+                    }
+                }));
         Map<String, HostFacts> facts = new HashMap<>();
-        seen.forEach((name, answers) -> answers.get(HostFacts.probe()).value().ifPresent(host -> facts.put(name, host)));
+        seen.forEach(
+                (name, answers) -> answers.get(HostFacts.probe()).value().ifPresent(host -> facts.put(name, host)));
         Map<String, Machine> machines = new LinkedHashMap<>();
         for (Node node : nodes) {
             Observations answers = seen.get(node.name());
@@ -79,7 +83,14 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                 .filter(finding -> !(explained && finding.id().equals("control-plane-unreachable")))
                 .forEach(findings::add);
         Site site = new Site(
-                cluster, machines, request.hosts(), addresses, ownership.clusterId(), ownership.trust(), artifacts, clock);
+                cluster,
+                machines,
+                request.hosts(),
+                addresses,
+                ownership.clusterId(),
+                ownership.trust(),
+                artifacts,
+                clock);
         return new Survey(site, connections.shells(), findings);
     }
 
@@ -105,10 +116,11 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
 
     private static Machine machine(Node node, Observations seen, Map<String, HostFacts> all) {
         HostFacts facts = seen.known(HostFacts.probe(), "the host").orElseThrow();
-        InitSystem init = InitSystem.named(facts.init()).orElseThrow(() -> new Failure(
-                Finding.error("init-unsupported", "the host's init system is not one that provision can drive")
-                        .seen("process 1 is " + facts.init() + " on " + facts.release())
-                        .fix("use a host that boots with systemd; in a container, start /sbin/init")));
+        InitSystem init = InitSystem.named(facts.init())
+                .orElseThrow(() -> new Failure(
+                        Finding.error("init-unsupported", "the host's init system is not one that provision can drive")
+                                .seen("process 1 is " + facts.init() + " on " + facts.release())
+                                .fix("use a host that boots with systemd; in a container, start /sbin/init")));
         if (!facts.missingTools().isEmpty()) {
             throw new Failure(Finding.error("tool-missing", "the host lacks tools that provision needs to look at it")
                     .seen("not found: " + String.join(", ", facts.missingTools()))
@@ -117,7 +129,8 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
         Optional<HostRecord> record = seen.known(HostRecord.probe(), HostRecord.PATH);
         if (record.isPresent() && record.get().format() > HostRecord.FORMAT) {
             throw new Failure(Finding.error("host-format", "the host was set up by a newer provision")
-                    .seen(HostRecord.PATH + " has format " + record.get().format() + "; this one reads up to " + HostRecord.FORMAT)
+                    .seen(HostRecord.PATH + " has format " + record.get().format() + "; this one reads up to "
+                            + HostRecord.FORMAT)
                     .fix("update provision"));
         }
         Ownership.probes(node).forEach(probe -> seen.known(probe, "the cluster's keys"));

@@ -86,7 +86,8 @@ final class TaskRun {
                 inspect(inspect);
             } else if (step instanceof Step.Then then) {
                 Observations seen = observe(then.probes());
-                perform(unlessTooEarly(() -> then.next().apply(seen), then.description()).orElse(Work.NONE));
+                perform(unlessTooEarly(() -> then.next().apply(seen), then.description())
+                        .orElse(Work.NONE));
             } else if (step instanceof Step.Trial trial) {
                 trial(trial);
             } else if (step instanceof Step.SaveKubeconfig save) {
@@ -110,9 +111,12 @@ final class TaskRun {
     }
 
     private void converge(List<Resource> resources) throws InterruptedException {
-        Observations seen = observe(resources.stream().flatMap(resource -> resource.probes().stream()).toList());
+        Observations seen = observe(resources.stream()
+                .flatMap(resource -> resource.probes().stream())
+                .toList());
         for (Resource resource : resources) {
-            for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name()).orElse(List.of())) {
+            for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name())
+                    .orElse(List.of())) {
                 apply(change);
             }
         }
@@ -150,15 +154,20 @@ final class TaskRun {
     private void announce(String description, String diff, String path) {
         changed = true;
         if (run.dry()) {
-            run.planned().computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet()).add(path);
+            run.planned()
+                    .computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet())
+                    .add(path);
         }
         run.reporter().emit(new Event.Changed(task.stage(), task.host(), description, diff));
     }
 
     private void runServices(List<Service> services) throws InterruptedException {
-        converge(services.stream().<Resource>map(service -> TextFile.definition(host.init(), service.spec())).toList());
+        converge(services.stream()
+                .<Resource>map(service -> TextFile.definition(host.init(), service.spec()))
+                .toList());
         Restarts restarts = new Restarts(host, services);
-        Restarts.Plan plan = restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
+        Restarts.Plan plan =
+                restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
         plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
         for (Change change : plan.changes()) {
             apply(change);
@@ -172,7 +181,8 @@ final class TaskRun {
             if (plan.restarting().contains(service)) {
                 run.fleet().apply(host, restarts.stamp(service));
             }
-            Optional.ofNullable(service.ready().diagnosis()).ifPresent(diagnosis -> run.vigil().vouch(task, diagnosis));
+            Optional.ofNullable(service.ready().diagnosis())
+                    .ifPresent(diagnosis -> run.vigil().vouch(task, diagnosis));
         }
     }
 
@@ -193,7 +203,12 @@ final class TaskRun {
         Probe<String> verified = HostRecord.verified();
         if (!run.request().named()
                 && run.planned().isEmpty()
-                && hosts.stream().allMatch(each -> run.fleet().observe(each, List.of(verified)).get(verified).value().isPresent())) {
+                && hosts.stream()
+                        .allMatch(each -> run.fleet()
+                                .observe(each, List.of(verified))
+                                .get(verified)
+                                .value()
+                                .isPresent())) {
             note = "nothing has changed since it last passed";
             return;
         }
@@ -203,7 +218,11 @@ final class TaskRun {
         }
         // The trial's own changes take the mark off the host that carries them to the API.
         List<Machine> marked = run.site().with(Role.CONTROL_PLANE).stream()
-                .filter(each -> run.fleet().observe(each, List.of(verified)).get(verified).value().isPresent())
+                .filter(each -> run.fleet()
+                        .observe(each, List.of(verified))
+                        .get(verified)
+                        .value()
+                        .isPresent())
                 .toList();
         onTrial = true;
         try {
@@ -214,7 +233,8 @@ final class TaskRun {
             throw failure;
         }
         apply(trial.cleanUp());
-        for (Machine each : Stream.concat(hosts.stream(), marked.stream()).distinct().toList()) {
+        for (Machine each :
+                Stream.concat(hosts.stream(), marked.stream()).distinct().toList()) {
             run.fleet().apply(each, Change.of("record that the cluster was verified", Script.of("write-verified")));
         }
         onTrial = false;

@@ -46,7 +46,10 @@ record Turns(Site site, Fleet fleet, Graph graph) {
         if (host == null || host.record().isEmpty()) {
             return Standing.DOWN;
         }
-        return graph.stage(task).rollout(site, host).map(rollout -> standing(host, rollout)).orElse(Standing.DOWN);
+        return graph.stage(task)
+                .rollout(site, host)
+                .map(rollout -> standing(host, rollout))
+                .orElse(Standing.DOWN);
     }
 
     private Standing standing(Machine host, Rollout rollout) {

@@ -55,10 +55,15 @@ final class Vigil {
 
     /** Whether every instance of some service that the subject depends on has died after passing its checks. */
     boolean upstreamDied(Diagnosis diagnosis) {
-        return diagnosis.upstream().stream().collect(Collectors.groupingBy(Diagnosis.Suspect::service)).values().stream()
+        return diagnosis.upstream().stream()
+                .collect(Collectors.groupingBy(Diagnosis.Suspect::service))
+                .values()
+                .stream()
                 .anyMatch(instances -> instances.stream()
                         .allMatch(suspect -> charges.containsKey(suspect)
-                                && died(suspect, look(suspect, List.of(state(suspect))).get(state(suspect)))));
+                                && died(
+                                        suspect,
+                                        look(suspect, List.of(state(suspect))).get(state(suspect)))));
     }
 
     /** Gathers the state and log of every suspect, and has them explained. */

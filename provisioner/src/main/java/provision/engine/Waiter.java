@@ -51,7 +51,11 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
                 throw new Failure(diagnosis == null ? findings : vigil.explain(diagnosis, findings));
             }
             if (now.isAfter(nextWord)) {
-                String last = findings.get(0).evidence().lines().findFirst().orElse(findings.get(0).message());
+                String last = findings.get(0)
+                        .evidence()
+                        .lines()
+                        .findFirst()
+                        .orElse(findings.get(0).message());
                 reporter.emit(new Event.Waiting(task.stage(), task.host(), expectation.what() + ": " + last, waited));
                 nextWord = now.plus(SPEAK_UP);
             }

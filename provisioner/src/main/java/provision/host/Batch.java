@@ -33,7 +33,12 @@ public record Batch(Shell shell, String binDir) implements Observer {
                 String[] ending = parts[at + 1].split("\n", 2);
                 outputs.put(script, new Output(Integer.parseInt(ending[0]), parts[at], ending[1]));
             } else {
-                outputs.put(script, new Output(1, "", "the probes ended early: " + whole.stderr().strip()));
+                outputs.put(
+                        script,
+                        new Output(
+                                1,
+                                "",
+                                "the probes ended early: " + whole.stderr().strip()));
             }
             at += 2;
         }

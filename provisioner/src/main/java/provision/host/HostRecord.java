@@ -29,9 +29,13 @@ public record HostRecord(
 
     public static Probe<HostRecord> probe() {
         Probe<FileState> file = FileState.withContent(PATH);
-        return new Probe<>(file.script(), file.limit(), false, output -> file.reader()
-                .apply(output)
-                .map(state -> parse(state.content().reveal())));
+        return new Probe<>(
+                file.script(),
+                file.limit(),
+                false,
+                output -> file.reader()
+                        .apply(output)
+                        .map(state -> parse(state.content().reveal())));
     }
 
     /** Present while nothing has changed on the host since {@code verify} last passed. */

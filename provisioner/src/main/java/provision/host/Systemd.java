@@ -78,7 +78,9 @@ record Systemd() implements InitSystem {
                 Long.parseLong(unit.one("MainPID")),
                 unit.one("UnitFileState").equals("enabled"),
                 restarts,
-                argv.isEmpty() ? List.of() : List.of(argv.substring(0, argv.length() - 1).split("\0", -1)),
+                argv.isEmpty()
+                        ? List.of()
+                        : List.of(argv.substring(0, argv.length() - 1).split("\0", -1)),
                 unit.one("ActiveState") + " (" + unit.one("SubState") + ")" + ending
                         + (unit.one("Result").equals("oom-kill") ? ", out of memory" : "")
                         + (restarts > 0 ? ", restarts: " + restarts : ""));

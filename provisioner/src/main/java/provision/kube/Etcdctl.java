@@ -20,16 +20,19 @@ public final class Etcdctl {
             JsonNode status = Documents.parse(text).at("/0/Status");
             return new Status(
                     !status.path("leader").asText("0").equals("0"),
-                    Documents.elements(status.path("errors")).map(JsonNode::asText).toList());
+                    Documents.elements(status.path("errors"))
+                            .map(JsonNode::asText)
+                            .toList());
         });
     }
 
     /** The peer URLs of all members. */
     public static Probe<Set<String>> members(String address) {
-        return Probe.of(Script.of("etcdctl", address, "member", "list"), text -> Documents.elements(
-                        Documents.parse(text).path("members"))
-                .flatMap(member -> Documents.elements(member.path("peerURLs")))
-                .map(JsonNode::asText)
-                .collect(Collectors.toCollection(TreeSet::new)));
+        return Probe.of(
+                Script.of("etcdctl", address, "member", "list"),
+                text -> Documents.elements(Documents.parse(text).path("members"))
+                        .flatMap(member -> Documents.elements(member.path("peerURLs")))
+                        .map(JsonNode::asText)
+                        .collect(Collectors.toCollection(TreeSet::new)));
     }
 }

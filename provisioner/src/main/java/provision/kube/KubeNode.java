@@ -16,7 +16,9 @@ public record KubeNode(JsonNode json) {
     }
 
     public String address() {
-        return entry("/status/addresses", "InternalIP").map(entry -> entry.path("address").asText()).orElse("");
+        return entry("/status/addresses", "InternalIP")
+                .map(entry -> entry.path("address").asText())
+                .orElse("");
     }
 
     public String annotation(String key) {
@@ -27,7 +29,9 @@ public record KubeNode(JsonNode json) {
     public List<String> taints() {
         return Documents.elements(json.at("/spec/taints"))
                 .map(taint -> taint.path("key").asText()
-                        + (taint.path("value").asText().isEmpty() ? "" : "=" + taint.path("value").asText())
+                        + (taint.path("value").asText().isEmpty()
+                                ? ""
+                                : "=" + taint.path("value").asText())
                         + ":" + taint.path("effect").asText())
                 .toList();
     }
@@ -37,7 +41,8 @@ public record KubeNode(JsonNode json) {
         return entry("/status/conditions", "Ready")
                 .map(ready -> ready.path("status").asText().equals("True")
                         ? Optional.<String>empty()
-                        : Optional.of(ready.path("reason").asText() + ": " + ready.path("message").asText()))
+                        : Optional.of(ready.path("reason").asText() + ": "
+                                + ready.path("message").asText()))
                 .orElse(Optional.of("it reports no Ready condition"));
     }
 
@@ -46,7 +51,8 @@ public record KubeNode(JsonNode json) {
         return Documents.elements(json.at("/status/conditions"))
                 .filter(condition -> condition.path("type").asText().endsWith("Pressure")
                         && condition.path("status").asText().equals("True"))
-                .map(condition -> condition.path("type").asText() + ": " + condition.path("message").asText())
+                .map(condition -> condition.path("type").asText() + ": "
+                        + condition.path("message").asText())
                 .toList();
     }
 

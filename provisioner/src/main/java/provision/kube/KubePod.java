@@ -8,8 +8,12 @@ import java.util.stream.Stream;
 /** A Pod object with one container. */
 public record KubePod(JsonNode json) {
     private static final Set<String> STUCK = Set.of(
-            "CrashLoopBackOff", "ErrImageNeverPull", "ImagePullBackOff", "CreateContainerConfigError",
-            "CreateContainerError", "RunContainerError");
+            "CrashLoopBackOff",
+            "ErrImageNeverPull",
+            "ImagePullBackOff",
+            "CreateContainerConfigError",
+            "CreateContainerError",
+            "RunContainerError");
 
     public String name() {
         return json.at("/metadata/name").asText();
@@ -24,13 +28,15 @@ public record KubePod(JsonNode json) {
     }
 
     public boolean ready() {
-        return json.at("/status/containerStatuses/0/ready").asBoolean() && !address().isEmpty();
+        return json.at("/status/containerStatuses/0/ready").asBoolean()
+                && !address().isEmpty();
     }
 
     /** Whether waiting is unlikely to help. */
     public boolean stuck() {
         return json.at("/status/phase").asText().equals("Failed")
-                || STUCK.contains(json.at("/status/containerStatuses/0/state/waiting/reason").asText());
+                || STUCK.contains(json.at("/status/containerStatuses/0/state/waiting/reason")
+                        .asText());
     }
 
     boolean leaving() {
@@ -50,6 +56,8 @@ public record KubePod(JsonNode json) {
                         "/status/containerStatuses/0/lastState/terminated/message")
                 .map(pointer -> json.at(pointer).asText().strip());
         return name() + (node().isEmpty() ? "" : " on " + node()) + ": "
-                + Stream.concat(state, unscheduled).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
+                + Stream.concat(state, unscheduled)
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining(", "));
     }
 }

@@ -10,7 +10,8 @@ public final class Kubectl {
     private Kubectl() {}
 
     public static Probe<JsonNode> get(String path) {
-        return Probe.of(Script.of("kubectl", "get", "--raw", path), Documents::parse).viaApi();
+        return Probe.of(Script.of("kubectl", "get", "--raw", path), Documents::parse)
+                .viaApi();
     }
 
     public static Probe<String> run(String... arguments) {
@@ -18,10 +19,11 @@ public final class Kubectl {
     }
 
     public static Probe<List<KubeNode>> nodes() {
-        return Probe.of(Script.of("kubectl", "get", "--raw", "/api/v1/nodes"), text -> Documents.elements(
-                                Documents.parse(text).path("items"))
-                        .map(KubeNode::new)
-                        .toList())
+        return Probe.of(
+                        Script.of("kubectl", "get", "--raw", "/api/v1/nodes"),
+                        text -> Documents.elements(Documents.parse(text).path("items"))
+                                .map(KubeNode::new)
+                                .toList())
                 .viaApi();
     }
 
@@ -35,11 +37,12 @@ public final class Kubectl {
     /** The pods in kube-system that have this label. */
     public static Probe<List<KubePod>> pods(String label, String value) {
         String path = "/api/v1/namespaces/kube-system/pods?labelSelector=" + label + "%3D" + value;
-        return Probe.of(Script.of("kubectl", "get", "--raw", path), text -> Documents.elements(
-                                Documents.parse(text).path("items"))
-                        .map(KubePod::new)
-                        .filter(pod -> !pod.leaving())
-                        .toList())
+        return Probe.of(
+                        Script.of("kubectl", "get", "--raw", path),
+                        text -> Documents.elements(Documents.parse(text).path("items"))
+                                .map(KubePod::new)
+                                .filter(pod -> !pod.leaving())
+                                .toList())
                 .viaApi();
     }
 }

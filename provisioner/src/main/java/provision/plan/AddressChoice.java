@@ -17,7 +17,8 @@ import provision.host.HostRecord;
 
 /** Works out which of a host's addresses the cluster uses. */
 public final class AddressChoice {
-    private static final Pattern VIRTUAL = Pattern.compile("(cni|flannel|docker|br-|virbr|kube-|cali|cilium|tunl|nodelocal|podman|lxdbr).*");
+    private static final Pattern VIRTUAL =
+            Pattern.compile("(cni|flannel|docker|br-|virbr|kube-|cali|cilium|tunl|nodelocal|podman|lxdbr).*");
 
     private AddressChoice() {}
 
@@ -25,7 +26,8 @@ public final class AddressChoice {
      * The inventory's {@code ip} or interface; else the address of an earlier run, the one that SSH goes to, or the
      * default route's. An address that other hosts have too, as behind Vagrant's NAT, is passed over.
      */
-    public static HostFacts.Address choose(Node node, HostFacts facts, Optional<HostRecord> record, List<HostFacts> others) {
+    public static HostFacts.Address choose(
+            Node node, HostFacts facts, Optional<HostRecord> record, List<HostFacts> others) {
         if (node.ip() != null) {
             return named(node, facts, "ip", node.ip(), HostFacts.Address::ip);
         }
@@ -36,8 +38,9 @@ public final class AddressChoice {
                 .flatMap(other -> other.addresses().stream())
                 .map(HostFacts.Address::ip)
                 .collect(Collectors.toSet());
-        List<HostFacts.Address> own =
-                facts.addresses().stream().filter(address -> !taken.contains(address.ip())).toList();
+        List<HostFacts.Address> own = facts.addresses().stream()
+                .filter(address -> !taken.contains(address.ip()))
+                .toList();
         Stream<HostFacts.Address> preferred = Stream.of(
                         record.map(HostRecord::address),
                         Optional.ofNullable(node.accessIp()),
@@ -47,13 +50,15 @@ public final class AddressChoice {
                 .flatMap(ip -> own.stream().filter(address -> address.ip().equals(ip)));
         Stream<HostFacts.Address> rest = own.stream()
                 .filter(address -> !VIRTUAL.matcher(address.link()).matches())
-                .sorted(Comparator.comparing(address ->
-                        taken.stream().noneMatch(new Cidr(address.ip(), address.prefix())::contains)));
-        return Stream.concat(preferred, rest).findFirst().orElseThrow(() -> new Failure(
-                Finding.error("host-address", "the host has no IPv4 address that is its alone")
-                        .seen(list(facts) + (facts.addresses().isEmpty() ? "" : "; other hosts have the same"))
-                        .from(node.origin(""))
-                        .fix("give it an address on a network that all hosts share, and name that in `ip`")));
+                .sorted(Comparator.comparing(
+                        address -> taken.stream().noneMatch(new Cidr(address.ip(), address.prefix())::contains)));
+        return Stream.concat(preferred, rest)
+                .findFirst()
+                .orElseThrow(() ->
+                        new Failure(Finding.error("host-address", "the host has no IPv4 address that is its alone")
+                                .seen(list(facts) + (facts.addresses().isEmpty() ? "" : "; other hosts have the same"))
+                                .from(node.origin(""))
+                                .fix("give it an address on a network that all hosts share, and name that in `ip`")));
     }
 
     private static HostFacts.Address named(
@@ -61,11 +66,11 @@ public final class AddressChoice {
         return facts.addresses().stream()
                 .filter(address -> part.apply(address).equals(value))
                 .findFirst()
-                .orElseThrow(() -> new Failure(
-                        Finding.error("host-address", "`" + variable + "` matches none of the host's interfaces")
-                                .seen(variable + " is " + value + "; " + list(facts))
-                                .from(node.origin(variable))
-                                .fix("set it to one of those, or remove it; an address behind NAT goes in `access_ip`")));
+                .orElseThrow(() -> new Failure(Finding.error(
+                                "host-address", "`" + variable + "` matches none of the host's interfaces")
+                        .seen(variable + " is " + value + "; " + list(facts))
+                        .from(node.origin(variable))
+                        .fix("set it to one of those, or remove it; an address behind NAT goes in `access_ip`")));
     }
 
     private static String list(HostFacts facts) {

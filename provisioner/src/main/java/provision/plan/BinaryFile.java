@@ -24,7 +24,8 @@ public record BinaryFile(String name, Binary source) implements Resource {
         if (held.isPresent() && held.get().sha256().equals(source.sha256())) {
             return TextFile.permissions(name, MODE, held.get());
         }
-        String description = (held.isEmpty() ? "upload " : "replace ") + name + " (" + Math.max(1, source.size() >> 20) + " MiB)";
+        String description =
+                (held.isEmpty() ? "upload " : "replace ") + name + " (" + Math.max(1, source.size() >> 20) + " MiB)";
         return List.of(Change.of(description, Script.of("install-file", name, MODE, source.sha256()))
                 .creating(held.isEmpty())
                 .writing(name, "")

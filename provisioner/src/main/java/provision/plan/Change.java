@@ -14,7 +14,13 @@ import provision.ssh.Shell;
  * @param onApi whether it runs on any control-plane host that answers
  */
 public record Change(
-        String description, String diff, boolean creates, String path, boolean onApi, Script script, Shell.Input input) {
+        String description,
+        String diff,
+        boolean creates,
+        String path,
+        boolean onApi,
+        Script script,
+        Shell.Input input) {
 
     public static Change of(String description, Script script) {
         return new Change(description, "", false, "", false, script, InputStream::nullInputStream);

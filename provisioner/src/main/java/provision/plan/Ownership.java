@@ -40,7 +40,8 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
 
     private static List<String> signs(Node node) {
         return node.is(Role.ETCD)
-                ? Stream.concat(SIGNS.stream(), Stream.of(node.etcdDataDir() + "/member")).toList()
+                ? Stream.concat(SIGNS.stream(), Stream.of(node.etcdDataDir() + "/member"))
+                        .toList()
                 : SIGNS;
     }
 
@@ -66,7 +67,8 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                         relying.stream().filter(holders::containsKey), holders.keySet().stream(), recorded.stream())
                 .flatMap(Function.identity())
                 .findFirst();
-        String id = reference.map(Ownership::id).orElseGet(() -> UUID.randomUUID().toString());
+        String id =
+                reference.map(Ownership::id).orElseGet(() -> UUID.randomUUID().toString());
         Optional<Trust> held = reference.map(holders::get);
 
         List<Finding> findings = new ArrayList<>();
@@ -86,7 +88,9 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
             findings.add(lost(machines, relying, seen));
         }
         if (held.isEmpty() && !whole) {
-            findings.add(Finding.error("control-plane-unreachable", "the cluster's keys may be on a control-plane host that was not reached")
+            findings.add(Finding.error(
+                            "control-plane-unreachable",
+                            "the cluster's keys may be on a control-plane host that was not reached")
                     .seen("no control-plane host that was reached holds them")
                     .fix("make the control-plane hosts reachable; new keys are never made while old ones may exist"));
         }
@@ -98,14 +102,20 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
     }
 
     private static boolean relies(Machine machine, Observations seen) {
-        return signs(machine.node()).stream().anyMatch(path -> !seen.get(Probe.exists(path)).isAbsent());
+        return signs(machine.node()).stream()
+                .anyMatch(path -> !seen.get(Probe.exists(path)).isAbsent());
     }
 
     /** Keys or data on a host that we have never touched are some other installer's. */
     private static Optional<Finding> strangers(Machine machine, Observations seen) {
         List<String> found = Stream.concat(
-                        signs(machine.node()).stream().filter(path -> seen.get(Probe.exists(path)).value().isPresent()),
-                        Trust.paths().stream().filter(path -> seen.get(FileState.withContent(path)).value().isPresent()))
+                        signs(machine.node()).stream()
+                                .filter(path ->
+                                        seen.get(Probe.exists(path)).value().isPresent()),
+                        Trust.paths().stream()
+                                .filter(path -> seen.get(FileState.withContent(path))
+                                        .value()
+                                        .isPresent()))
                 .toList();
         if (found.isEmpty()) {
             return Optional.empty();
@@ -113,35 +123,45 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
         boolean data = found.stream().anyMatch(path -> path.endsWith("/member"));
         Finding finding = data
                 ? Finding.error("etcd-data-foreign", "the etcd data folder holds a cluster that provision did not make")
-                        .fix("point etcd_data_dir at an empty folder; or, if that cluster is finished with, stop its etcd and move these away")
+                        .fix(
+                                "point etcd_data_dir at an empty folder; or, if that cluster is finished with, stop its etcd and move these away")
                 : Finding.error("cluster-foreign", "the host holds the keys of a cluster that provision did not make")
-                        .fix("take the host out of the inventory; or, if that cluster is finished with, remove it with the tool that made it (kubeadm reset)");
+                        .fix(
+                                "take the host out of the inventory; or, if that cluster is finished with, remove it with the tool that made it (kubeadm reset)");
         return Optional.of(finding.on(machine.name()).seen(String.join("\n", found)));
     }
 
     private static Finding foreign(Machine machine, Machine reference) {
         return Finding.error("cluster-foreign", "the host belongs to another cluster")
                 .on(machine.name())
-                .seen(HostRecord.PATH + " names cluster " + id(machine) + "; " + reference.name() + " is in " + id(reference))
+                .seen(HostRecord.PATH + " names cluster " + id(machine) + "; " + reference.name() + " is in "
+                        + id(reference))
                 .from(machine.node().origin(""))
-                .fix("check its address in the inventory; to move it here, drain it from its own cluster and reinstall it");
+                .fix(
+                        "check its address in the inventory; to move it here, drain it from its own cluster and reinstall it");
     }
 
     private static Finding diverged(Machine machine, Machine reference, List<String> differences) {
         return Finding.error("cluster-keys", "the control-plane hosts hold different keys")
                 .on(machine.name())
                 .seen("these differ from " + reference.name() + "'s: " + String.join(", ", differences))
-                .fix("find out which copy is right, and put it on every control-plane host; provision overwrites neither");
+                .fix(
+                        "find out which copy is right, and put it on every control-plane host; provision overwrites neither");
     }
 
-    private static Finding lost(Collection<Machine> machines, List<Machine> relying, Function<Machine, Observations> seen) {
+    private static Finding lost(
+            Collection<Machine> machines, List<Machine> relying, Function<Machine, Observations> seen) {
         String flaws = machines.stream()
                 .filter(machine -> machine.is(Role.CONTROL_PLANE))
-                .map(machine -> "missing or damaged on " + machine.name() + ": " + String.join(", ", Trust.flaws(seen.apply(machine))))
+                .map(machine -> "missing or damaged on " + machine.name() + ": "
+                        + String.join(", ", Trust.flaws(seen.apply(machine))))
                 .collect(Collectors.joining("\n"));
-        return Finding.error("cluster-keys", "the cluster's keys are on no control-plane host, and new ones would break it")
-                .seen(flaws + "\nset up with them: " + relying.stream().map(Machine::name).collect(Collectors.joining(", ")))
-                .fix("put " + Layout.PKI + " back from a backup, or list the cluster's real control plane in kube_control_plane;"
+        return Finding.error(
+                        "cluster-keys", "the cluster's keys are on no control-plane host, and new ones would break it")
+                .seen(flaws + "\nset up with them: "
+                        + relying.stream().map(Machine::name).collect(Collectors.joining(", ")))
+                .fix("put " + Layout.PKI
+                        + " back from a backup, or list the cluster's real control plane in kube_control_plane;"
                         + " to start anew, reinstall those hosts");
     }
 }

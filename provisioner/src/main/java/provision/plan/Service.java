@@ -17,7 +17,8 @@ public record Service(ServiceSpec spec, List<String> inputs, Expectation ready) 
 
     /** Its definition, its binary and its other inputs. */
     public List<String> allInputs(InitSystem init) {
-        return Stream.concat(Stream.of(init.definitionPath(name()), spec.command().get(0)), inputs.stream())
+        return Stream.concat(
+                        Stream.of(init.definitionPath(name()), spec.command().get(0)), inputs.stream())
                 .distinct()
                 .toList();
     }

@@ -48,7 +48,9 @@ public record Site(
 
     /** The reached hosts within the limit. */
     public List<Machine> targeted() {
-        return machines.values().stream().filter(machine -> targets.contains(machine.name())).toList();
+        return machines.values().stream()
+                .filter(machine -> targets.contains(machine.name()))
+                .toList();
     }
 
     public Optional<Binary> binary(String name, Machine host) {

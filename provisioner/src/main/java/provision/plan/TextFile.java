@@ -1,5 +1,7 @@
 package provision.plan;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -15,13 +17,10 @@ import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSpec;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
-
 /** A small file, owned by root. A secret one is never shown. */
 public record TextFile(String name, String mode, Secret content, boolean secret) implements Resource {
-    private static final Pattern CREDENTIAL = Pattern.compile(
-            "(?i)(?<=://)[^/@\\s]+(?=@)|(?<=(?:password|secret|token)=)\\S+");
+    private static final Pattern CREDENTIAL =
+            Pattern.compile("(?i)(?<=://)[^/@\\s]+(?=@)|(?<=(?:password|secret|token)=)\\S+");
 
     public static TextFile of(String path, String content) {
         return new TextFile(path, "644", new Secret(content), false);
@@ -45,7 +44,8 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
 
     public static String sha256(String text) {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
@@ -64,10 +64,11 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
             return permissions(name, mode, held.get());
         }
         String old = held.map(state -> state.content().reveal()).orElse("");
-        return List.of(Change.of((held.isEmpty() ? "create " : "update ") + name, Script.of("install-file", name, mode, sum))
-                .creating(held.isEmpty())
-                .writing(name, secret || content.reveal().startsWith("-----BEGIN") ? "" : diff(old))
-                .reading(content.reveal()));
+        return List.of(
+                Change.of((held.isEmpty() ? "create " : "update ") + name, Script.of("install-file", name, mode, sum))
+                        .creating(held.isEmpty())
+                        .writing(name, secret || content.reveal().startsWith("-----BEGIN") ? "" : diff(old))
+                        .reading(content.reveal()));
     }
 
     static List<Change> permissions(String path, String mode, FileState held) {
@@ -81,7 +82,11 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
     private String diff(String old) {
         List<String> before = old.lines().toList();
         List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
-                name, name, before, DiffUtils.diff(before, content.reveal().lines().toList()), 2);
+                name,
+                name,
+                before,
+                DiffUtils.diff(before, content.reveal().lines().toList()),
+                2);
         return CREDENTIAL.matcher(String.join("\n", lines)).replaceAll("********");
     }
 }

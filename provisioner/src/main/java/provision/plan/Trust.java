@@ -18,10 +18,12 @@ import provision.pki.Credential;
 import provision.pki.Keys;
 
 /** The secrets that make a cluster what it is. They live on the control-plane hosts, and nowhere else. */
-public record Trust(Authority cluster, Authority etcd, Authority frontProxy, Secret signingKey, Secret encryptionConfig) {
+public record Trust(
+        Authority cluster, Authority etcd, Authority frontProxy, Secret signingKey, Secret encryptionConfig) {
 
     static Trust create(Clock clock) {
-        Map<String, Object> key = Documents.map("name", "key1", "secret", Keys.newEncryptionKey().reveal());
+        Map<String, Object> key =
+                Documents.map("name", "key1", "secret", Keys.newEncryptionKey().reveal());
         List<Object> providers = List.of(
                 Documents.map("secretbox", Documents.map("keys", List.of(key))), Documents.map("identity", Map.of()));
         return new Trust(
@@ -32,7 +34,8 @@ public record Trust(Authority cluster, Authority etcd, Authority frontProxy, Sec
                 new Secret(Documents.yaml(Documents.map(
                         "apiVersion", "apiserver.config.k8s.io/v1",
                         "kind", "EncryptionConfiguration",
-                        "resources", List.of(Documents.map("resources", List.of("secrets"), "providers", providers))))));
+                        "resources",
+                                List.of(Documents.map("resources", List.of("secrets"), "providers", providers))))));
     }
 
     static List<String> paths() {
@@ -74,26 +77,34 @@ public record Trust(Authority cluster, Authority etcd, Authority frontProxy, Sec
     /** The files in which two sets differ. */
     List<String> differences(Trust other) {
         Map<String, Function<Trust, Object>> parts = new TreeMap<>(Map.of(
-                Layout.certificate(Layout.CA), trust -> trust.cluster.credential(),
-                Layout.certificate(Layout.ETCD_CA), trust -> trust.etcd.credential(),
-                Layout.certificate(Layout.FRONT_PROXY_CA), trust -> trust.frontProxy.credential(),
-                Layout.SIGNING_KEY, Trust::signingKey,
-                Layout.ENCRYPTION_CONFIG, Trust::encryptionConfig));
+                Layout.certificate(Layout.CA),
+                trust -> trust.cluster.credential(),
+                Layout.certificate(Layout.ETCD_CA),
+                trust -> trust.etcd.credential(),
+                Layout.certificate(Layout.FRONT_PROXY_CA),
+                trust -> trust.frontProxy.credential(),
+                Layout.SIGNING_KEY,
+                Trust::signingKey,
+                Layout.ENCRYPTION_CONFIG,
+                Trust::encryptionConfig));
         parts.values().removeIf(part -> part.apply(this).equals(part.apply(other)));
         return List.copyOf(parts.keySet());
     }
 
     private static Optional<Secret> signingKey(Observations seen) {
-        return content(seen, Layout.SIGNING_KEY).filter(key -> Keys.publicKey(key).isPresent());
+        return content(seen, Layout.SIGNING_KEY)
+                .filter(key -> Keys.publicKey(key).isPresent());
     }
 
     private static Optional<Secret> encryptionConfig(Observations seen) {
-        return content(seen, Layout.ENCRYPTION_CONFIG).filter(text -> text.reveal().contains("providers"));
+        return content(seen, Layout.ENCRYPTION_CONFIG)
+                .filter(text -> text.reveal().contains("providers"));
     }
 
     private static Optional<Authority> authority(Observations seen, String name) {
-        return content(seen, Layout.certificate(name)).flatMap(certificate -> content(seen, Layout.key(name))
-                .flatMap(key -> Authority.load(new Credential(certificate.reveal(), key))));
+        return content(seen, Layout.certificate(name))
+                .flatMap(certificate -> content(seen, Layout.key(name))
+                        .flatMap(key -> Authority.load(new Credential(certificate.reveal(), key))));
     }
 
     private static Optional<Secret> content(Observations seen, String path) {

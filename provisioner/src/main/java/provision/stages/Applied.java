@@ -26,7 +26,9 @@ record Applied(String name, List<Map<String, Object>> objects) implements Resour
     private Probe<List<JsonNode>> probe() {
         return Probe.of(Script.of("kubectl-get", list(objects)), text -> {
                     JsonNode found = Documents.parse(text);
-                    return found.has("items") ? Documents.elements(found.path("items")).toList() : List.of(found);
+                    return found.has("items")
+                            ? Documents.elements(found.path("items")).toList()
+                            : List.of(found);
                 })
                 .viaApi();
     }
@@ -41,9 +43,16 @@ record Applied(String name, List<Map<String, Object>> objects) implements Resour
         if (due.isEmpty()) {
             return List.of();
         }
-        List<String> titles = due.stream().map(object -> title(Documents.tree(object))).toList();
+        List<String> titles =
+                due.stream().map(object -> title(Documents.tree(object))).toList();
         Script apply = Script.of(
-                "kubectl-change", "apply", "--server-side", "--force-conflicts", "--field-manager=provision", "--validate=false", "--filename=-");
+                "kubectl-change",
+                "apply",
+                "--server-side",
+                "--force-conflicts",
+                "--field-manager=provision",
+                "--validate=false",
+                "--filename=-");
         return List.of(Change.of("apply " + String.join(", ", titles), apply)
                 .creating(!live.stream().map(Applied::title).toList().containsAll(titles))
                 .reading(list(due))
@@ -61,7 +70,8 @@ record Applied(String name, List<Map<String, Object>> objects) implements Resour
             return wanted.propertyStream().allMatch(field -> covers(live.path(field.getKey()), field.getValue()));
         }
         if (wanted.isArray()) {
-            return Documents.elements(wanted).allMatch(item -> Documents.elements(live).anyMatch(held -> covers(held, item)));
+            return Documents.elements(wanted)
+                    .allMatch(item -> Documents.elements(live).anyMatch(held -> covers(held, item)));
         }
         return !live.isMissingNode() && live.asText().equals(wanted.asText());
     }

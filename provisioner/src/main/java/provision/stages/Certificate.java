@@ -33,12 +33,13 @@ record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
 
     @Override
     public List<Change> compare(Observations seen) {
-        Optional<Credential> held = content(seen, name()).flatMap(certificate ->
-                content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
+        Optional<Credential> held = content(seen, name())
+                .flatMap(certificate -> content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
         Optional<String> objection = held.flatMap(old -> wanted.authority().objection(old, wanted.identity(), clock));
         Credential credential = held.filter(old -> objection.isEmpty())
                 .orElseGet(() -> wanted.authority().issue(wanted.identity(), clock));
-        List<Change> changes = new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));
+        List<Change> changes =
+                new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));
         TextFile.of(name(), credential.certificate()).compare(seen).stream()
                 .map(change -> objection.map(change::because).orElse(change))
                 .forEach(changes::add);

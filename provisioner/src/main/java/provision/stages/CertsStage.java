@@ -59,9 +59,14 @@ final class CertsStage implements Stage {
         if (host.is(Role.CONTROL_PLANE)) {
             String publicKey = Keys.publicKey(trust.signingKey()).orElseThrow();
             files.addAll(List.of(
-                    TextFile.secret(Layout.key(Layout.CA), trust.cluster().credential().key()),
-                    TextFile.secret(Layout.key(Layout.ETCD_CA), trust.etcd().credential().key()),
-                    TextFile.secret(Layout.key(Layout.FRONT_PROXY_CA), trust.frontProxy().credential().key()),
+                    TextFile.secret(
+                            Layout.key(Layout.CA), trust.cluster().credential().key()),
+                    TextFile.secret(
+                            Layout.key(Layout.ETCD_CA),
+                            trust.etcd().credential().key()),
+                    TextFile.secret(
+                            Layout.key(Layout.FRONT_PROXY_CA),
+                            trust.frontProxy().credential().key()),
                     TextFile.secret(Layout.SIGNING_KEY, trust.signingKey()),
                     TextFile.of(Layout.SIGNING_PUBLIC_KEY, publicKey),
                     TextFile.secret(Layout.ENCRYPTION_CONFIG, trust.encryptionConfig()),

@@ -43,11 +43,21 @@ final class ControlPlaneStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        return Services.flagsChecked(site, host, List.of(Component.APISERVER, Component.CONTROLLER_MANAGER, Component.SCHEDULER))
+        return Services.flagsChecked(
+                        site, host, List.of(Component.APISERVER, Component.CONTROLLER_MANAGER, Component.SCHEDULER))
                 .run(Services.of(site, host, Component.APISERVER, ApiHealth.ready(host)))
                 .run(
-                        Services.of(site, host, Component.CONTROLLER_MANAGER, ServiceHealth.https(site, host, Component.CONTROLLER_MANAGER, Ports.CONTROLLER_MANAGER)),
-                        Services.of(site, host, Component.SCHEDULER, ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
+                        Services.of(
+                                site,
+                                host,
+                                Component.CONTROLLER_MANAGER,
+                                ServiceHealth.https(
+                                        site, host, Component.CONTROLLER_MANAGER, Ports.CONTROLLER_MANAGER)),
+                        Services.of(
+                                site,
+                                host,
+                                Component.SCHEDULER,
+                                ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
                 .want(new Applied("the cluster's role bindings", ApiObjects.rights(site)))
                 .and(new Step.SaveKubeconfig(held -> Kubeconfigs.admin(site, held)))
                 .expect(ApiHealth.servesItsNames(site, host))
@@ -56,6 +66,7 @@ final class ControlPlaneStage implements Stage {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(new Rollout(Component.APISERVER.binary(), ApiHealth.ready(host), ApiHealth.anotherServes(site, host)));
+        return Optional.of(
+                new Rollout(Component.APISERVER.binary(), ApiHealth.ready(host), ApiHealth.anotherServes(site, host)));
     }
 }

@@ -33,7 +33,11 @@ final class EtcdStage implements Stage {
 
     @Override
     public List<Need> needs() {
-        return List.of(Need.sameHost("binaries"), Need.sameHost("certs"), Need.all("binaries", Role.ETCD), Need.all("certs", Role.ETCD));
+        return List.of(
+                Need.sameHost("binaries"),
+                Need.sameHost("certs"),
+                Need.all("binaries", Role.ETCD),
+                Need.all("certs", Role.ETCD));
     }
 
     @Override
@@ -46,6 +50,7 @@ final class EtcdStage implements Stage {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(new Rollout(Component.ETCD.binary(), EtcdHealth.serving(), EtcdHealth.quorumWithout(site, host)));
+        return Optional.of(
+                new Rollout(Component.ETCD.binary(), EtcdHealth.serving(), EtcdHealth.quorumWithout(site, host)));
     }
 }

@@ -25,7 +25,9 @@ record Folder(String name, String mode) implements Resource {
         if (held.equals(Optional.of(mode))) {
             return List.of();
         }
-        return List.of(Change.of((held.isEmpty() ? "create " : "change ") + name + " with mode " + mode, Script.of("make-directory", name, mode))
+        return List.of(Change.of(
+                        (held.isEmpty() ? "create " : "change ") + name + " with mode " + mode,
+                        Script.of("make-directory", name, mode))
                 .creating(held.isEmpty()));
     }
 }

@@ -23,7 +23,9 @@ record LoadedImage(Image archive) implements Resource {
 
     private Probe<List<String>> probe() {
         String filter = "labels.\"provision.archive\"==" + archive.sha256();
-        return Probe.of(Script.of("containerd", "images", "list", "--quiet", filter), text -> text.lines().toList());
+        return Probe.of(
+                Script.of("containerd", "images", "list", "--quiet", filter),
+                text -> text.lines().toList());
     }
 
     @Override
@@ -31,7 +33,10 @@ record LoadedImage(Image archive) implements Resource {
         if (seen.known(probe(), name()).orElse(List.of()).containsAll(archive.references())) {
             return List.of();
         }
-        List<String> arguments = Stream.concat(Stream.of(archive.sha256()), archive.references().stream()).toList();
-        return List.of(Change.of("import " + name(), Script.of("import-image", arguments)).creating(true).reading(archive::open));
+        List<String> arguments = Stream.concat(Stream.of(archive.sha256()), archive.references().stream())
+                .toList();
+        return List.of(Change.of("import " + name(), Script.of("import-image", arguments))
+                .creating(true)
+                .reading(archive::open));
     }
 }

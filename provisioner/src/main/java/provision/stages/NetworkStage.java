@@ -61,10 +61,16 @@ final class NetworkStage implements Stage {
     public Work describe(Site site, Machine host) {
         return switch (site.network().plugin()) {
             case FLANNEL -> flannel(site, host).expect(NodeHealth.ready(site, host));
-            case ROUTES -> Work.NONE
-                    .then("route the other nodes' pods", Kubectl.nodes(), seen ->
-                            routes(site, host, seen.known(Kubectl.nodes(), "the nodes").orElseThrow()))
-                    .expect(NodeHealth.ready(site, host));
+            case ROUTES ->
+                Work.NONE
+                        .then(
+                                "route the other nodes' pods",
+                                Kubectl.nodes(),
+                                seen -> routes(
+                                        site,
+                                        host,
+                                        seen.known(Kubectl.nodes(), "the nodes").orElseThrow()))
+                        .expect(NodeHealth.ready(site, host));
             case NONE -> Work.NONE.and(new Step.Skip("kube_network_plugin is none", List.of()));
         };
     }
@@ -81,14 +87,18 @@ final class NetworkStage implements Stage {
     /** The list of routes is not among the service's inputs, so a new node restarts nothing on the others. */
     private static Work routes(Site site, Machine host, List<KubeNode> nodes) {
         String own = nodes.stream()
-                .filter(node -> node.name().equals(host.node().nodeName()) && !node.podRange().isEmpty())
+                .filter(node -> node.name().equals(host.node().nodeName())
+                        && !node.podRange().isEmpty())
                 .map(KubeNode::podRange)
                 .findFirst()
-                .orElseThrow(() -> new Failure(Finding.error("node-not-ready", "the node is not registered with a pod range")
-                        .fix("run the node stage, which waits for that")
-                        .then("provision up")));
+                .orElseThrow(
+                        () -> new Failure(Finding.error("node-not-ready", "the node is not registered with a pod range")
+                                .fix("run the node stage, which waits for that")
+                                .then("provision up")));
         List<KubeNode> others = NetworkHealth.others(host, nodes);
-        String table = others.stream().map(node -> node.podRange() + " " + node.address() + "\n").collect(Collectors.joining());
+        String table = others.stream()
+                .map(node -> node.podRange() + " " + node.address() + "\n")
+                .collect(Collectors.joining());
         String pods = site.network().pods().toString();
         String program = host.binary(Daemons.POD_ROUTES);
         ServiceSpec keeper = new ServiceSpec(
@@ -98,7 +108,8 @@ final class NetworkStage implements Stage {
                 Map.of(),
                 List.of(),
                 false);
-        Expectation routed = NetworkHealth.staticRoutes(others).explainedBy(ServiceDiagnosis.of(site, host, Daemons.POD_ROUTES));
+        Expectation routed =
+                NetworkHealth.staticRoutes(others).explainedBy(ServiceDiagnosis.of(site, host, Daemons.POD_ROUTES));
         return Work.NONE
                 .want(
                         new TextFile(program, "755", new Secret(Script.source(Daemons.POD_ROUTES)), true),
@@ -123,7 +134,9 @@ final class NetworkStage implements Stage {
         @Override
         public List<Change> compare(Observations seen) {
             List<String> missing = NetworkHealth.unrouted(nodes, seen);
-            return missing.isEmpty() ? List.of() : List.of(Change.of("add routes to " + String.join(", ", missing), apply));
+            return missing.isEmpty()
+                    ? List.of()
+                    : List.of(Change.of("add routes to " + String.join(", ", missing), apply));
         }
     }
 }

@@ -38,7 +38,8 @@ record NodeMarks(Node node) implements Resource {
 
     @Override
     public List<Change> compare(Observations seen) {
-        KubeNode live = seen.known(Kubectl.node(node.nodeName()), "node " + node.nodeName()).orElseThrow();
+        KubeNode live = seen.known(Kubectl.node(node.nodeName()), "node " + node.nodeName())
+                .orElseThrow();
         List<Change> changes = new ArrayList<>();
         Stream.of(live.annotation(OURS).split(","))
                 .filter(taint -> live.taints().contains(taint) && !taints().contains(taint))
@@ -51,13 +52,18 @@ record NodeMarks(Node node) implements Resource {
     }
 
     private Change taint(String description, String... arguments) {
-        List<String> command = Stream.concat(Stream.of("taint", "node", node.nodeName()), Stream.of(arguments)).toList();
+        List<String> command = Stream.concat(Stream.of("taint", "node", node.nodeName()), Stream.of(arguments))
+                .toList();
         return Change.of(description, Script.of("kubectl-change", command)).viaApi();
     }
 
     private List<String> taints() {
-        Stream<Taint> reserved = node.is(Role.WORKER) ? Stream.empty() : Stream.of(new Taint(CONTROL_PLANE, "", "NoSchedule"));
-        return Stream.concat(reserved, node.taints().stream()).map(Taint::toString).distinct().toList();
+        Stream<Taint> reserved =
+                node.is(Role.WORKER) ? Stream.empty() : Stream.of(new Taint(CONTROL_PLANE, "", "NoSchedule"));
+        return Stream.concat(reserved, node.taints().stream())
+                .map(Taint::toString)
+                .distinct()
+                .toList();
     }
 
     private Applied labels() {
@@ -65,8 +71,8 @@ record NodeMarks(Node node) implements Resource {
         if (node.is(Role.CONTROL_PLANE)) {
             labels.putIfAbsent(CONTROL_PLANE, "");
         }
-        Map<String, Object> metadata =
-                Documents.map("name", node.nodeName(), "labels", labels, "annotations", Map.of(OURS, String.join(",", taints())));
+        Map<String, Object> metadata = Documents.map(
+                "name", node.nodeName(), "labels", labels, "annotations", Map.of(OURS, String.join(",", taints())));
         return new Applied(name(), List.of(ApiObjects.object("v1", "Node", metadata)));
     }
 }

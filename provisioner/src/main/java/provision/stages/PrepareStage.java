@@ -41,7 +41,8 @@ final class PrepareStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        Work claimed = Work.NONE.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
+        Work claimed =
+                Work.NONE.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
         return host.node().runsPods() ? claimed.want(kernel(host)) : claimed;
     }
 
@@ -52,7 +53,9 @@ final class PrepareStage implements Stage {
             resources.add(TextFile.of("/etc/modules-load.d/provision.conf", String.join("\n", Kernel.MODULES) + "\n"));
             Kernel.MODULES.forEach(module -> resources.add(new KernelModule(module)));
         }
-        resources.add(TextFile.of(Layout.SYSCTL_FILE, Kernel.SYSCTLS.stream().map(name -> name + " = 1\n").collect(Collectors.joining())));
+        resources.add(TextFile.of(
+                Layout.SYSCTL_FILE,
+                Kernel.SYSCTLS.stream().map(name -> name + " = 1\n").collect(Collectors.joining())));
         Kernel.SYSCTLS.forEach(name -> resources.add(new Sysctl(name, "1")));
         return resources;
     }

@@ -1,9 +1,8 @@
 package provision.stages;
 
+import java.util.List;
 import provision.checks.ComponentFlags;
 import provision.checks.ServiceDiagnosis;
-
-import java.util.List;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.plan.Expectation;

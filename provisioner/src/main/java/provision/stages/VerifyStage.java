@@ -58,10 +58,13 @@ final class VerifyStage implements Stage {
         }
         return Work.NONE.then("run test pods", Kubectl.nodes(), seen -> {
             List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
-            if (site.network().plugin() == Network.Plugin.NONE && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
-                return Work.NONE.and(new Step.Skip("there is no pod network yet", List.of(NetworkHealth.noNetworkYet())));
+            if (site.network().plugin() == Network.Plugin.NONE
+                    && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
+                return Work.NONE.and(
+                        new Step.Skip("there is no pod network yet", List.of(NetworkHealth.noNetworkYet())));
             }
-            if (site.network().plugin() != Network.Plugin.ROUTES || site.targets().size() == site.cluster().nodes().size()) {
+            if (site.network().plugin() != Network.Plugin.ROUTES
+                    || site.targets().size() == site.cluster().nodes().size()) {
                 return trial(site);
             }
             // Static routes to a new node reach only the hosts within the limit; the control plane stands for the rest.
@@ -70,7 +73,9 @@ final class VerifyStage implements Stage {
                 List<String> missing = NetworkHealth.unrouted(others, table);
                 return missing.isEmpty()
                         ? trial(site)
-                        : Work.NONE.and(new Step.Skip("hosts outside --limit lack routes", List.of(NetworkHealth.outsideLimit(host, missing))));
+                        : Work.NONE.and(new Step.Skip(
+                                "hosts outside --limit lack routes",
+                                List.of(NetworkHealth.outsideLimit(host, missing))));
             });
         });
     }
@@ -78,7 +83,9 @@ final class VerifyStage implements Stage {
     private static Work trial(Site site) {
         // A new name each time, so that no resolver has an answer for it in its cache.
         String name = "provision-verify-" + UUID.randomUUID().toString().substring(0, 8);
-        List<Machine> nodes = site.targeted().stream().filter(machine -> machine.node().runsPods()).toList();
+        List<Machine> nodes = site.targeted().stream()
+                .filter(machine -> machine.node().runsPods())
+                .toList();
         List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name)));
         for (int i = 0; i < nodes.size(); i++) {
             objects.add(pod(site, nodes.get(i), name, i));
@@ -89,13 +96,26 @@ final class VerifyStage implements Stage {
                 .expect(PodHealth.serviceAccount())
                 .want(new Applied("the test pods", objects))
                 .expect(PodHealth.running(pods, nodes.size()))
-                .and(new Step.Then("send traffic between the test pods", List.of(pods, service), seen -> traffic(
-                        site,
-                        seen.known(pods, "the test pods").orElseThrow(),
-                        seen.known(service, "the test Service").orElseThrow().at("/spec/clusterIP").asText(),
-                        name + ".kube-system.svc." + site.network().dnsDomain())));
-        Script delete = Script.of("kubectl-change", "delete", "pods,services", "--namespace=kube-system", "--selector=" + LABEL, "--wait=false");
-        return Work.NONE.and(new Step.Trial("run test pods", work, Change.of("remove the test pods", delete).viaApi()));
+                .and(new Step.Then(
+                        "send traffic between the test pods",
+                        List.of(pods, service),
+                        seen -> traffic(
+                                site,
+                                seen.known(pods, "the test pods").orElseThrow(),
+                                seen.known(service, "the test Service")
+                                        .orElseThrow()
+                                        .at("/spec/clusterIP")
+                                        .asText(),
+                                name + ".kube-system.svc." + site.network().dnsDomain())));
+        Script delete = Script.of(
+                "kubectl-change",
+                "delete",
+                "pods,services",
+                "--namespace=kube-system",
+                "--selector=" + LABEL,
+                "--wait=false");
+        return Work.NONE.and(new Step.Trial(
+                "run test pods", work, Change.of("remove the test pods", delete).viaApi()));
     }
 
     private static Work traffic(Site site, List<KubePod> pods, String address, String name) {
@@ -109,8 +129,16 @@ final class VerifyStage implements Stage {
     }
 
     private static Map<String, Object> service(String name) {
-        return ApiObjects.object("v1", "Service", ApiObjects.inKubeSystem(name, Map.of(LABEL, name)), "spec", Documents.map(
-                "selector", Map.of(LABEL, name), "ports", List.of(Documents.map("port", 80, "targetPort", 8080))));
+        return ApiObjects.object(
+                "v1",
+                "Service",
+                ApiObjects.inKubeSystem(name, Map.of(LABEL, name)),
+                "spec",
+                Documents.map(
+                        "selector",
+                        Map.of(LABEL, name),
+                        "ports",
+                        List.of(Documents.map("port", 80, "targetPort", 8080))));
     }
 
     private static Map<String, Object> pod(Site site, Machine node, String name, int index) {
@@ -119,15 +147,31 @@ final class VerifyStage implements Stage {
                 "image", Daemons.imageName(site, node, "busybox"),
                 "imagePullPolicy", "Never",
                 "terminationMessagePolicy", "FallbackToLogsOnError",
-                "command", List.of("sh", "-c", "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p 8080 -h /www"));
-        return ApiObjects.object("v1", "Pod", ApiObjects.inKubeSystem(name + "-" + index, Map.of(LABEL, name)), "spec", Documents.map(
-                "nodeName", node.node().nodeName(),
-                "tolerations", List.of(Map.of("operator", "Exists")),
-                "automountServiceAccountToken", false,
-                "restartPolicy", "Never",
-                // They end by themselves if the run is killed.
-                "activeDeadlineSeconds", 900,
-                "terminationGracePeriodSeconds", 0,
-                "containers", List.of(container)));
+                "command",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p 8080 -h /www"));
+        return ApiObjects.object(
+                "v1",
+                "Pod",
+                ApiObjects.inKubeSystem(name + "-" + index, Map.of(LABEL, name)),
+                "spec",
+                Documents.map(
+                        "nodeName",
+                        node.node().nodeName(),
+                        "tolerations",
+                        List.of(Map.of("operator", "Exists")),
+                        "automountServiceAccountToken",
+                        false,
+                        "restartPolicy",
+                        "Never",
+                        // They end by themselves if the run is killed.
+                        "activeDeadlineSeconds",
+                        900,
+                        "terminationGracePeriodSeconds",
+                        0,
+                        "containers",
+                        List.of(container)));
     }
 }
