@@ -31,7 +31,7 @@ public final class TextReport implements Report {
     private final Map<String, Result> preflightResults = new HashMap<>();
     private final Map<Task, List<Event.Changed>> planned = new LinkedHashMap<>();
     private final Map<Finding, String> firstSeenOn = new HashMap<>();
-    private final Map<String, Map<Result, Integer>> recap = new TreeMap<>(FindingGroup.HOST_ORDER);
+    private final Map<String, Map<String, Result>> recap = new TreeMap<>(FindingGroup.HOST_ORDER);
     private boolean ran;
     private boolean afterBlank = true;
 
@@ -152,7 +152,8 @@ public final class TextReport implements Report {
             return;
         }
         endPreflight();
-        recap.computeIfAbsent(host, key -> new EnumMap<>(Result.class)).merge(finished.result(), 1, Integer::sum);
+        // A stage that passed ends a second time if its service dies later in the run.
+        recap.computeIfAbsent(host, key -> new HashMap<>()).put(finished.stage(), finished.result());
         boolean idle = finished.result() == Result.BLOCKED || finished.result() == Result.SKIPPED;
         print(row(finished.result().label(), finished.stage(), host)
                 + (idle ? "" : "  " + seconds(finished.took()))
@@ -202,7 +203,7 @@ public final class TextReport implements Report {
     }
 
     private boolean any(Result result) {
-        return recap.values().stream().anyMatch(results -> results.containsKey(result));
+        return recap.values().stream().anyMatch(results -> results.containsValue(result));
     }
 
     private void printChange(Event.Changed change) {
@@ -235,8 +236,10 @@ public final class TextReport implements Report {
         return String.format("%-12s %-14s %s", state, stage, Objects.toString(host, CLUSTER));
     }
 
-    private static String counts(Map<Result, Integer> results) {
-        return results.entrySet().stream()
+    private static String counts(Map<String, Result> results) {
+        Map<Result, Integer> counts = new EnumMap<>(Result.class);
+        results.values().forEach(result -> counts.merge(result, 1, Integer::sum));
+        return counts.entrySet().stream()
                 .map(entry -> entry.getKey().label() + "=" + entry.getValue())
                 .collect(Collectors.joining("  "));
     }
