@@ -1,0 +1,45 @@
+package provision.cli;
+
+import provision.checks.Checks;
+import provision.engine.Engine;
+import provision.stages.Stages;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import provision.artifacts.Artifacts;
+import provision.engine.Event;
+import provision.engine.KubeconfigStore;
+import provision.engine.Outcome;
+import provision.engine.Request;
+import provision.plan.Check;
+import provision.plan.Stage;
+import provision.ssh.SshConnector;
+import provision.ssh.SshOptions;
+
+/** Wires the engine to real hosts. Nothing here is loaded until a command needs it. */
+final class SshInstaller implements Installer {
+    private final Clock clock;
+
+    SshInstaller(Clock clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public List<Stage> stages() {
+        return Stages.builtIn();
+    }
+
+    @Override
+    public List<Check> preflight() {
+        return Checks.preflight();
+    }
+
+    @Override
+    public Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener) {
+        try (SshConnector connector = new SshConnector(ssh)) {
+            return new Engine(connector, Artifacts.of(request.cluster(), cache), store, clock, listener).run(request);
+        }
+    }
+}
