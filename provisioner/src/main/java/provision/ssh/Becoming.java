@@ -105,7 +105,9 @@ final class Becoming {
     }
 
     private static boolean lacks(SshShell.Attempt attempt, String program) {
-        return attempt.output().status() == 127 && said(attempt, "\\b" + program + "\\W*: (No such file|not found)");
+        // The words of env follow the host's language.
+        return attempt.output().status() == 127
+                && said(attempt, "env: \\W*" + program + "\\b|\\b" + program + ": not found");
     }
 
     private static boolean said(SshShell.Attempt attempt, String pattern) {

@@ -1,5 +1,7 @@
 package provision.ssh;
 
+import org.jspecify.annotations.Nullable;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,6 +35,7 @@ final class Exchange {
     private boolean answered;
     private boolean sent;
     private boolean stalled;
+    private @Nullable UncheckedIOException unreadable;
 
     Exchange(Exec exec, Wire wire, Launcher launcher) {
         this.exec = exec;
@@ -62,9 +65,13 @@ final class Exchange {
                 return;
             }
             wire.check();
-            boolean wrote = open && send(source);
+            if (unreadable != null && begun()) {
+                // Only now is the script's process group known, for the caller to end it.
+                throw unreadable;
+            }
+            boolean wrote = open && unreadable == null && send(source);
             long now = System.nanoTime();
-            if (wrote || (received && begun()) || window != exec.getRemoteWinSize()) {
+            if (wrote || (received && begun() && sent) || window != exec.getRemoteWinSize()) {
                 lastMoved = now;
                 window = exec.getRemoteWinSize();
             }
@@ -110,6 +117,9 @@ final class Exchange {
                 stdin.flush();
             }
             return true;
+        } catch (UncheckedIOException e) {
+            unreadable = e;
+            return false;
         } catch (IOException e) {
             if (exec.isOpen()) {
                 throw e;

@@ -7,6 +7,8 @@ import net.schmizz.sshj.common.Message;
 import net.schmizz.sshj.common.SSHException;
 import net.schmizz.sshj.common.SSHPacket;
 import net.schmizz.sshj.connection.Connection;
+import net.schmizz.sshj.connection.ConnectionException;
+import net.schmizz.sshj.transport.TransportException;
 import net.schmizz.sshj.connection.channel.direct.SessionChannel;
 
 /** A session that signals each packet, so that one thread can serve all three streams and block on none. */
@@ -23,6 +25,15 @@ final class Exec extends SessionChannel {
             super.handle(message, packet);
         } finally {
             news.release();
+        }
+    }
+
+    /** Waits only briefly: sshd does not confirm the close while the command lives, and it may be stuck. */
+    @Override
+    public void close() throws ConnectionException, TransportException {
+        if (isOpen()) {
+            sendClose();
+            join(2, TimeUnit.SECONDS);
         }
     }
 

@@ -1,0 +1,209 @@
+package provision.e2e;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import provision.diagnostic.Failure;
+import provision.ssh.Output;
+import provision.ssh.Shell;
+
+import static provision.e2e.SshOperator.PASSWORD;
+
+import java.io.SequenceInputStream;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import provision.e2e.SshOperator.Target;
+
+/** The contract of a shell, on hosts that make it hard to keep. */
+class SshShellIT {
+    private static final Duration AMPLE = Duration.ofSeconds(60);
+    private static final Duration SECOND = Duration.ofSeconds(1);
+    private static final byte[] DATA = new byte[8 << 20];
+
+    private static Lab lab;
+    private static LabHost host;
+
+    private SshOperator me;
+
+    @BeforeAll
+    static void startHost() {
+        new Random(1).nextBytes(DATA);
+        lab = Lab.start(1);
+        host = lab.host("node1");
+        SshOperator.addUser(host, "asked", "asked ALL=(ALL) ALL");
+        SshOperator.addUser(host, "terminal", "Defaults:terminal requiretty", "terminal ALL=(ALL) ALL");
+        SshOperator.addUser(
+                host, "noisy", "Defaults:noisy env_keep+=https_proxy, umask=077", "noisy ALL=(ALL) NOPASSWD: ALL");
+        host.run("""
+                usermod -s /bin/bash noisy
+                echo 'printf hello; echo oops >&2; umask 077; export https_proxy=x' >/home/noisy/.bashrc""");
+    }
+
+    @BeforeEach
+    void sitDown(@TempDir Path home) throws IOException {
+        me = new SshOperator(lab, home);
+    }
+
+    @AfterEach
+    void disconnect() {
+        me.close();
+    }
+
+    @AfterAll
+    static void removeHost() {
+        lab.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"root", "ops", "asked", "terminal", "noisy"})
+    void aScriptSeesOnlyItsInputAndShowsOnlyItsOutput(String user) throws NoSuchAlgorithmException {
+        Shell shell = me.shell(me.target().user(user).sudoPassword(PASSWORD));
+        String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(DATA));
+        String padding = ": 'it'\\''s é'\n".repeat(30_000);
+
+        assertThat(shell.run("cat; umask; printf %s \"$LC_ALL$https_proxy\"; printf 'é\\r\\n' >&2; exit 3", AMPLE))
+                .isEqualTo(new Output(3, "0022\nC", "é\r\n"));
+        assertThat(shell.run(padding + "sha256sum", () -> new ByteArrayInputStream(DATA), AMPLE))
+                .isEqualTo(new Output(0, digest + "  -\n", ""));
+        assertThat(shell.run("set -e; false; echo went on", () -> new ByteArrayInputStream(DATA), AMPLE))
+                .isEqualTo(new Output(1, "", ""));
+        assertThat(shell.run("ps axeww # hidden-word", AMPLE).stdout())
+                .contains("ps axeww")
+                .doesNotContain("hidden-word", "s3cret");
+        Output late = shell.run("echo started; trap '' TERM; sleep 777", SECOND);
+        assertThat(late.status()).isEqualTo(124);
+        assertThat(late.stdout()).isEqualTo("started\n");
+        awaitNoProcess("sleep 777");
+    }
+
+    @Test
+    void leavesNoFileAndNoProcess() {
+        Snapshot before = lab.files();
+
+        me.shell(me.target()).run("true", Duration.ofSeconds(778));
+
+        assertThat(lab.files().changedSince(before)).isEmpty();
+        awaitNoProcess("timeout 778 .*");
+    }
+
+    @Test
+    void keepsUpTo32MegabytesWhileBothStreamsFlow() {
+        Output output = me.shell(me.target()).run("yes | head -c 5000000 >&2; yes | head -c 40000000; exit 7", AMPLE);
+
+        assertThat(output.status()).isEqualTo(7);
+        assertThat(output.stdout().length()).isEqualTo(32 << 20);
+        assertThat(output.stderr()).endsWith("cut at 32 MB\n");
+    }
+
+    @Test
+    void aDetachedProcessSurvives() {
+        me.shell(me.target().user("ops")).run("setsid sleep 779 </dev/null >/dev/null 2>&1 &", AMPLE);
+        me.close();
+
+        Await.until("the session has ended", () -> host.run("! pgrep -u ops sshd"));
+        assertThat(host.run("pgrep -cfx 'sleep 779'")).isEqualTo("1");
+    }
+
+    @Test
+    void manyThreadsShareOneSession() throws Exception {
+        Shell shell = me.shell(me.sshd(2100, "MaxSessions=1"));
+        ExecutorService threads = Executors.newFixedThreadPool(12);
+        try {
+            List<Future<Output>> outputs = IntStream.range(0, 48)
+                    .mapToObj(i -> threads.submit(() -> shell.run("echo " + i, AMPLE)))
+                    .toList();
+            for (int i = 0; i < outputs.size(); i++) {
+                assertThat(outputs.get(i).get().stdout()).isEqualTo(i + "\n");
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    @Test
+    void theLimitStartsWhenASlowInputEnds() {
+        InputStream slow = new ByteArrayInputStream(new byte[12]) {
+            @Override
+            public synchronized int read(byte[] bytes, int offset, int length) {
+                host.run("sleep 0.25");
+                return super.read(bytes, offset, 1);
+            }
+        };
+
+        assertThat(me.shell(me.target()).run("wc -c", () -> slow, SECOND)).isEqualTo(new Output(0, "12\n", ""));
+    }
+
+    @Test
+    void aScriptThatNeverReadsItsInputIsStillEnded() {
+        Output output = me.shell(me.target()).run("sleep 780", () -> new ByteArrayInputStream(DATA), SECOND);
+
+        assertThat(output.status()).isEqualTo(124);
+        awaitNoProcess("sleep 780");
+    }
+
+    @Test
+    void aScriptNeverTakesABrokenInputForAWholeOne() {
+        Shell shell = me.shell(me.target());
+        InputStream failing = new InputStream() {
+            @Override
+            public int read() throws IOException {
+                throw new IOException("bad sector");
+            }
+        };
+        Shell.Input input = () -> new SequenceInputStream(new ByteArrayInputStream(DATA, 0, 99), failing);
+
+        assertThatThrownBy(() -> shell.run("cat >/dev/null; touch /run/taken", input, AMPLE))
+                .hasMessageContaining("ssh-input-unreadable");
+        assertThat(shell.run("test -e /run/taken", AMPLE).status()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2110, 2111})
+    void aFrozenHostEndsAnUpload(int port) {
+        Target target = me.sshd(port).arguments("-oServerAliveInterval=1", "-oServerAliveCountMax=3");
+        Shell shell = me.shell(port == 2110 ? target : target.through(me.target()));
+        String freeze = "kill -STOP $(pgrep -P $(cat /run/sshd-" + port + ".pid)); cat >/dev/null";
+
+        assertThat(CompletableFuture.supplyAsync(() -> shell.run(freeze, () -> new ByteArrayInputStream(DATA), AMPLE)))
+                .failsWithin(AMPLE)
+                .withThrowableThat()
+                .havingCause()
+                .isInstanceOfSatisfying(Failure.class, failure -> {
+                    assertThat(failure.findings().get(0).id()).isEqualTo("ssh-connection-lost");
+                    assertThat(failure.findings().get(0).evidence()).contains("nothing for 3 s");
+                });
+    }
+
+    @Test
+    void aDroppedConnectionIsNoExitStatus() {
+        Shell shell = me.shell(me.sshd(2112));
+
+        assertThatThrownBy(() -> shell.run("kill -KILL $(pgrep -P $(cat /run/sshd-2112.pid)); sleep 5", AMPLE))
+                .hasMessageContaining("ssh-connection-lost");
+        assertThatThrownBy(() -> shell.run("true", AMPLE)).hasMessageContaining("ssh-connection-lost");
+    }
+
+    private static void awaitNoProcess(String command) {
+        Await.until(command + " has ended", () -> host.run("! pgrep -fx '" + command + "'"));
+    }
+}
