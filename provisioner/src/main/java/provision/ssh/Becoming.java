@@ -101,7 +101,9 @@ final class Becoming {
     }
 
     private static boolean isRoot(SshShell.Attempt attempt) {
-        return attempt.begun() && attempt.output().ok() && attempt.output().stdout().strip().equals("0");
+        return attempt.begun()
+                && attempt.output().ok()
+                && attempt.output().stdout().strip().equals("0");
     }
 
     private static boolean lacks(SshShell.Attempt attempt, String program) {

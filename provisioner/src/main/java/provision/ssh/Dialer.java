@@ -1,28 +1,27 @@
 package provision.ssh;
 
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import net.schmizz.keepalive.KeepAliveRunner;
 import net.schmizz.sshj.Config;
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.connection.channel.Channel;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
 
 /** One round of connections: takes each host from its inventory entry to a root shell, hop by hop. */
 final class Dialer {
@@ -151,10 +150,10 @@ final class Dialer {
         } catch (IOException e) {
             check.unknown()
                     .filter(key -> hop.trust().newKeys() == Hop.NewKeys.ASK)
-                    .ifPresent(key -> newKeys.put(hop.knownAs() + " " + hop.trust().addTo(), new NewKey(hop, key)));
-            Finding otherwise = exchanged
-                    ? wire.lost(e).from(hop.origin("ansible_host"))
-                    : Unreachable.greeting(hop, greeting, e);
+                    .ifPresent(
+                            key -> newKeys.put(hop.knownAs() + " " + hop.trust().addTo(), new NewKey(hop, key)));
+            Finding otherwise =
+                    exchanged ? wire.lost(e).from(hop.origin("ansible_host")) : Unreachable.greeting(hop, greeting, e);
             throw new Failure(check.refusal().orElse(otherwise));
         } finally {
             if (previous == null && !client.isAuthenticated()) {
@@ -166,7 +165,8 @@ final class Dialer {
     private SSHClient client(Hop hop, HostKeyCheck check) {
         SSHClient client = new SSHClient(config);
         client.addHostKeyVerifier(check);
-        client.getTransport().setTimeoutMs(Math.max(HANDSHAKE_MILLIS, hop.patience().connect() * 1000));
+        client.getTransport()
+                .setTimeoutMs(Math.max(HANDSHAKE_MILLIS, hop.patience().connect() * 1000));
         client.getConnection().setTimeoutMs(REQUEST_MILLIS);
         KeepAliveRunner keepAlive = (KeepAliveRunner) client.getConnection().getKeepAlive();
         keepAlive.setKeepAliveInterval(hop.patience().keepAlive());
@@ -185,7 +185,9 @@ final class Dialer {
             try {
                 // Without this, each command waits 40 ms for a delayed acknowledgement.
                 socket.setTcpNoDelay(true);
-                socket.connect(new InetSocketAddress(address, hop.port()), hop.patience().connect() * 1000);
+                socket.connect(
+                        new InetSocketAddress(address, hop.port()),
+                        hop.patience().connect() * 1000);
                 return socket;
             } catch (IOException e) {
                 socket.close();

@@ -1,20 +1,18 @@
 package provision.ssh;
 
-import org.jspecify.annotations.Nullable;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Secret;
-
-import java.io.OutputStream;
-import java.io.PushbackInputStream;
-import java.io.SequenceInputStream;
 
 /** One run of one script: answers sudo, sends the script and its input, and collects the output. */
 final class Exchange {
@@ -50,7 +48,8 @@ final class Exchange {
         if (hasInput) {
             peeked.unread(buffer[0]);
         }
-        byte[] program = ("provision_mark=" + mark + " provision_limit=" + Math.max(1, limit.plusMillis(999).toSeconds())
+        byte[] program = ("provision_mark=" + mark + " provision_limit="
+                        + Math.max(1, limit.plusMillis(999).toSeconds())
                         + " provision_input=" + (hasInput ? "yes" : "no")
                         + " provision_script=" + ShellWords.quote(script) + "\n" + runner)
                 .getBytes(StandardCharsets.UTF_8);

@@ -1,15 +1,14 @@
 package provision.ssh;
 
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import net.schmizz.sshj.common.Message;
 import net.schmizz.sshj.common.SSHException;
 import net.schmizz.sshj.common.SSHPacket;
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.ConnectionException;
-import net.schmizz.sshj.transport.TransportException;
 import net.schmizz.sshj.connection.channel.direct.SessionChannel;
+import net.schmizz.sshj.transport.TransportException;
 
 /** A session that signals each packet, so that one thread can serve all three streams and block on none. */
 final class Exec extends SessionChannel {

@@ -1,11 +1,10 @@
 package provision.ssh;
 
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
-
-import java.util.concurrent.Semaphore;
 
 /**
  * Paces the logins to one server, above all a bastion, to stay under its MaxStartups. The first goes alone, so that a

@@ -1,19 +1,18 @@
 package provision.ssh;
 
+import com.hierynomus.sshj.userauth.certificate.Certificate;
 import java.io.IOException;
+import java.security.PublicKey;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Finding;
-
-import com.hierynomus.sshj.userauth.certificate.Certificate;
-import java.security.PublicKey;
 import net.schmizz.sshj.common.Buffer;
 import net.schmizz.sshj.common.KeyType;
 import net.schmizz.sshj.transport.verification.HostKeyVerifier;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
 import provision.ssh.KnownHosts.Entry;
 import provision.ssh.KnownHosts.Kind;
 

@@ -1,14 +1,13 @@
 package provision.ssh;
 
-import java.io.IOException;
-import java.util.Optional;
-
 import com.hierynomus.sshj.userauth.agent.AgentIdentity;
 import com.hierynomus.sshj.userauth.agent.AgentProxy;
 import com.hierynomus.sshj.userauth.agent.AuthAgent;
+import java.io.IOException;
 import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.util.Optional;
 import net.schmizz.sshj.common.KeyType;
 import net.schmizz.sshj.userauth.keyprovider.KeyProvider;
 import net.schmizz.sshj.userauth.method.AuthMethod;
@@ -35,7 +34,8 @@ sealed interface Identity {
 
         @Override
         public String description() {
-            return "agent key " + Causes.printable(identity.getComment()) + " (" + SshKey.of(identity.getKeyBlob()) + ")";
+            return "agent key " + Causes.printable(identity.getComment()) + " (" + SshKey.of(identity.getKeyBlob())
+                    + ")";
         }
 
         @Override

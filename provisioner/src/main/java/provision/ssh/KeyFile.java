@@ -1,30 +1,29 @@
 package provision.ssh;
 
+import com.hierynomus.sshj.userauth.keyprovider.OpenSSHKeyFileUtil;
+import com.hierynomus.sshj.userauth.keyprovider.OpenSSHKeyV1KeyFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.PublicKey;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-import provision.diagnostic.Secret;
-
-import com.hierynomus.sshj.userauth.keyprovider.OpenSSHKeyFileUtil;
-import com.hierynomus.sshj.userauth.keyprovider.OpenSSHKeyV1KeyFile;
-import java.io.StringReader;
-import java.nio.file.NoSuchFileException;
-import java.security.KeyPair;
-import java.security.PublicKey;
 import net.schmizz.sshj.common.Buffer;
 import net.schmizz.sshj.userauth.keyprovider.FileKeyProvider;
 import net.schmizz.sshj.userauth.keyprovider.PKCS8KeyFile;
 import net.schmizz.sshj.userauth.keyprovider.PuTTYKeyFile;
 import net.schmizz.sshj.userauth.password.PasswordUtils;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
 
 /** One key file. It is read before any login, because sshj would report a bad one as a rejected key. */
 final class KeyFile {
@@ -54,7 +53,8 @@ final class KeyFile {
         }
         Matcher openssh = OPENSSH.matcher(text);
         if (openssh.find()) {
-            Buffer.PlainBuffer header = new Buffer.PlainBuffer(Base64.getMimeDecoder().decode(openssh.group(1)));
+            Buffer.PlainBuffer header =
+                    new Buffer.PlainBuffer(Base64.getMimeDecoder().decode(openssh.group(1)));
             header.readRawBytes(new byte["openssh-key-v1\0".length()]);
             String cipher = header.readString();
             header.readString();
@@ -108,7 +108,8 @@ final class KeyFile {
         for (int i = 0; i < PASSPHRASE_TRIES && prompter.interactive(); i++) {
             Optional<Secret> answer;
             synchronized (prompter) {
-                answer = prompter.secret((i == 0 ? "Passphrase for " : "Wrong passphrase. Try again for ") + path + ": ");
+                answer = prompter.secret(
+                        (i == 0 ? "Passphrase for " : "Wrong passphrase. Try again for ") + path + ": ");
             }
             if (answer.isEmpty() || answer.get().reveal().isEmpty()) {
                 seen = i == 0 ? path + " is encrypted" : seen;

@@ -1,8 +1,12 @@
 package provision.ssh;
 
+import com.hierynomus.sshj.userauth.agent.AgentIdentity;
+import com.hierynomus.sshj.userauth.agent.AgentProxy;
+import com.hierynomus.sshj.userauth.agent.UnixSocketAgentConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,11 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
-
-import com.hierynomus.sshj.userauth.agent.AgentIdentity;
-import com.hierynomus.sshj.userauth.agent.AgentProxy;
-import com.hierynomus.sshj.userauth.agent.UnixSocketAgentConnection;
-import java.security.PublicKey;
 
 /** The key files and agents of a run, each opened once. */
 final class Keyring implements AutoCloseable {
@@ -61,7 +60,8 @@ final class Keyring implements AutoCloseable {
         }
         Set<Object> seen = new HashSet<>();
         return identities.stream()
-                .filter(identity -> seen.add(identity.key().<Object>map(SshKey::of).orElse(identity)))
+                .filter(identity ->
+                        seen.add(identity.key().<Object>map(SshKey::of).orElse(identity)))
                 .toList();
     }
 
@@ -77,7 +77,8 @@ final class Keyring implements AutoCloseable {
                     .filter(candidate -> candidate.key().map(SshKey::of).equals(key.map(SshKey::of)))
                     .findFirst();
             if (file.unlocked().isEmpty() && held.isPresent()) {
-                identities.add(new Identity.InAgent(held.get().agent(), held.get().identity(), named));
+                identities.add(
+                        new Identity.InAgent(held.get().agent(), held.get().identity(), named));
             } else if (!file.isPublicOnly()) {
                 identities.add(new Identity.InFile(file, key, named));
             }

@@ -2,17 +2,16 @@ package provision.ssh;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import provision.diagnostic.Origin;
-
-import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import provision.diagnostic.Origin;
 
 /** The lines of one known_hosts file, read as OpenSSH reads them. sshj's own reader gets several cases wrong. */
 record KnownHosts(List<Entry> entries) {

@@ -7,11 +7,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-import provision.diagnostic.Secret;
-
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.Service;
 import net.schmizz.sshj.transport.TransportException;
@@ -21,6 +16,10 @@ import net.schmizz.sshj.userauth.method.AuthMethod;
 import net.schmizz.sshj.userauth.method.AuthNone;
 import net.schmizz.sshj.userauth.method.AuthPassword;
 import net.schmizz.sshj.userauth.password.PasswordUtils;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
 
 /** Logs in to one hop, and says why when it cannot. What the inventory gives goes first, as tries are few. */
 final class Login {
@@ -73,14 +72,16 @@ final class Login {
     private boolean offer(Identity identity) throws UserAuthException, TransportException {
         tried.add(identity.description());
         // A server that lists its signature algorithms has been offered the best one.
-        boolean everyAlgorithm = client.getTransport().getServerSignatureAlgorithms().isEmpty();
+        boolean everyAlgorithm =
+                client.getTransport().getServerSignatureAlgorithms().isEmpty();
         try {
             return attempt(identity.method(everyAlgorithm));
         } catch (UserAuthException e) {
             if (e.getCause() instanceof Identity.Locked && identity instanceof Identity.InFile inFile) {
                 return unlock(inFile.file()) && attempt(identity.method(everyAlgorithm));
             }
-            if (!client.getTransport().isRunning() || !String.valueOf(e.getMessage()).matches(".*(agent|KeyAlgo).*")) {
+            if (!client.getTransport().isRunning()
+                    || !String.valueOf(e.getMessage()).matches(".*(agent|KeyAlgo).*")) {
                 throw e;
             }
             tried.set(tried.size() - 1, identity.description() + ": " + Causes.of(e));
@@ -105,7 +106,8 @@ final class Login {
         List<String> before = offered;
         boolean done;
         if (allows("password")) {
-            done = attempt(new AuthPassword(PasswordUtils.createOneOff(password.reveal().toCharArray())));
+            done = attempt(new AuthPassword(
+                    PasswordUtils.createOneOff(password.reveal().toCharArray())));
         } else {
             PasswordAnswer answer = new PasswordAnswer(password);
             done = attempt(new AuthKeyboardInteractive(answer));
@@ -117,8 +119,8 @@ final class Login {
 
     private boolean attempt(AuthMethod method) throws UserAuthException, TransportException {
         method.setLoggerFactory(client.getTransport().getConfig().getLoggerFactory());
-        boolean done = client.getUserAuth()
-                .authenticate(user(), (Service) client.getConnection(), method, ANSWER_MILLIS);
+        boolean done =
+                client.getUserAuth().authenticate(user(), (Service) client.getConnection(), method, ANSWER_MILLIS);
         offered = List.copyOf(client.getUserAuth().getAllowedMethods());
         return done;
     }
@@ -155,7 +157,9 @@ final class Login {
                     .seen(methods() + keysTried())
                     .from(hop.origin("ansible_password"))
                     .fix("correct ansible_password and ansible_user, or give -k to be asked"
-                            + (user().equals("root") ? "; root also needs \"PermitRootLogin yes\" in sshd_config" : ""));
+                            + (user().equals("root")
+                                    ? "; root also needs \"PermitRootLogin yes\" in sshd_config"
+                                    : ""));
         }
         if (client.getUserAuth().hadPartialSuccess() && (tried.isEmpty() || !allows("publickey"))) {
             return Finding.error("ssh-auth-method", "sshd requires a second way of logging in, which is not given")
@@ -169,7 +173,8 @@ final class Login {
                     .seen(methods() + keysTried())
                     .from(hop.origin(hasNamedKey() ? KEY_FILE : "ansible_user"))
                     .fix("check ansible_user, and add the public key to that user's ~/.ssh/authorized_keys, which only"
-                            + " the user may be able to write" + (allowsPassword() ? "; or give a password with -k" : ""));
+                            + " the user may be able to write"
+                            + (allowsPassword() ? "; or give a password with -k" : ""));
         }
         return noCommonMethod(hasPassword);
     }
@@ -177,7 +182,8 @@ final class Login {
     private Finding noCommonMethod(boolean hasPassword) {
         boolean takesPassword = offered.contains("password") || offered.contains("keyboard-interactive");
         if (hasPassword && !takesPassword && !hasNamedKey()) {
-            return Finding.error("ssh-auth-method", "sshd accepts no passwords, and the inventory gives only a password")
+            return Finding.error(
+                            "ssh-auth-method", "sshd accepts no passwords, and the inventory gives only a password")
                     .seen(methods() + keysTried())
                     .from(hop.origin("ansible_password"))
                     .fix("set ansible_ssh_private_key_file, or set \"PasswordAuthentication yes\" in sshd_config and"

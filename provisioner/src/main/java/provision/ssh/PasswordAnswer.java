@@ -3,11 +3,10 @@ package provision.ssh;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Secret;
-
 import net.schmizz.sshj.userauth.method.ChallengeResponseProvider;
 import net.schmizz.sshj.userauth.password.Resource;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Secret;
 
 /** Gives the password to the first hidden keyboard-interactive question, and notes any other question. */
 final class PasswordAnswer implements ChallengeResponseProvider {

@@ -102,7 +102,8 @@ final class Router {
                 .filter(known -> known.name().equals(address) || known.address().equals(address))
                 .findFirst();
         Optional<String> user = Optional.ofNullable(parts.group(1)).or(() -> arguments.first("user"));
-        Optional<SshTarget> sameLogin = bastion.filter(known -> user.isEmpty() || user.get().equals(known.user()));
+        Optional<SshTarget> sameLogin =
+                bastion.filter(known -> user.isEmpty() || user.get().equals(known.user()));
         Integer port = parts.group(4) != null
                 ? Integer.valueOf(parts.group(4))
                 : bastion.filter(known -> arguments.first("port").isEmpty())
@@ -129,12 +130,15 @@ final class Router {
                 .orElse(target.address())
                 .replaceFirst("^\\[(.*)]$", "$1");
         int port = target.port() != null ? target.port() : arguments.number("port", 22);
-        String user = target.user() != null ? target.user() : arguments.first("user").orElseGet(this::localUser);
+        String user =
+                target.user() != null ? target.user() : arguments.first("user").orElseGet(this::localUser);
         Function<String, Path> paths = text -> Path.of(expand(text, address, port, user));
         Optional<String> alias = arguments.first("hostkeyalias");
         String name = alias.orElse(address).toLowerCase(Locale.ROOT);
         int keepAlive = arguments.number("serveraliveinterval", 0);
-        int silence = keepAlive == 0 ? 30 : Math.min(600, keepAlive * Math.min(600, arguments.number("serveralivecountmax", 3)));
+        int silence = keepAlive == 0
+                ? 30
+                : Math.min(600, keepAlive * Math.min(600, arguments.number("serveralivecountmax", 3)));
         if (!arguments.ignored().isEmpty()) {
             remarks.accept(Finding.warning("ssh-option-ignored", "some ssh options have no effect")
                     .seen(String.join(", ", arguments.ignored()))
@@ -142,9 +146,10 @@ final class Router {
                     .fix("remove them, unless other tools need them"));
         }
         Map<String, Origin> origins = new HashMap<>(target.origins());
-        Origin keyOrigin = target.keyFile() == null && !arguments.all("identityfile").isEmpty()
-                ? argumentsOrigin(target)
-                : target.origins().getOrDefault(KEY_FILE, host.origins().get(KEY_FILE));
+        Origin keyOrigin =
+                target.keyFile() == null && !arguments.all("identityfile").isEmpty()
+                        ? argumentsOrigin(target)
+                        : target.origins().getOrDefault(KEY_FILE, host.origins().get(KEY_FILE));
         if (keyOrigin != null) {
             origins.put(KEY_FILE, keyOrigin);
         }
@@ -185,7 +190,8 @@ final class Router {
                 arguments.choice("identitiesonly", "no", "yes").equals("yes"),
                 switch (agent) {
                     case "none" -> null;
-                    case "SSH_AUTH_SOCK", "$SSH_AUTH_SOCK" -> options.environment().get("SSH_AUTH_SOCK");
+                    case "SSH_AUTH_SOCK", "$SSH_AUTH_SOCK" ->
+                        options.environment().get("SSH_AUTH_SOCK");
                     default -> paths.apply(agent).toString();
                 },
                 methods);
@@ -205,13 +211,17 @@ final class Router {
         Path given = options.knownHosts();
         List<String> usual = given == null ? List.of("~/.ssh/known_hosts", "~/.ssh/known_hosts2") : List.of();
         List<String> global = given == null ? List.of("/etc/ssh/ssh_known_hosts") : List.of();
-        List<String> names = new ArrayList<>(arguments.words("userknownhostsfile").orElseGet(() -> Stream.concat(
-                        usual.stream(), hostArguments.words("userknownhostsfile").orElse(List.of()).stream())
-                .toList()));
+        List<String> names = new ArrayList<>(arguments
+                .words("userknownhostsfile")
+                .orElseGet(() -> Stream.concat(
+                                usual.stream(), hostArguments.words("userknownhostsfile").orElse(List.of()).stream())
+                        .toList()));
         names.addAll(arguments.words("globalknownhostsfile").orElse(global));
         List<Path> files = Stream.concat(
                         Stream.ofNullable(given),
-                        names.stream().map(file -> file.equals("none") ? "/dev/null" : file).map(paths))
+                        names.stream()
+                                .map(file -> file.equals("none") ? "/dev/null" : file)
+                                .map(paths))
                 .distinct()
                 .toList();
         String strict = arguments.choice("stricthostkeychecking", "ask", "yes", "accept-new", "no", "off");

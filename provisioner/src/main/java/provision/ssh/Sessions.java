@@ -1,7 +1,6 @@
 package provision.ssh;
 
 import java.io.IOException;
-
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
 

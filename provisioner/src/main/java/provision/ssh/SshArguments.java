@@ -19,8 +19,24 @@ import provision.diagnostic.Spelling;
 /** The options of an ssh command line, by their ssh_config names in lower case. As in OpenSSH, the first value wins. */
 final class SshArguments {
     private static final Map<Character, String> WITH_VALUE = Map.of(
-            'i', "identityfile", 'p', "port", 'l', "user", 'J', "proxyjump", 'c', "ciphers", 'm', "macs", 'S',
-            "controlpath", 'e', "escapechar", 'E', "loglevel");
+            'i',
+            "identityfile",
+            'p',
+            "port",
+            'l',
+            "user",
+            'J',
+            "proxyjump",
+            'c',
+            "ciphers",
+            'm',
+            "macs",
+            'S',
+            "controlpath",
+            'e',
+            "escapechar",
+            'E',
+            "loglevel");
     private static final String HARMLESS_FLAGS = "AaCkKMnqTtvXxYy2";
     private static final Pattern OPTION = Pattern.compile("\\s*(\\w+)(?:\\s*=\\s*|\\s+)(\\S.*?)\\s*");
     private static final Pattern WORD = Pattern.compile("(?:[^\\s'\"\\\\]|\\\\.|'[^']*'|\"(?:[^\"\\\\]|\\\\.)*\")+");
@@ -172,7 +188,9 @@ final class SshArguments {
                 .map(word -> QUOTED.matcher(word.group()).replaceAll(part -> {
                     String inside = part.group(1) != null
                             ? part.group(1)
-                            : part.group(2) != null ? part.group(2) : part.group(3).replace("\\\"", "\"");
+                            : part.group(2) != null
+                                    ? part.group(2)
+                                    : part.group(3).replace("\\\"", "\"");
                     return Matcher.quoteReplacement(inside);
                 }))
                 .toList();

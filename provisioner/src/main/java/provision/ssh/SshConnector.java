@@ -10,13 +10,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.stream.Collectors;
+import net.schmizz.sshj.Config;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import net.schmizz.sshj.Config;
 
 /** Opens root shells over SSH. */
 public final class SshConnector implements Connector {

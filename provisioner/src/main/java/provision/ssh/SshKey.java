@@ -1,12 +1,11 @@
 package provision.ssh;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Base64;
-
-import java.nio.ByteBuffer;
 import java.security.PublicKey;
+import java.util.Base64;
 import net.schmizz.sshj.common.Buffer;
 
 /** A public key as known_hosts writes it. */

@@ -9,11 +9,10 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
-
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
 
 /** A shell on one SSH connection, with one session for each script. */
 final class SshShell implements Shell {
@@ -71,7 +70,8 @@ final class SshShell implements Shell {
             throw new Failure(wire.lost(e).on(host));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(wire.lost(new IOException("the run was interrupted", e)).on(host));
+            throw new Failure(
+                    wire.lost(new IOException("the run was interrupted", e)).on(host));
         }
     }
 

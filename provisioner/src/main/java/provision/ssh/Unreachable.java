@@ -1,17 +1,16 @@
 package provision.ssh;
 
 import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
 import java.util.Locale;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import net.schmizz.sshj.connection.channel.OpenFailException;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
-
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
-import java.util.concurrent.TimeoutException;
-import net.schmizz.sshj.connection.channel.OpenFailException;
 
 /** Names the reason why a hop did not get as far as the login. */
 final class Unreachable {
@@ -48,7 +47,8 @@ final class Unreachable {
                 || error.getCause() instanceof TimeoutException
                 || words.contains("timed out")) {
             return Finding.error("ssh-timeout", "the connection to the SSH port timed out")
-                    .seen(hop.endpoint() + ": no answer within " + hop.patience().connect() + " s")
+                    .seen(hop.endpoint() + ": no answer within "
+                            + hop.patience().connect() + " s")
                     .from(hop.origin("ansible_host"))
                     .fix("check that the host is up, that the address is right, and that no firewall drops the port");
         }
@@ -77,7 +77,8 @@ final class Unreachable {
             return Finding.error("ssh-timeout", "the SSH port accepts the connection, but the handshake timed out")
                     .seen(hop.endpoint()
                             + (line.isEmpty()
-                                    ? " sent no SSH greeting within " + hop.patience().connect() + " s"
+                                    ? " sent no SSH greeting within "
+                                            + hop.patience().connect() + " s"
                                     : " went silent after \"" + line + "\""))
                     .from(portOrigin(hop))
                     .fix("check that this is sshd's port, that the host is not frozen or overloaded, and that"

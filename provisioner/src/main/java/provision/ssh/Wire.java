@@ -1,24 +1,23 @@
 package provision.ssh;
 
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
-import provision.diagnostic.Finding;
-
-import java.io.BufferedInputStream;
-import java.io.FilterInputStream;
-import java.io.OutputStream;
-import java.net.Socket;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.LockSupport;
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.connection.channel.Channel;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
 
 /**
  * The socket under one host's connection and those of its jump hosts. sshj waits for ever on a frozen server, even in

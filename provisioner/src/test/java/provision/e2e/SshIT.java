@@ -1,6 +1,8 @@
 package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static provision.e2e.SshOperator.PASSWORD;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,18 +11,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import provision.diagnostic.Finding;
-import provision.ssh.Connector;
-
-import static provision.e2e.SshOperator.PASSWORD;
-
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import provision.e2e.SshOperator.Target;
+import provision.ssh.Connector;
 
 /** Reaching a host and becoming root, with each fault planted in real OpenSSH and sudo. */
 class SshIT {
@@ -132,7 +131,9 @@ class SshIT {
     @Test
     void namesTheKeysThatWereRejected() {
         Path key = me.newKey("stranger", "-t", "rsa", "-b", "2048", "-N", "");
-        String fingerprint = Completed.run(List.of("ssh-keygen", "-lf", key.toString())).output().split(" ")[1];
+        String fingerprint = Completed.run(List.of("ssh-keygen", "-lf", key.toString()))
+                .output()
+                .split(" ")[1];
 
         me.fails(me.sshd(2034, "LogLevel=VERBOSE").key(key), "ssh-key-rejected", key.toString(), fingerprint);
 
@@ -165,7 +166,10 @@ class SshIT {
     void readsEveryKeyFormat() throws IOException {
         me.answer = "sesame";
         List<String> formats = List.of(
-                "-t rsa -b 2048 -m PEM", "-t ecdsa -m PKCS8", "-t ecdsa -m PEM", "-t ed25519 -a 2 -Z chacha20-poly1305@openssh.com");
+                "-t rsa -b 2048 -m PEM",
+                "-t ecdsa -m PKCS8",
+                "-t ecdsa -m PEM",
+                "-t ed25519 -a 2 -Z chacha20-poly1305@openssh.com");
         for (String format : formats) {
             for (String passphrase : List.of("", "sesame")) {
                 String[] options = Stream.concat(Stream.of(format.split(" ")), Stream.of("-N", passphrase))
@@ -241,7 +245,10 @@ class SshIT {
         me.questions.clear();
 
         assertThat(me.connect(both).shells()).hasSize(2);
-        assertThat(me.questions).singleElement().asString().contains(fingerprint, lab.host("node2").address());
+        assertThat(me.questions)
+                .singleElement()
+                .asString()
+                .contains(fingerprint, lab.host("node2").address());
         assertThat(Files.readAllLines(me.knownHosts)).hasSize(3).contains(host.knownHostsLine());
     }
 
@@ -254,13 +261,17 @@ class SshIT {
         me.acceptNewHostKeys = true;
 
         Files.writeString(me.knownHosts, "# rebuilt\n" + name + " " + other + "\n");
-        Finding changed = me.fails(target, "ssh-host-key-changed", "offers ssh-ed25519 SHA256:", me.knownHosts + ":2 has");
+        Finding changed =
+                me.fails(target, "ssh-host-key-changed", "offers ssh-ed25519 SHA256:", me.knownHosts + ":2 has");
         assertThat(changed.fix()).contains("ssh-keygen -R '" + name + "' -f " + me.knownHosts);
-        assertThat(me.connect(List.of(target.arguments("-oStrictHostKeyChecking=no"))).findings())
+        assertThat(me.connect(List.of(target.arguments("-oStrictHostKeyChecking=no")))
+                        .findings())
                 .extracting(Finding::id)
                 .containsExactly("ssh-host-key-unchecked", "ssh-host-key-changed");
         Files.writeString(me.knownHosts, name + " " + own + "\n@revoked * " + own + "\n");
-        assertThat(me.fails(target.arguments(), "ssh-host-key-revoked", "SHA256:").from().line())
+        assertThat(me.fails(target.arguments(), "ssh-host-key-revoked", "SHA256:")
+                        .from()
+                        .line())
                 .isEqualTo(2);
 
         assertThat(host.run("cat /run/sshd-2040.log")).contains("KEXINIT").doesNotContain("userauth-request");
@@ -297,7 +308,8 @@ class SshIT {
                         .stdout())
                 .isEqualTo("node2\n");
         me.shell(inner.arguments("-o", "ProxyCommand=ssh -W %h:%p -q " + jump));
-        assertThat(me.fails(inner.arguments("-J", jump + ":2050"), "ssh-refused", "hop 1 of 2").message())
+        assertThat(me.fails(inner.arguments("-J", jump + ":2050"), "ssh-refused", "hop 1 of 2")
+                        .message())
                 .startsWith("jump host " + host.address() + ":2050");
         me.fails(inner.arguments().through(me.sshd(2051, "AllowTcpForwarding=no")), "ssh-jump-forwarding", ":2051");
         me.fails(inner.through(me.target()).port(2052), "ssh-refused", ":2052", "through " + host.address());

@@ -1,6 +1,7 @@
 package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,8 +67,9 @@ final class SshOperator implements Prompter, AutoCloseable {
         String options = Stream.of(settings)
                 .map(setting -> "-o " + ShellWords.quote(setting))
                 .collect(Collectors.joining(" "));
-        lab.host("node1").run("/usr/sbin/sshd -p %1$d -o PidFile=/run/sshd-%1$d.pid -E /run/sshd-%1$d.log %2$s"
-                .formatted(port, options));
+        lab.host("node1")
+                .run("/usr/sbin/sshd -p %1$d -o PidFile=/run/sshd-%1$d.pid -E /run/sshd-%1$d.log %2$s"
+                        .formatted(port, options));
         Await.until("sshd listens", () -> lab.host("node1").run("ss -Hltn sport = :" + port + " | grep -q ."));
         return target().port(port);
     }
@@ -81,8 +83,9 @@ final class SshOperator implements Prompter, AutoCloseable {
     }
 
     Path authorize(Path key) throws IOException {
-        lab.host("node1").run("echo " + ShellWords.quote(Files.readString(Path.of(key + ".pub")))
-                + " >>/root/.ssh/authorized_keys");
+        lab.host("node1")
+                .run("echo " + ShellWords.quote(Files.readString(Path.of(key + ".pub")))
+                        + " >>/root/.ssh/authorized_keys");
         return key;
     }
 

@@ -1,38 +1,37 @@
 package provision.e2e;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static provision.e2e.SshOperator.PASSWORD;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import provision.diagnostic.Failure;
-import provision.ssh.Output;
-import provision.ssh.Shell;
-
-import static provision.e2e.SshOperator.PASSWORD;
-
-import java.io.SequenceInputStream;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import provision.diagnostic.Failure;
 import provision.e2e.SshOperator.Target;
+import provision.ssh.Output;
+import provision.ssh.Shell;
 
 /** The contract of a shell, on hosts that make it hard to keep. */
 class SshShellIT {
@@ -78,7 +77,8 @@ class SshShellIT {
     @ValueSource(strings = {"root", "ops", "asked", "terminal", "noisy"})
     void aScriptSeesOnlyItsInputAndShowsOnlyItsOutput(String user) throws NoSuchAlgorithmException {
         Shell shell = me.shell(me.target().user(user).sudoPassword(PASSWORD));
-        String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(DATA));
+        String digest =
+                HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(DATA));
         String padding = ": 'it'\\''s é'\n".repeat(30_000);
 
         assertThat(shell.run("cat; umask; printf %s \"$LC_ALL$https_proxy\"; printf 'é\\r\\n' >&2; exit 3", AMPLE))

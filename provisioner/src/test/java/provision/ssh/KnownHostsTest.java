@@ -1,6 +1,7 @@
 package provision.ssh;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,18 +11,33 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KnownHostsTest {
-    private static final String KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIL3/DoilTvcmO6cvvZS5CQLGJ199U9jzaiNGSahcmDA9";
+    private static final String KEY =
+            "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIL3/DoilTvcmO6cvvZS5CQLGJ199U9jzaiNGSahcmDA9";
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "foo", "bar", "other", "a.test", "db.test", "axtest", "node1", "node12", "[foo]:2222", "[x]:2200",
-                "secret", "[secret]:2222", "upper", "::1", "indented", "commented", "gone"
+                "foo",
+                "bar",
+                "other",
+                "a.test",
+                "db.test",
+                "axtest",
+                "node1",
+                "node12",
+                "[foo]:2222",
+                "[x]:2200",
+                "secret",
+                "[secret]:2222",
+                "upper",
+                "::1",
+                "indented",
+                "commented",
+                "gone"
             })
     void findsTheLinesThatSshKeygenFinds(String name, @TempDir Path folder) throws Exception {
         Path file = folder.resolve("known_hosts");
@@ -63,8 +79,8 @@ class KnownHostsTest {
     }
 
     private static String sshKeygen(String... arguments) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(
-                        Stream.concat(Stream.of("ssh-keygen"), Stream.of(arguments)).toList())
+        Process process = new ProcessBuilder(Stream.concat(Stream.of("ssh-keygen"), Stream.of(arguments))
+                        .toList())
                 .redirectErrorStream(true)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

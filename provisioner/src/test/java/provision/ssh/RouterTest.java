@@ -1,19 +1,19 @@
 package provision.ssh;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Secret;
-
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RouterTest {
     private static final Origin LINE = new Origin("hosts.yaml", 4, "ansible_ssh_common_args");
@@ -22,7 +22,8 @@ class RouterTest {
 
     @Test
     void inventoryVariablesBeatArgumentsAndTheFirstArgumentWins() {
-        Hop bare = route(target("Web", null, List.of(), "-oPort=2200", "-p", "1", "-o", "user ann")).get(0);
+        Hop bare = route(target("Web", null, List.of(), "-oPort=2200", "-p", "1", "-o", "user ann"))
+                .get(0);
         Hop set = route(target("web", "bob", List.of(), "-l", "ann")).get(0);
 
         assertThat(bare.knownAs()).isEqualTo("[web]:2200");
@@ -32,7 +33,8 @@ class RouterTest {
 
     @Test
     void expandsPaths() {
-        Hop hop = route(target("web", "bob", List.of(), "-i~/%r@%h", "-o", "UserKnownHostsFile=\"~/a b\" /c")).get(0);
+        Hop hop = route(target("web", "bob", List.of(), "-i~/%r@%h", "-o", "UserKnownHostsFile=\"~/a b\" /c"))
+                .get(0);
 
         assertThat(hop.credentials().keyFiles()).containsExactly(Path.of("/key/web"), Path.of("/home/me/bob@web"));
         assertThat(hop.trust().files()).startsWith(Path.of("/home/me/a b"), Path.of("/c"));
@@ -71,16 +73,27 @@ class RouterTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "-oProxyCommand=nc -x socks %h %p", "-oProxyCommand=ssh -W other:22 gate", "-Fssh.cfg", "-b10.0.0.1",
-                "-oBindAddress=x", "-oProxyJmp=gate", "-oPort=many", "-p70000", "-oStrictHostKeyChecking=maybe",
-                "-Ja,,b", "-o", "stray"
+                "-oProxyCommand=nc -x socks %h %p",
+                "-oProxyCommand=ssh -W other:22 gate",
+                "-Fssh.cfg",
+                "-b10.0.0.1",
+                "-oBindAddress=x",
+                "-oProxyJmp=gate",
+                "-oPort=many",
+                "-p70000",
+                "-oStrictHostKeyChecking=maybe",
+                "-Ja,,b",
+                "-o",
+                "stray"
             })
     void refusesWhatItCannotFollow(String argument) {
         assertThatThrownBy(() -> route(target("web", null, List.of(), argument)))
-                .isInstanceOfSatisfying(Failure.class, failure -> assertThat(failure.findings())
-                        .singleElement()
-                        .extracting(Finding::id, Finding::from)
-                        .containsExactly("ssh-option", LINE));
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.findings())
+                                .singleElement()
+                                .extracting(Finding::id, Finding::from)
+                                .containsExactly("ssh-option", LINE));
     }
 
     @Test
