@@ -20,6 +20,7 @@ class ArchitectureTest {
             List.of("playbook"),
             List.of("engine"),
             List.of("stages", "checks"),
+            List.of("components"),
             List.of("plan"),
             List.of("artifacts"),
             List.of("cluster"),

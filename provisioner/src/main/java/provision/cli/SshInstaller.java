@@ -1,14 +1,12 @@
 package provision.cli;
 
-import provision.checks.Checks;
-import provision.engine.Engine;
-import provision.stages.Stages;
-
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
 import provision.artifacts.Artifacts;
+import provision.checks.Checks;
+import provision.engine.Engine;
 import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
@@ -17,6 +15,7 @@ import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.SshConnector;
 import provision.ssh.SshOptions;
+import provision.stages.Stages;
 
 /** Wires the engine to real hosts. Nothing here is loaded until a command needs it. */
 final class SshInstaller implements Installer {
