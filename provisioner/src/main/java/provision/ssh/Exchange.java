@@ -59,7 +59,8 @@ final class Exchange {
         long window = exec.getRemoteWinSize();
         while (true) {
             boolean open = exec.isOpen();
-            boolean received = drain(exec.getInputStream(), stdout) | drain(exec.getErrorStream(), stderr);
+            boolean received = drain(exec.getInputStream(), stdout);
+            received |= drain(exec.getErrorStream(), stderr);
             if ((stdout.ended() && stderr.ended()) || (!open && !received)) {
                 return;
             }

@@ -22,7 +22,7 @@ sealed interface Identity {
 
     String description();
 
-    /** @param everyAlgorithm whether to try each signature algorithm; each costs one of the server's few tries */
+    /** Offers the key with its best signature algorithm, or with every one. Each costs one of the server's few tries */
     AuthMethod method(boolean everyAlgorithm);
 
     /** A key that an agent signs with. */

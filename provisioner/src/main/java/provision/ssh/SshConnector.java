@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Collectors;
 import net.schmizz.sshj.Config;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public final class SshConnector implements Connector {
         this.options = options;
         this.keyring = new Keyring(options);
         // A connection that is still being made at close() must not fail on its timers.
-        timer.setRejectedExecutionHandler(new ScheduledThreadPoolExecutor.DiscardPolicy());
+        timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Works in rounds, so that all new host keys are confirmed in one question while no connection waits for it. */

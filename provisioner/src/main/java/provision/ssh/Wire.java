@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -34,7 +35,7 @@ final class Wire implements AutoCloseable {
     /** Counted in ticks, not by the clock, so that a suspended controller does not blame the host. */
     private final AtomicInteger silentSeconds = new AtomicInteger();
 
-    private final AtomicReference<String> cutBecause = new AtomicReference<>("");
+    private final AtomicReference<@Nullable String> cutBecause = new AtomicReference<>();
 
     Wire(Socket socket, ScheduledExecutorService timer) {
         this.socket = socket;
@@ -83,13 +84,13 @@ final class Wire implements AutoCloseable {
 
     Finding lost(Exception error) {
         return Finding.error("ssh-connection-lost", "the SSH connection was lost")
-                .seen(cutBecause.get().isEmpty() ? Causes.of(error) : cutBecause.get())
+                .seen(Objects.requireNonNullElse(cutBecause.get(), Causes.of(error)))
                 .fix("see whether the host has rebooted, frozen or run out of memory, or the network is down;"
                         + " then run again");
     }
 
     private void cut(String reason) {
-        cutBecause.compareAndSet("", reason);
+        cutBecause.compareAndSet(null, reason);
         timers.forEach(task -> task.cancel(false));
         clients.forEach(client -> client.getConnection().getKeepAlive().interrupt());
         try {

@@ -21,7 +21,7 @@ import provision.diagnostic.Finding;
 import provision.e2e.SshOperator.Target;
 import provision.ssh.Connector;
 
-/** Reaching a host and becoming root, with each fault planted in real OpenSSH and sudo. */
+/** Reaching a host and logging in, with each fault planted in real OpenSSH. */
 class SshIT {
     private static Lab lab;
     private static LabHost host;
@@ -36,7 +36,6 @@ class SshIT {
         lab = Lab.start(2);
         host = lab.host("node1");
         SshOperator.addUser(host, "free", "free ALL=(ALL) NOPASSWD: ALL");
-        SshOperator.addUser(host, "asked", "asked ALL=(ALL) ALL");
     }
 
     @BeforeEach
@@ -328,19 +327,6 @@ class SshIT {
     }
 
     @Test
-    void namesWhySudoDoesNotGiveRoot() {
-        SshOperator.addUser(host, "outsider");
-        SshOperator.addUser(host, "limited", "limited ALL=(ALL) NOPASSWD: /usr/bin/id");
-
-        me.fails(me.target().user("asked"), "sudo-password-missing", "a password is required");
-        Finding wrong = me.fails(me.target().user("asked").sudoPassword("no"), "sudo-password-wrong", "1 incorrect");
-        assertThat(wrong.from().variable()).isEqualTo("ansible_become_password");
-        me.fails(me.target().user("outsider").sudoPassword(PASSWORD), "sudo-not-allowed", "not in the sudoers");
-        me.fails(me.target().user("limited").sudoPassword(PASSWORD), "sudo-not-allowed", "not allowed to execute");
-        me.fails(me.target().user("free").withoutSudo(), "ssh-not-root", "free has uid");
-    }
-
-    @Test
     void namesAMissingSudoOrScript() {
         LabHost second = lab.host("node2");
         Target ops = new Target(second.address()).key(lab.key()).user("ops");
@@ -349,16 +335,6 @@ class SshIT {
         me.fails(ops, "sudo-requiretty", "script");
         second.run("rm /usr/bin/sudo");
         me.fails(ops, "sudo-missing", "No such file");
-    }
-
-    @Test
-    void namesAnAccountThatGetsNoShell() {
-        SshOperator.addUser(host, "shut");
-        SshOperator.addUser(host, "stale");
-        host.run("usermod -s /usr/sbin/nologin shut; chage -d 0 stale");
-
-        me.fails(me.target().user("shut"), "ssh-no-shell", "not available");
-        me.fails(me.target().user("stale"), "ssh-password-expired", "expired");
     }
 
     private Target listener(int port, String script) {

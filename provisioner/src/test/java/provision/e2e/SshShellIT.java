@@ -29,11 +29,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
 import provision.e2e.SshOperator.Target;
 import provision.ssh.Output;
 import provision.ssh.Shell;
 
-/** The contract of a shell, on hosts that make it hard to keep. */
+/** Becoming root, and the contract of a shell on hosts that make it hard to keep. */
 class SshShellIT {
     private static final Duration AMPLE = Duration.ofSeconds(60);
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -94,6 +95,29 @@ class SshShellIT {
         assertThat(late.status()).isEqualTo(124);
         assertThat(late.stdout()).isEqualTo("started\n");
         awaitNoProcess("sleep 777");
+    }
+
+    @Test
+    void namesWhySudoDoesNotGiveRoot() {
+        SshOperator.addUser(host, "outsider");
+        SshOperator.addUser(host, "limited", "limited ALL=(ALL) NOPASSWD: /usr/bin/id");
+
+        me.fails(me.target().user("asked"), "sudo-password-missing", "a password is required");
+        Finding wrong = me.fails(me.target().user("asked").sudoPassword("no"), "sudo-password-wrong", "1 incorrect");
+        assertThat(wrong.from().variable()).isEqualTo("ansible_become_password");
+        me.fails(me.target().user("outsider").sudoPassword(PASSWORD), "sudo-not-allowed", "not in the sudoers");
+        me.fails(me.target().user("limited").sudoPassword(PASSWORD), "sudo-not-allowed", "not allowed to execute");
+        me.fails(me.target().user("ops").withoutSudo(), "ssh-not-root", "ops has uid");
+    }
+
+    @Test
+    void namesAnAccountThatGetsNoShell() {
+        SshOperator.addUser(host, "shut");
+        SshOperator.addUser(host, "stale");
+        host.run("usermod -s /usr/sbin/nologin shut; chage -d 0 stale");
+
+        me.fails(me.target().user("shut"), "ssh-no-shell", "not available");
+        me.fails(me.target().user("stale"), "ssh-password-expired", "expired");
     }
 
     @Test
