@@ -18,7 +18,7 @@ import provision.plan.Expectation;
 
 /** Whether pods start. */
 public final class PodHealth {
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private PodHealth() {}
 

@@ -31,7 +31,6 @@ public final class ServiceHealth {
                 Probe.text(Script.of("https", address, port, "/healthz", "--tls-server-name=localhost")));
     }
 
-    /** Its health address answers from the start; the metrics show when the first rules have been written. */
     public static Expectation kubeProxy(Site site, Machine host) {
         String[] address = Daemons.flag(site, host, Component.KUBE_PROXY, "healthz-bind-address")
                 .orElse("127.0.0.1")

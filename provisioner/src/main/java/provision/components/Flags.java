@@ -31,8 +31,11 @@ final class Flags {
         return this;
     }
 
-    /** Ours, without those that the user sets, followed by the user's. */
-    List<Flag> with(List<Flag> users) {
+    /** Ours, without those that the user sets otherwise, followed by the user's. */
+    List<Flag> with(List<Flag> given) {
+        Set<String> ours = flags.stream().map(Flag::argument).collect(Collectors.toSet());
+        List<Flag> users =
+                given.stream().filter(flag -> !ours.contains(flag.argument())).toList();
         Set<String> overridden = users.stream().map(Flags::canonical).collect(Collectors.toSet());
         return Stream.concat(
                         flags.stream().filter(flag -> !overridden.contains(flag.name())),

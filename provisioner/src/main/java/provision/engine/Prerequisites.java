@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -22,6 +23,7 @@ import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Step;
 import provision.plan.Work;
+import provision.ssh.ShellWords;
 
 /** Before a partial run, asks the hosts whether the stages that it leaves out and builds on have been done. */
 final class Prerequisites {
@@ -142,6 +144,11 @@ final class Prerequisites {
                         outside.isEmpty()
                                 ? "run those stages too, or all of `up`, which leaves alone what is already done"
                                 : "add " + String.join(", ", outside) + " to --limit, and run those stages too")
-                .then("provision up");
+                .then(
+                        outside.isEmpty()
+                                ? "provision up"
+                                : "provision up --limit "
+                                        + ShellWords.quote(Stream.concat(outside.stream(), site.targets().stream())
+                                                .collect(Collectors.joining(","))));
     }
 }

@@ -2,6 +2,7 @@ package provision.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,8 +33,8 @@ final class Scheduler {
     Map<Task, Result> run(ExecutorService pool, Function<Task, Result> runner) throws InterruptedException {
         CompletionService<Map.Entry<Task, Result>> ended = new ExecutorCompletionService<>(pool);
         Set<Task> waiting = new LinkedHashSet<>(graph.selected());
-        int running = 0;
-        while (!waiting.isEmpty() || running > 0) {
+        Set<Future<?>> running = new HashSet<>();
+        while (!waiting.isEmpty() || !running.isEmpty()) {
             int before = waiting.size();
             for (Task task : List.copyOf(waiting)) {
                 List<Wait> waits = waits(task);
@@ -44,14 +45,14 @@ final class Scheduler {
                     block(task, blocker.get());
                 } else if (waits.stream().allMatch(this::met)) {
                     waiting.remove(task);
-                    running++;
-                    Future<?> unused = ended.submit(() -> Map.entry(task, runner.apply(task)));
+                    running.add(ended.submit(() -> Map.entry(task, runner.apply(task))));
                 }
             }
-            if (running > 0) {
-                Map.Entry<Task, Result> done = Parallel.await(ended.take());
+            if (!running.isEmpty()) {
+                Future<Map.Entry<Task, Result>> next = ended.take();
+                running.remove(next);
+                Map.Entry<Task, Result> done = Parallel.await(next);
                 results.put(done.getKey(), done.getValue());
-                running--;
             } else if (waiting.size() == before) {
                 throw new IllegalStateException("stages wait for each other: " + waiting);
             }
@@ -59,8 +60,8 @@ final class Scheduler {
         return results;
     }
 
-    /** What one need comes to in this run; "spare" means that a provider outside the run can meet it. */
-    private record Wait(Need.Scope scope, List<Task> tasks, boolean spare) {}
+    /** What one need comes to in this run. Providers outside the run were asked before it began. */
+    private record Wait(Need.Scope scope, List<Task> tasks) {}
 
     private List<Wait> waits(Task task) {
         List<Wait> waits = new ArrayList<>();
@@ -68,16 +69,16 @@ final class Scheduler {
             List<Task> providers = graph.providers(task, need);
             List<Task> inRun =
                     providers.stream().filter(graph.selected()::contains).toList();
-            waits.add(new Wait(need.scope(), inRun, inRun.isEmpty()));
+            waits.add(new Wait(need.scope(), inRun));
         }
-        waits.add(new Wait(Need.Scope.ALL, turns.getOrDefault(task, List.of()), false));
+        waits.add(new Wait(Need.Scope.ALL, turns.getOrDefault(task, List.of())));
         return waits;
     }
 
     private boolean met(Wait wait) {
         return switch (wait.scope()) {
             case SAME_HOST, ALL -> wait.tasks().stream().allMatch(this::passed);
-            case ANY -> wait.spare() || wait.tasks().stream().anyMatch(this::passed);
+            case ANY -> wait.tasks().isEmpty() || wait.tasks().stream().anyMatch(this::passed);
             case ENDED -> wait.tasks().stream().allMatch(results::containsKey);
         };
     }
