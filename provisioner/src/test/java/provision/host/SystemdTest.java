@@ -1,0 +1,45 @@
+package provision.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import provision.testing.Recorded;
+
+class SystemdTest {
+    @Test
+    void keepsEachValueOneLiteralArgument() {
+        ServiceSpec spec = new ServiceSpec(
+                "demo",
+                "Demo",
+                List.of("/opt/my bin/demo", "--a=$HOME 50% \"x\" \\", ";"),
+                Map.of("P", "a b$c%"),
+                List.of("etcd"),
+                false);
+
+        assertThat(new Systemd().render(spec))
+                .contains("ExecStart=\"/opt/my bin/demo\" \\\n  \"--a=$$HOME 50%% \\\"x\\\" \\\\\" \\\n  \";\"\n")
+                .contains("Environment=\"P=a b$c%%\"\n")
+                .contains("After=network-online.target etcd.service\n")
+                .doesNotContain("Requires=");
+    }
+
+    @Test
+    void readsAServiceThatWaitsToBeRespawned() {
+        Probe<ServiceState> probe = new Systemd().state("etcd");
+        String shown =
+                "MainPID=0\nResult=exit-code\nNRestarts=3\nExecMainCode=1\nExecMainStatus=2\nActiveState=activating\n"
+                        + "SubState=auto-restart\nUnitFileState=enabled\n";
+
+        ServiceState state = Recorded.answers()
+                .present("etcd", shown)
+                .to(List.of(probe))
+                .get(probe)
+                .value()
+                .orElseThrow();
+
+        assertThat(state.running()).isFalse();
+        assertThat(state.summary()).isEqualTo("activating (auto-restart), exited with status 2, restarts: 3");
+    }
+}
