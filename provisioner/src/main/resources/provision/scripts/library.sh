@@ -53,6 +53,7 @@ kube() {
 
 # Fails at once when nothing listens, where a client would retry or take long to start.
 listening() {
+    # shellcheck disable=SC2016 # the inner shell expands them
     timeout 3 bash -c 'exec 3<>"/dev/tcp/$1/$2"' - "$1" "$2" 2>/dev/null && return 0
     echo "nothing accepts connections on $1:$2" >&2
     return 1
