@@ -2,7 +2,7 @@ package provision.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Scheduler {
     Map<Task, Result> run(ExecutorService pool, Function<Task, Result> runner) throws InterruptedException {
         CompletionService<Map.Entry<Task, Result>> ended = new ExecutorCompletionService<>(pool);
         Set<Task> waiting = new LinkedHashSet<>(graph.selected());
-        Set<Future<?>> running = new HashSet<>();
+        Map<Task, Future<?>> running = new HashMap<>();
         while (!waiting.isEmpty() || !running.isEmpty()) {
             int before = waiting.size();
             for (Task task : List.copyOf(waiting)) {
@@ -45,13 +45,12 @@ final class Scheduler {
                     block(task, blocker.get());
                 } else if (waits.stream().allMatch(this::met)) {
                     waiting.remove(task);
-                    running.add(ended.submit(() -> Map.entry(task, runner.apply(task))));
+                    running.put(task, ended.submit(() -> Map.entry(task, runner.apply(task))));
                 }
             }
             if (!running.isEmpty()) {
-                Future<Map.Entry<Task, Result>> next = ended.take();
-                running.remove(next);
-                Map.Entry<Task, Result> done = Parallel.await(next);
+                Map.Entry<Task, Result> done = Parallel.await(ended.take());
+                running.remove(done.getKey());
                 results.put(done.getKey(), done.getValue());
             } else if (waiting.size() == before) {
                 throw new IllegalStateException("stages wait for each other: " + waiting);
