@@ -76,10 +76,7 @@ public final class EtcdHealth {
                             .toList();
                     if (others.size() < quorum
                             || others.size() - down.size() >= quorum
-                            || !seen.get(own)
-                                    .value()
-                                    .map(Etcdctl.Status::hasLeader)
-                                    .orElse(false)) {
+                            || outOfService(seen.get(own))) {
                         return List.of();
                     }
                     return List.of(Finding.error(
@@ -90,6 +87,13 @@ public final class EtcdHealth {
                             .fix("bring those members back first"));
                 })
                 .within(Duration.ofSeconds(15));
+    }
+
+    /** Only a clear answer counts: a slow member may still be holding the quorum up. */
+    private static boolean outOfService(Observation<Etcdctl.Status> answer) {
+        return answer.value()
+                .map(status -> !status.hasLeader())
+                .orElse(answer.reason().contains("nothing accepts connections"));
     }
 
     private static Optional<String> trouble(Observation<Etcdctl.Status> answer) {

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import provision.cluster.Cidr;
 import provision.cluster.Component;
+import provision.components.Daemons;
 import provision.components.PodNetwork;
-import provision.components.Ports;
 import provision.diagnostic.Finding;
 import provision.host.Fields;
 import provision.host.FileState;
@@ -55,13 +55,17 @@ public final class NetworkHealth {
                 .within(Duration.ofSeconds(15));
     }
 
-    /** flanneld opens its health port early, so the lease is read from the file that its CNI plugin will read. */
-    public static Expectation flannelLease(Machine host) {
-        Probe<String> health = ServiceHealth.http("127.0.0.1", Integer.toString(Ports.FLANNELD_HEALTH), "/healthz");
+    /** The lease file outlives a restart, so flanneld must be ready too. An older one has no such page. */
+    public static Expectation flannelLease(Site site, Machine host) {
+        String port =
+                Daemons.flag(site, host, Component.FLANNELD, "healthz-port").orElse("0");
+        Probe<String> health = ServiceHealth.http("127.0.0.1", port, "/readyz");
         Probe<FileState> lease = FileState.withContent(PodNetwork.FLANNEL_LEASE);
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         return Expectation.of("flanneld to have its lease", List.of(health, lease, node), seen -> {
-                    if (seen.get(health).isUnknown()) {
+                    if (!port.equals("0")
+                            && seen.get(health).isUnknown()
+                            && !seen.get(health).reason().contains(" 404 ")) {
                         return List.of(ServiceHealth.notReady(
                                 Component.FLANNELD.binary(), seen.get(health).reason()));
                     }

@@ -41,7 +41,7 @@ public final class PodHealth {
     /** The current version must have a pod that is ready; one on a node that is down must not fail the stage. */
     public static Expectation dns() {
         Probe<JsonNode> deployment = Kubectl.get("/apis/apps/v1/namespaces/kube-system/deployments/" + CoreDns.NAME);
-        Probe<List<KubePod>> pods = Kubectl.pods(CoreDns.LABEL, CoreDns.SERVICE);
+        Probe<List<KubePod>> pods = Kubectl.livePods(CoreDns.LABEL, CoreDns.SERVICE);
         return waitFor(
                 "CoreDNS",
                 pods,

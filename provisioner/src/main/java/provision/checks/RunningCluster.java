@@ -28,33 +28,33 @@ final class RunningCluster implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         if (host.record().isEmpty()) {
-            return List.of();
+            return host.is(Role.ETCD) ? List.of(data(recordedDataDir(host))) : List.of();
         }
-        List<Probe<?>> probes = new ArrayList<>(List.of(data(host.node().etcdDataDir()), data(recordedDataDir(host))));
-        VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name), HostRecord.stamped(name))));
+        List<Probe<?>> probes = new ArrayList<>(List.of(data(recordedDataDir(host))));
+        VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name))));
         return probes;
     }
 
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
-        if (host.record().isEmpty()) {
-            return List.of();
-        }
         boolean hasData = !seen.get(data(recordedDataDir(host))).isAbsent();
+        List<Finding> findings = new ArrayList<>();
+        if (host.is(Role.ETCD) && !hasData && wasMember(site, host)) {
+            findings.add(Finding.error("etcd-data-lost", "this etcd member has run before, and its data is gone")
+                    .seen(recordedDataDir(host) + "/member does not exist")
+                    .fix("mount or restore the folder: started as it is, a single member would be an empty cluster."
+                            + " If other members hold the data, leave this host out with --limit"));
+        }
+        if (host.record().isEmpty()) {
+            return findings;
+        }
         List<String> installed = VERSIONED.stream()
                 .filter(name -> !seen.get(defined(host, name)).isAbsent())
                 .toList();
-        List<Finding> findings = new ArrayList<>();
         if (hasData || installed.contains("kubelet") || installed.contains("kube-apiserver")) {
             findings.addAll(settings(site, host, host.record().get(), hasData));
         }
-        if (host.is(Role.ETCD)
-                && !hasData
-                && seen.get(HostRecord.stamped("etcd")).value().isPresent()) {
-            findings.add(Finding.error("etcd-data-lost", "this etcd member has run before, and its data is gone")
-                    .seen(recordedDataDir(host) + "/member does not exist")
-                    .fix("mount or restore the folder; started as it is, a single member would be an empty cluster"));
-        }
+
         installed.stream()
                 .filter(name -> !name.equals("etcd") || hasData)
                 .forEach(name ->
@@ -83,6 +83,15 @@ final class RunningCluster implements Check {
                         .fix("put the group back as it was: `up` does not add, remove or move etcd members."
                                 + " Where the inventory has no etcd group, add one that lists the present members"))
                 .toList();
+    }
+
+    /** A host that was reinstalled remembers nothing, but an apiserver that has served proves that it had data. */
+    private static boolean wasMember(Site site, Machine host) {
+        return host.facts().served().contains("etcd")
+                || site.with(Role.CONTROL_PLANE).stream()
+                        .filter(server -> server.facts().served().contains("kube-apiserver"))
+                        .flatMap(server -> server.record().stream())
+                        .anyMatch(record -> record.etcd().containsKey(host.name()));
     }
 
     private static boolean inUse(Machine host, @Nullable Observations seen) {

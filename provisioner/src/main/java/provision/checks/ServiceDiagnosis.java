@@ -23,7 +23,10 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         if (!Set.of(ETCD, Daemons.CONTAINERD, Daemons.POD_ROUTES).contains(service)) {
             site.with(Role.ETCD).forEach(member -> upstream.add(new Suspect(member, ETCD)));
             if (!service.equals(APISERVER)) {
-                (host.is(Role.CONTROL_PLANE) ? List.of(host) : site.with(Role.CONTROL_PLANE))
+                boolean balanced = site.cluster().loadBalancer() != null && !host.is(Role.CONTROL_PLANE);
+                site.with(Role.CONTROL_PLANE).stream()
+                        .filter(server -> balanced
+                                || server.name().equals(site.apiHost(host).name()))
                         .forEach(server -> upstream.add(new Suspect(server, APISERVER)));
             }
         }

@@ -37,8 +37,7 @@ public final class Kubeconfigs {
         }
         return Objects.requireNonNullElseGet(
                 site.cluster().loadBalancer(),
-                () -> new Cluster.Endpoint(
-                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), Ports.APISERVER));
+                () -> new Cluster.Endpoint(site.address(site.apiHost(host)), Ports.APISERVER));
     }
 
     /** Names its certificate and key by path, so that it holds no secret and outlives a renewal. */

@@ -48,6 +48,13 @@ public final class Kubelet {
                 "resolvConf", resolverFile(host.facts()),
                 // The host's swap stays on, and by default no pod uses it.
                 "failSwapOn", false);
+        // From 1.35 the kubelet refuses cgroup v1 unless it is told not to.
+        if (host.facts().cgroupVersion() == 1
+                && site.version("kubelet", host)
+                        .filter(version -> version.atLeast(1, 35))
+                        .isPresent()) {
+            ours.put("failCgroupV1", false);
+        }
         return Documents.merge(ours, host.node().kubeletConfig());
     }
 

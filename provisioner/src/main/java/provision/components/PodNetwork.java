@@ -29,15 +29,16 @@ public final class PodNetwork {
     }
 
     static Flags flanneld(Machine host) {
-        return new Flags()
+        Flags flags = new Flags()
                 .set("kube-subnet-mgr", true)
                 .set("kubeconfig-file", Layout.kubeconfig("flanneld"))
                 .set("net-config-path", FLANNEL_CONFIG)
                 .set("iface", Objects.requireNonNullElse(host.node().flannelInterface(), host.ip()))
-                .set("public-ip", host.accessIp())
                 .set("ip-masq", true)
                 .set("healthz-ip", "127.0.0.1")
                 .set("healthz-port", Ports.FLANNELD_HEALTH);
+        // Unless the host is behind NAT, peers must use the address of the overlay's own interface.
+        return host.accessIp().equals(host.ip()) ? flags : flags.set("public-ip", host.accessIp());
     }
 
     public static Resource flannelConfig(Site site) {

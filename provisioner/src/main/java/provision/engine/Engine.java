@@ -128,7 +128,7 @@ public final class Engine {
             findings = lost.findings();
         }
         Task task = charge.task();
-        run.reporter().found(task, findings);
+        run.reporter().failed(task, findings);
         run.reporter()
                 .emit(new Event.Finished(
                         task.stage(),

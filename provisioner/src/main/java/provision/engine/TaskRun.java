@@ -8,8 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import provision.cluster.Role;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -22,6 +21,7 @@ import provision.plan.Diagnosis;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Resource;
+import provision.plan.Rollout;
 import provision.plan.Service;
 import provision.plan.Stage;
 import provision.plan.Step;
@@ -34,7 +34,8 @@ final class TaskRun {
     private final Task task;
     private final Machine host;
     private final Stage stage;
-    private boolean gated;
+    private final boolean serving;
+    private @Nullable Expectation gate;
     private boolean onTrial;
     private boolean changed;
     private String note = "";
@@ -48,7 +49,7 @@ final class TaskRun {
         this.host = task.host() == null
                 ? run.fleet().apiHost()
                 : Objects.requireNonNull(run.site().machines().get(task.host()));
-        this.gated = serving;
+        this.serving = serving;
     }
 
     Result execute() {
@@ -63,7 +64,7 @@ final class TaskRun {
             if (Thread.currentThread().isInterrupted()) {
                 return Result.FAILED;
             }
-            run.reporter().found(task, failure.findings());
+            run.reporter().failed(task, failure.findings());
             result = Result.FAILED;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -139,9 +140,9 @@ final class TaskRun {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (gated) {
-            gated = false;
-            await(host, stage.rollout(run.site(), host).orElseThrow().gate());
+        if (gate != null) {
+            await(host, gate);
+            gate = null;
         }
         if (!run.dry()) {
             run.fleet().apply(host, change);
@@ -162,6 +163,11 @@ final class TaskRun {
     }
 
     private void runServices(List<Service> services) throws InterruptedException {
+        gate = stage.rollout(run.site(), host)
+                .filter(rollout -> serving
+                        && services.stream().anyMatch(service -> service.name().equals(rollout.service())))
+                .map(Rollout::gate)
+                .orElse(null);
         converge(services.stream()
                 .<Resource>map(service -> TextFile.definition(host.init(), service.spec()))
                 .toList());
@@ -172,6 +178,7 @@ final class TaskRun {
         for (Change change : plan.changes()) {
             apply(change);
         }
+        gate = null;
         if (run.dry()) {
             return;
         }
@@ -216,14 +223,6 @@ final class TaskRun {
             announce(trial.description(), "", "");
             return;
         }
-        // The trial's own changes take the mark off the host that carries them to the API.
-        List<Machine> marked = run.site().with(Role.CONTROL_PLANE).stream()
-                .filter(each -> run.fleet()
-                        .observe(each, List.of(verified))
-                        .get(verified)
-                        .value()
-                        .isPresent())
-                .toList();
         onTrial = true;
         try {
             apply(trial.cleanUp());
@@ -233,8 +232,10 @@ final class TaskRun {
             throw failure;
         }
         apply(trial.cleanUp());
-        for (Machine each :
-                Stream.concat(hosts.stream(), marked.stream()).distinct().toList()) {
+        // Traffic among some of the hosts proves nothing of the rest, so a limited run leaves the next one to do it
+        // all.
+        boolean whole = hosts.size() == run.site().cluster().nodes().size();
+        for (Machine each : whole ? hosts : List.<Machine>of()) {
             run.fleet().apply(each, Change.of("record that the cluster was verified", Script.of("write-verified")));
         }
         onTrial = false;

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import provision.diagnostic.Finding;
-import provision.host.HostRecord;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.ServiceState;
@@ -36,7 +35,7 @@ record Turns(Site site, Fleet fleet, Graph graph) {
 
     private enum Standing {
         DOWN,
-        /** It was healthy as it stands, so one bad answer is not taken as leave to restart it with the others. */
+        /** It runs and has served before, so one bad answer is not taken as leave to restart it with the others. */
         AILING,
         SERVING
     }
@@ -54,8 +53,8 @@ record Turns(Site site, Fleet fleet, Graph graph) {
 
     private Standing standing(Machine host, Rollout rollout) {
         Probe<ServiceState> state = host.init().state(rollout.service());
-        Probe<String> stamped = HostRecord.stamped(rollout.service());
-        List<Probe<?>> probes = new ArrayList<>(List.of(state, stamped));
+
+        List<Probe<?>> probes = new ArrayList<>(List.of(state));
         probes.addAll(rollout.healthy().probes());
         Observations seen = fleet.observe(host, probes);
         if (seen.known(state, rollout.service()).filter(ServiceState::running).isEmpty()) {
@@ -64,6 +63,6 @@ record Turns(Site site, Fleet fleet, Graph graph) {
         if (rollout.healthy().judge().apply(seen).stream().noneMatch(Finding::blocks)) {
             return Standing.SERVING;
         }
-        return seen.get(stamped).isAbsent() ? Standing.DOWN : Standing.AILING;
+        return host.facts().served().contains(rollout.service()) ? Standing.AILING : Standing.DOWN;
     }
 }

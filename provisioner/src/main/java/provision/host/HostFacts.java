@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  * @param resolvers the name servers of /etc/resolv.conf
  * @param upstreamResolvers those that systemd-resolved forwards to
  * @param missingTools those without which a host cannot even be looked at properly
+ * @param served our services that have been healthy here at some time
  */
 public record HostFacts(
         String system,
@@ -29,7 +30,8 @@ public record HostFacts(
         List<String> routes,
         List<String> resolvers,
         List<String> upstreamResolvers,
-        List<String> missingTools) {
+        List<String> missingTools,
+        List<String> served) {
 
     /** A global IPv4 address on a link. */
     public record Address(String link, String ip, int prefix, int mtu) {}
@@ -54,7 +56,8 @@ public record HostFacts(
                 fields.all("route"),
                 fields.all("resolver"),
                 fields.all("upstream"),
-                fields.all("missing"));
+                fields.all("missing"),
+                fields.all("served"));
     }
 
     private static Address address(String line) {

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
  * What a host remembers of the cluster that it belongs to: the settings that must not drift under running services.
  *
  * @param address the address that this host's services are bound to
+ * @param apiHost the control-plane host whose apiserver it uses where there is no load balancer
  * @param etcd the address of each etcd member, by inventory name
  * @param controlPlane the address of each control-plane host, so that a run can go on while one is away
  */
@@ -17,6 +18,7 @@ public record HostRecord(
         String clusterId,
         String nodeName,
         String address,
+        String apiHost,
         Map<String, String> settings,
         Map<String, String> etcd,
         Map<String, String> controlPlane) {
@@ -43,11 +45,6 @@ public record HostRecord(
         return Probe.exists(FOLDER + "/verified");
     }
 
-    /** Present once the service has been found healthy with the inputs that it has. */
-    public static Probe<String> stamped(String service) {
-        return Probe.exists(FOLDER + "/stamps/" + service);
-    }
-
     public static HostRecord parse(String text) {
         Fields fields = Fields.parse(text, ' ');
         if (!fields.one("format").matches("\\d{1,6}") || fields.one("cluster").isEmpty()) {
@@ -58,14 +55,16 @@ public record HostRecord(
                 fields.one("cluster"),
                 fields.one("node"),
                 fields.one("address"),
+                fields.one("api"),
                 pairs(fields.all("setting")),
                 pairs(fields.all("etcd")),
                 pairs(fields.all("control-plane")));
     }
 
     public String render() {
-        return "format " + format + "\ncluster " + clusterId + "\nnode " + nodeName + "\naddress " + address + "\n"
-                + lines("setting", settings) + lines("etcd", etcd) + lines("control-plane", controlPlane);
+        return "format " + format + "\ncluster " + clusterId + "\nnode " + nodeName + "\naddress " + address + "\napi "
+                + apiHost + "\n" + lines("setting", settings) + lines("etcd", etcd)
+                + lines("control-plane", controlPlane);
     }
 
     private static Map<String, String> pairs(List<String> lines) {

@@ -36,7 +36,16 @@ public final class Kubectl {
 
     /** The pods in kube-system that have this label. */
     public static Probe<List<KubePod>> pods(String label, String value) {
-        String path = "/api/v1/namespaces/kube-system/pods?labelSelector=" + label + "%3D" + value;
+        return pods("labelSelector=" + label + "%3D" + value);
+    }
+
+    /** Likewise, without those that were evicted, which stay listed. */
+    public static Probe<List<KubePod>> livePods(String label, String value) {
+        return pods("fieldSelector=status.phase!%3DFailed&labelSelector=" + label + "%3D" + value);
+    }
+
+    private static Probe<List<KubePod>> pods(String query) {
+        String path = "/api/v1/namespaces/kube-system/pods?" + query;
         return Probe.of(
                         Script.of("kubectl", "get", "--raw", path),
                         text -> Documents.elements(Documents.parse(text).path("items"))

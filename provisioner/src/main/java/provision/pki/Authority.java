@@ -94,12 +94,30 @@ public final class Authority {
     /** A new key, certified for a year or until this authority ends. */
     public Credential issue(Identity identity, Clock clock) {
         KeyPair pair = Keys.newPair();
+        return new Credential(certify(pair.getPublic(), identity, clock), Pem.write(pair.getPrivate()));
+    }
+
+    /**
+     * A new certificate for the key that is held, if that is sound. Then one file changes, and no crash can leave a
+     * running daemon with a key and a certificate that do not match.
+     */
+    public Credential renew(Credential held, Identity identity, Clock clock) {
+        return Pem.certificate(held.certificate())
+                .map(X509Certificate::getPublicKey)
+                .filter(half -> Pem.key(held.key())
+                        .filter(own -> Keys.belongTogether(own, half))
+                        .isPresent())
+                .map(half -> new Credential(certify(half, identity, clock), held.key()))
+                .orElseGet(() -> issue(identity, clock));
+    }
+
+    private String certify(PublicKey holder, Identity identity, Clock clock) {
         Profile profile = new Profile(identity);
         X500Name issuer =
                 X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
         Instant now = clock.instant();
         try {
-            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), pair.getPublic(), now, endIfIssued(now))
+            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), holder, now, endIfIssued(now))
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
             byte[] keyId = certificate.getExtensionValue(Extension.subjectKeyIdentifier.getId());
@@ -109,7 +127,7 @@ public final class Authority {
                 draft.addExtension(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(id));
             }
             profile.addTo(draft);
-            return new Credential(sign(draft, key), Pem.write(pair.getPrivate()));
+            return sign(draft, key);
         } catch (IOException | OperatorCreationException e) {
             throw new IllegalStateException("cannot issue a certificate for " + identity.commonName(), e);
         }

@@ -20,6 +20,9 @@ public final class AddressChoice {
     private static final Pattern VIRTUAL =
             Pattern.compile("(cni|flannel|docker|br-|virbr|kube-|cali|cilium|tunl|nodelocal|podman|lxdbr).*");
 
+    /** What VirtualBox and QEMU give every guest behind their NAT: no other host can reach it. */
+    private static final String GUEST_NAT = "10.0.2.15";
+
     private AddressChoice() {}
 
     /**
@@ -34,6 +37,12 @@ public final class AddressChoice {
         if (node.flannelInterface() != null) {
             return named(node, facts, "flannel_interface", node.flannelInterface(), HostFacts.Address::link);
         }
+        Optional<HostFacts.Address> earlier = facts.addresses().stream()
+                .filter(address -> record.map(HostRecord::address).equals(Optional.of(address.ip())))
+                .findFirst();
+        if (earlier.isPresent()) {
+            return earlier.get();
+        }
         Set<String> taken = others.stream()
                 .flatMap(other -> other.addresses().stream())
                 .map(HostFacts.Address::ip)
@@ -42,16 +51,17 @@ public final class AddressChoice {
                 .filter(address -> !taken.contains(address.ip()))
                 .toList();
         Stream<HostFacts.Address> preferred = Stream.of(
-                        record.map(HostRecord::address),
                         Optional.ofNullable(node.accessIp()),
                         Optional.of(node.ssh().address()),
-                        facts.defaultAddress().map(HostFacts.Address::ip))
+                        facts.defaultAddress().map(HostFacts.Address::ip).filter(ip -> !ip.equals(GUEST_NAT)))
                 .flatMap(Optional::stream)
                 .flatMap(ip -> own.stream().filter(address -> address.ip().equals(ip)));
         Stream<HostFacts.Address> rest = own.stream()
                 .filter(address -> !VIRTUAL.matcher(address.link()).matches())
                 .sorted(Comparator.comparing(
-                        address -> taken.stream().noneMatch(new Cidr(address.ip(), address.prefix())::contains)));
+                                (HostFacts.Address address) -> address.ip().equals(GUEST_NAT))
+                        .thenComparing(address ->
+                                taken.stream().noneMatch(new Cidr(address.ip(), address.prefix())::contains)));
         return Stream.concat(preferred, rest)
                 .findFirst()
                 .orElseThrow(() ->

@@ -26,8 +26,11 @@ import provision.kube.Layout;
  * ones: the {@code certs} stage stores them on a control-plane host before it issues anything.
  */
 public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
-    private static final List<String> SIGNS =
-            List.of(Layout.certificate("apiserver"), Layout.certificate("kubelet"), Layout.certificate("etcd/server"));
+    private static final List<String> SIGNS = List.of(
+            Layout.certificate("apiserver"),
+            Layout.certificate("kubelet"),
+            Layout.certificate("etcd/server"),
+            Layout.kubeconfig("kubelet"));
 
     public static List<Probe<?>> probes(Node node) {
         List<Probe<?>> probes = new ArrayList<>();

@@ -19,8 +19,8 @@ import provision.host.ServiceSpec;
 
 /** A small file, owned by root. A secret one is never shown. */
 public record TextFile(String name, String mode, Secret content, boolean secret) implements Resource {
-    private static final Pattern CREDENTIAL =
-            Pattern.compile("(?i)(?<=://)[^/@\\s]+(?=@)|(?<=(?:password|secret|token)=)\\S+");
+    private static final Pattern CREDENTIAL = Pattern.compile(
+            "(?i)(?<=://)[^/@\\s]+(?=@)|(?<=(?:password|secret|token)=|(?:password|token|auth) = |(?:key-data|token): )\\S+");
 
     public static TextFile of(String path, String content) {
         return new TextFile(path, "644", new Secret(content), false);

@@ -36,7 +36,8 @@ record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
         Optional<Credential> held = content(seen, name())
                 .flatMap(certificate -> content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
         Optional<String> objection = held.flatMap(old -> wanted.authority().objection(old, wanted.identity(), clock));
-        Credential credential = held.filter(old -> objection.isEmpty())
+        Credential credential = held.map(
+                        old -> objection.isEmpty() ? old : wanted.authority().renew(old, wanted.identity(), clock))
                 .orElseGet(() -> wanted.authority().issue(wanted.identity(), clock));
         List<Change> changes =
                 new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));

@@ -79,7 +79,7 @@ final class NetworkStage implements Stage {
     private static Work flannel(Site site, Machine host) {
         return Services.flagsChecked(site, host, List.of(Component.FLANNELD))
                 .want(PodNetwork.flannelConfig(site))
-                .run(Services.of(site, host, Component.FLANNELD, NetworkHealth.flannelLease(host)))
+                .run(Services.of(site, host, Component.FLANNELD, NetworkHealth.flannelLease(site, host)))
                 .want(PodNetwork.flannelCni())
                 .expect(NetworkHealth.flannelRoutes(site, host));
     }

@@ -36,7 +36,8 @@ final class PrepareStage implements Stage {
 
     @Override
     public List<Need> needs() {
-        return List.of();
+        // Every run reads the control plane, so a run limited to other hosts still finds the cluster's id.
+        return List.of(Need.any("prepare", Role.CONTROL_PLANE));
     }
 
     @Override

@@ -35,4 +35,7 @@ done
 
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/resolv.conf 2>/dev/null
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
+for service in "$RECORDS"/served/*; do
+    [ ! -e "$service" ] || echo "served ${service##*/}"
+done
 exit 0

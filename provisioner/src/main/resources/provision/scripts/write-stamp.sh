@@ -2,6 +2,7 @@
 set -e
 stamp=$RECORDS/stamps/$1
 shift
-mkdir -p "$RECORDS/stamps"
-input_digests "$@" >"$RECORDS/stamp.new"
-mv -f "$RECORDS/stamp.new" "$stamp"
+mkdir -p "$RECORDS/stamps" "$RECORDS/served"
+: >"$RECORDS/served/${stamp##*/}"
+input_digests "$@" >"$RECORDS/stamps/.${stamp##*/}"
+mv -f "$RECORDS/stamps/.${stamp##*/}" "$stamp"

@@ -34,8 +34,15 @@ class AddressChoiceTest {
 
     @Test
     void takesTheDefaultRouteWhenSshGoesThroughNat() {
-        assertThat(choose(node(Sites.of(1, 1)), "address eth1 192.0.2.7/24 1500\n" + NAT, ""))
-                .isEqualTo("10.0.2.15");
+        assertThat(choose(node(Sites.of(1, 1)), "address eth1 192.0.2.7/24 1500\n" + NAT.replace(".15", ".16"), ""))
+                .isEqualTo("10.0.2.16");
+    }
+
+    @Test
+    void aLoneVagrantHostTakesTheAddressThatLaterOnesCanReach() {
+        assertThat(choose(node(Sites.of(1, 1)), NAT + "address eth1 192.0.2.7/24 1500", ""))
+                .isEqualTo("192.0.2.7");
+        assertThat(choose(node(Sites.of(1, 1)), NAT, "")).isEqualTo("10.0.2.15");
     }
 
     @Test

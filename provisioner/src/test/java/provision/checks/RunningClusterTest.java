@@ -1,0 +1,66 @@
+package provision.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import provision.diagnostic.Finding;
+import provision.testing.Recorded;
+import provision.testing.Sites;
+
+class RunningClusterTest {
+    private static final Sites BEFORE = Sites.of(1, 2);
+
+    private static Recorded running() {
+        return Recorded.answers()
+                .present("/member", "")
+                .present(".service", "")
+                .present("etcd --version", "etcd Version: 3.5.9")
+                .present("--version", "Kubernetes v1.34.1");
+    }
+
+    private static List<Finding> judge(Sites sites, Recorded answers) {
+        return answers.judgedBy(new RunningCluster(), sites.build(), "node1");
+    }
+
+    @Test
+    void aPatchReleaseMayChange() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running())).isEmpty();
+    }
+
+    @Test
+    void aMinorReleaseMayNot() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
+                .extracting(Finding::id, Finding::evidence)
+                .contains(tuple("version-change", "the host has 1.33.4; artifacts_dir has 1.34.3"));
+    }
+
+    @Test
+    void aRangeMayChangeOnlyUntilSomethingRuns() {
+        Sites changed = Sites.of(1, 2).with("kube_pods_subnet: 10.50.0.0/16").after(BEFORE);
+
+        assertThat(judge(changed, running())).extracting(Finding::id).containsExactly("cluster-setting");
+        assertThat(judge(changed, Recorded.answers().elseAbsent())).isEmpty();
+    }
+
+    @Test
+    void etcdIsNotStartedEmptyUnderAClusterThatHasServed() {
+        for (String service : List.of("etcd", "kube-apiserver")) {
+            Sites served = Sites.of(1, 2).facts("node1", "served " + service).after(BEFORE);
+
+            assertThat(judge(served, running().absent("/member")))
+                    .extracting(Finding::id)
+                    .containsExactly("etcd-data-lost");
+        }
+    }
+
+    @Test
+    void etcdsMembersMayNotChange() {
+        assertThat(new RunningCluster()
+                        .judgeTogether(Sites.of(2, 2).after(BEFORE).build(), Map.of()))
+                .extracting(Finding::id)
+                .containsExactly("etcd-members");
+    }
+}
