@@ -1,6 +1,7 @@
 package provision.checks;
 
 import java.util.List;
+import java.util.stream.Stream;
 import provision.plan.Check;
 
 /** The checks of preflight. */
@@ -8,6 +9,13 @@ public final class Checks {
     private Checks() {}
 
     public static List<Check> preflight() {
-        return List.of(new ArtifactsPresent(), new RunningCluster(), new ComponentFlags());
+        return Stream.of(
+                        HostChecks.all(),
+                        BinaryChecks.all(),
+                        LeftoverChecks.all(),
+                        NetworkChecks.all(),
+                        List.of(new RunningCluster(), new ComponentFlags()))
+                .<Check>flatMap(List::stream)
+                .toList();
     }
 }

@@ -1,0 +1,13 @@
+package provision.checks;
+
+import java.util.List;
+import provision.plan.Check;
+
+/** The network family of preflight checks. */
+final class NetworkChecks {
+    private NetworkChecks() {}
+
+    static List<Check> all() {
+        return List.of();
+    }
+}
