@@ -136,8 +136,8 @@ final class Session {
             open.gap().ifPresent(gap -> problem(gap, null));
         }
         Duration took = Duration.between(began, surroundings.clock().instant());
-        Summary summary =
-                new Summary(exitCode, errors, warnings, changed, took, next, open == null ? null : open.logFile());
+        Summary summary = new Summary(
+                mode, exitCode, errors, warnings, changed, took, next, open == null ? null : open.logFile());
         reports.forEach(report -> report.end(summary));
         reports.clear();
         ended = true;

@@ -60,6 +60,9 @@ public final class Engine {
 
     private Outcome run(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
         Instant start = clock.instant();
+        if (request.mode() == Request.Mode.STATUS) {
+            return status(request, reporter, parallel);
+        }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
         Survey survey = Survey.take(request, connector, artifacts, parallel, clock);
         Site site = survey.site();
@@ -96,6 +99,31 @@ public final class Engine {
         }
         Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
         return stages(run, graph, turns, parallel);
+    }
+
+    /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
+    private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
+        Survey survey = Survey.take(request, connector, artifacts, parallel, clock);
+        Site site = survey.site();
+        List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
+        findings.addAll(survey.findings());
+        reporter.found(
+                new Task(PREFLIGHT, null),
+                findings.stream()
+                        .map(finding -> finding.then() == null ? finding.then("provision status") : finding)
+                        .toList());
+        // Without the cluster's keys, every certificate would look wrong.
+        boolean keysKnown = !site.with(Role.CONTROL_PLANE).isEmpty()
+                && survey.findings().stream()
+                        .noneMatch(finding -> finding.blocks()
+                                && (finding.host() == null || site.machines().containsKey(finding.host())));
+        if (!keysKnown) {
+            return Outcome.FAILED;
+        }
+        Fleet fleet = new Fleet(site, survey.shells());
+        Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
+        boolean passes = new Audit(run, new Graph(request), parallel).passes();
+        return passes && findings.stream().noneMatch(Finding::blocks) ? Outcome.DONE : Outcome.FAILED;
     }
 
     private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel)

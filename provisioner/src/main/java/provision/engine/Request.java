@@ -34,6 +34,7 @@ public record Request(
     public enum Mode {
         PREFLIGHT,
         DRY_RUN,
+        STATUS,
         APPLY
     }
 }

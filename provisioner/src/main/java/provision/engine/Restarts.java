@@ -61,10 +61,17 @@ record Restarts(Machine host, List<Service> services) {
 
     private boolean stale(Service service, ServiceState state, Observations seen, Set<String> planned) {
         return !Collections.disjoint(planned, service.allInputs(host.init()))
-                || !seen.known(staleInputs(service), service.name())
-                        .map(String::isEmpty)
-                        .orElse(false)
+                || staleSince(service, seen).isPresent()
                 || !matches(service, state);
+    }
+
+    /** Why a running service cannot be trusted to use the files that it has now; empty if it can. */
+    Optional<String> staleSince(Service service, Observations seen) {
+        return seen.known(staleInputs(service), service.name())
+                .map(paths -> paths.isEmpty()
+                        ? Optional.<String>empty()
+                        : Optional.of("changed: " + paths.replace("\n", ", ")))
+                .orElse(Optional.of("the last run that changed its files did not see it restarted and healthy"));
     }
 
     private Probe<String> staleInputs(Service service) {

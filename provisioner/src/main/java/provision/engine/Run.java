@@ -1,13 +1,16 @@
 package provision.engine;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import provision.plan.Machine;
 import provision.plan.Site;
 
 /**
  * What the tasks of one run share.
  *
- * @param planned in a dry run, the files that would have been written so far, by host
+ * @param planned where nothing is changed, the files that would have been written so far, by host
  */
 record Run(
         Request request,
@@ -20,6 +23,18 @@ record Run(
 
     boolean dry() {
         return request.mode() != Request.Mode.APPLY;
+    }
+
+    /** A stage of the whole cluster works through a control-plane host. */
+    Machine hostOf(Task task) {
+        return task.host() == null
+                ? fleet.apiHost()
+                : Objects.requireNonNull(site.machines().get(task.host()));
+    }
+
+    void plan(Machine host, String path) {
+        planned.computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet())
+                .add(path);
     }
 
     Waiter waiter() {

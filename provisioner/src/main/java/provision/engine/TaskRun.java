@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
@@ -46,9 +45,7 @@ final class TaskRun {
         this.run = run;
         this.task = task;
         this.stage = stage;
-        this.host = task.host() == null
-                ? run.fleet().apiHost()
-                : Objects.requireNonNull(run.site().machines().get(task.host()));
+        this.host = run.hostOf(task);
         this.serving = serving;
     }
 
@@ -155,9 +152,7 @@ final class TaskRun {
     private void announce(String description, String diff, String path) {
         changed = true;
         if (run.dry()) {
-            run.planned()
-                    .computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet())
-                    .add(path);
+            run.plan(host, path);
         }
         run.reporter().emit(new Event.Changed(task.stage(), task.host(), description, diff));
     }
@@ -232,8 +227,7 @@ final class TaskRun {
             throw failure;
         }
         apply(trial.cleanUp());
-        // Traffic among some of the hosts proves nothing of the rest, so a limited run leaves the next one to do it
-        // all.
+        // Traffic among some of the hosts proves nothing of the rest, so only a whole run counts.
         boolean whole = hosts.size() == run.site().cluster().nodes().size();
         for (Machine each : whole ? hosts : List.<Machine>of()) {
             run.fleet().apply(each, Change.of("record that the cluster was verified", Script.of("write-verified")));

@@ -33,7 +33,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 public final class Authority {
     private static final Duration OWN_LIFE = Duration.ofDays(3650);
     private static final Duration ISSUED_LIFE = Duration.ofDays(365);
-    private static final Duration RENEW_WITHIN = Duration.ofDays(30);
+    public static final Duration RENEW_WITHIN = Duration.ofDays(30);
     /** Covers a host whose clock was set to local time in the wrong zone. */
     private static final Duration BACKDATE = Duration.ofDays(1);
 

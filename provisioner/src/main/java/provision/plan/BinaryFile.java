@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import provision.artifacts.Binary;
+import provision.diagnostic.Finding;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -30,5 +31,20 @@ public record BinaryFile(String name, Binary source) implements Resource {
                 .creating(held.isEmpty())
                 .writing(name, "")
                 .reading(() -> Files.newInputStream(source.path())));
+    }
+
+    @Override
+    public List<Finding> drift(Observations seen) {
+        Optional<String> other = seen.known(FileState.probe(name), name)
+                .map(FileState::sha256)
+                .filter(sum -> !sum.equals(source.sha256()));
+        return other.map(
+                        sum -> List.of(
+                                Finding.error("drift", name + " is not the binary in artifacts_dir")
+                                        .seen("sha256 " + sum + " on the host\nsha256 " + source.sha256() + " in "
+                                                + source.path())
+                                        .fix(
+                                                "let `up` replace it; to keep the host's, name a copy of it under `artifacts` in the inventory")))
+                .orElseGet(() -> Resource.super.drift(seen));
     }
 }

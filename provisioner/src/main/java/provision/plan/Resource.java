@@ -1,6 +1,8 @@
 package provision.plan;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
 
@@ -13,4 +15,19 @@ public interface Resource {
 
     /** What would make it so; nothing if it already is. */
     List<Change> compare(Observations seen);
+
+    /** The same comparison, as {@code status} reports it. */
+    default List<Finding> drift(Observations seen) {
+        List<Change> changes = compare(seen);
+        if (changes.isEmpty()) {
+            return List.of();
+        }
+        boolean missing = changes.stream().anyMatch(Change::creates);
+        return List.of(Finding.error("drift", name() + (missing ? " is missing" : " is not as the inventory describes"))
+                .seen(changes.stream()
+                        .map(change -> "`up` would " + change.description()
+                                + (missing || change.diff().isEmpty() ? "" : "\n" + change.diff()))
+                        .collect(Collectors.joining("\n")))
+                .fix("let `up` put it right; to keep a change made by hand, move it into the inventory first"));
+    }
 }

@@ -3,6 +3,7 @@ package provision.report;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import provision.engine.Request;
 
 /**
  * How a command ended.
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param log the run's log, if it has one
  */
 public record Summary(
+        Request.Mode mode,
         int exitCode,
         int errors,
         int warnings,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.engine.Event;
 import provision.engine.Outcome;
+import provision.engine.Request;
 import provision.engine.Result;
 import provision.engine.Task;
 
@@ -109,7 +110,7 @@ public final class TextReport implements Report {
         }
         if (ran || summary.exitCode() == Outcome.INTERRUPTED.exitCode()) {
             blank();
-            print(verdict(summary.exitCode()) + " (" + count(summary.errors(), "error") + ", "
+            print(verdict(summary.mode(), summary.exitCode()) + " (" + count(summary.errors(), "error") + ", "
                     + count(summary.warnings(), "warning") + ", " + seconds(summary.took()) + ").");
             if (summary.exitCode() != 0 && summary.log() != null) {
                 print("Log:  " + summary.log());
@@ -181,12 +182,17 @@ public final class TextReport implements Report {
         preflightResults.clear();
     }
 
-    private String verdict(int exitCode) {
+    private String verdict(Request.Mode mode, int exitCode) {
         if (exitCode == Outcome.INTERRUPTED.exitCode()) {
             return "Interrupted";
         }
         if (exitCode == Outcome.REFUSED.exitCode()) {
             return "Stopped in preflight; no host was changed";
+        }
+        if (mode == Request.Mode.STATUS) {
+            return exitCode == 0
+                    ? "Healthy, and as the inventory describes"
+                    : "Unhealthy or drifted; nothing was changed";
         }
         if (exitCode != 0) {
             return "Failed";

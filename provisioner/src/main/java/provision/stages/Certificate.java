@@ -1,15 +1,19 @@
 package provision.stages;
 
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import provision.components.Identities;
+import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.Layout;
+import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.plan.Change;
 import provision.plan.Resource;
@@ -45,6 +49,24 @@ record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
                 .map(change -> objection.map(change::because).orElse(change))
                 .forEach(changes::add);
         return changes;
+    }
+
+    @Override
+    public List<Finding> drift(Observations seen) {
+        List<Finding> drift = Resource.super.drift(seen);
+        Instant now = clock.instant();
+        return content(seen, name())
+                .flatMap(certificate -> Authority.expiry(certificate.reveal()))
+                .filter(end -> !drift.isEmpty() && end.isBefore(now.plus(Authority.RENEW_WITHIN)))
+                .map(end -> List.of(Finding.error(
+                                "certificate-expiry",
+                                name() + (end.isAfter(now) ? " is about to expire" : " has expired"))
+                        .seen("it ends at " + end
+                                + (end.isAfter(now)
+                                        ? ", in " + Duration.between(now, end).toDays() + " days"
+                                        : ""))
+                        .fix("`up` renews it, and restarts the service that uses it")))
+                .orElse(drift);
     }
 
     private static Optional<Secret> content(Observations seen, String path) {

@@ -3,6 +3,7 @@ package provision.stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import provision.checks.CertificateLife;
 import provision.cluster.Role;
 import provision.components.Identities;
 import provision.components.Kubeconfigs;
@@ -51,7 +52,8 @@ final class CertsStage implements Stage {
                 resources.add(Kubeconfigs.daemon(site, host, issued.name()));
             }
         }
-        return Work.NONE.want(resources);
+        Work work = host.is(Role.CONTROL_PLANE) ? Work.NONE.expect(CertificateLife.authorities(site)) : Work.NONE;
+        return work.want(resources);
     }
 
     private static List<Resource> authorities(Trust trust, Machine host) {

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.engine.Event;
+import provision.engine.Request;
 import provision.engine.Result;
 
 class TextReportTest {
@@ -26,7 +27,7 @@ class TextReportTest {
         report.event(new Event.Found("preflight", AUTH.on("node10")));
         report.event(new Event.Found("preflight", AUTH.on("node2")));
         assertThat(text).isEmpty();
-        report.end(new Summary(3, 2, 0, 0, Duration.ofMillis(2100), "provision up", null));
+        report.end(new Summary(Request.Mode.APPLY, 3, 2, 0, 0, Duration.ofMillis(2100), "provision up", null));
         assertThat(text).hasToString("""
                 error[ssh-auth-method]: sshd accepts no passwords
                   hosts: node2, node10
@@ -67,7 +68,7 @@ class TextReportTest {
         report.event(new Event.Changed("node", "b", "write /b", ""));
         report.event(new Event.Finished("node", "b", Result.WOULD_CHANGE, Duration.ZERO, ""));
         report.event(new Event.Finished("node", "a", Result.WOULD_CHANGE, Duration.ZERO, ""));
-        report.end(new Summary(0, 0, 0, 0, Duration.ZERO, null, null));
+        report.end(new Summary(Request.Mode.APPLY, 0, 0, 0, 0, Duration.ZERO, null, null));
         assertThat(text).hasToString("""
                 would-change node           b  0.0s
                     write /b

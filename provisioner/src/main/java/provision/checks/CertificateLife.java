@@ -1,0 +1,56 @@
+package provision.checks;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import provision.diagnostic.Finding;
+import provision.kube.Layout;
+import provision.pki.Authority;
+import provision.plan.Expectation;
+import provision.plan.Site;
+
+/** The end of the authorities, which no run can push back. */
+public final class CertificateLife {
+    private static final Duration NOTICE = Duration.ofDays(180);
+
+    private CertificateLife() {}
+
+    public static Expectation authorities(Site site) {
+        Map<String, Authority> authorities = new TreeMap<>(Map.of(
+                Layout.CA,
+                site.trust().cluster(),
+                Layout.ETCD_CA,
+                site.trust().etcd(),
+                Layout.FRONT_PROXY_CA,
+                site.trust().frontProxy()));
+        return Expectation.of(
+                "the authorities to be valid",
+                List.of(),
+                seen -> authorities.entrySet().stream()
+                        .flatMap(entry ->
+                                Authority.expiry(entry.getValue().credential().certificate())
+                                        .flatMap(end -> judge(
+                                                Layout.certificate(entry.getKey()),
+                                                end,
+                                                site.clock().instant()))
+                                        .stream())
+                        .toList());
+    }
+
+    static Optional<Finding> judge(String path, Instant end, Instant now) {
+        if (end.isAfter(now.plus(NOTICE))) {
+            return Optional.empty();
+        }
+        Finding finding = end.isAfter(now)
+                ? Finding.warning(
+                        "certificate-expiry",
+                        "the authority " + path + " is near its end, and every certificate ends with it")
+                : Finding.error("certificate-expiry", "the authority " + path + " has expired");
+        return Optional.of(finding.seen("it ends at " + end + "; it is now " + now)
+                .fix("sign it anew with its own key (openssl x509 -in CRT -signkey KEY -days 3650), put that on every"
+                        + " control-plane host, and run `up`"));
+    }
+}

@@ -1,0 +1,189 @@
+package provision.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.plan.Diagnosis;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Resource;
+import provision.plan.Service;
+import provision.plan.Stage;
+import provision.plan.Step;
+import provision.plan.TextFile;
+import provision.plan.Work;
+
+/** Walks one stage's work on one host, and reports every difference where a run would act or stop. */
+final class TaskAudit {
+    /** Enough to get over one slow answer, where a run waits for a start. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Run run;
+    private final Task task;
+    private final Stage stage;
+    private final Machine host;
+    private final boolean apiAnswers;
+    private final List<Finding> findings = new ArrayList<>();
+    private boolean neededApi;
+    private String skipped = "";
+
+    TaskAudit(Run run, Task task, Stage stage, boolean apiAnswers) {
+        this.run = run;
+        this.task = task;
+        this.stage = stage;
+        this.host = run.hostOf(task);
+        this.apiAnswers = apiAnswers;
+    }
+
+    Result execute() {
+        Instant start = run.site().clock().instant();
+        run.reporter().emit(new Event.Started(task.stage(), task.host()));
+        try {
+            walk(stage.describe(run.site(), host));
+        } catch (Failure undescribed) {
+            undescribed
+                    .findings()
+                    .forEach(finding -> findings.add(Finding.unknown(
+                                    finding.id(), "stage " + task.stage() + " was not checked: " + finding.message())
+                            .seen(finding.evidence())
+                            .fix(finding.fix())));
+            skipped = "it could not be described";
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Result.FAILED;
+        }
+        List<Finding> judged = run.reporter().waive(findings).stream()
+                .map(finding -> finding.blocks() && finding.then() == null ? finding.then("provision up") : finding)
+                .toList();
+        run.reporter().failed(task, judged);
+        Result result = Result.OK;
+        String reason = "";
+        if (judged.stream().anyMatch(Finding::blocks)) {
+            result = Result.FAILED;
+        } else if (neededApi || !skipped.isEmpty()) {
+            result = neededApi ? Result.BLOCKED : Result.SKIPPED;
+            reason = neededApi ? "no apiserver answers" : skipped;
+        }
+        Duration took = Duration.between(start, run.site().clock().instant());
+        run.reporter().emit(new Event.Finished(task.stage(), task.host(), result, took, reason));
+        return result;
+    }
+
+    private void walk(Work work) throws InterruptedException {
+        for (Step step : work.steps()) {
+            try {
+                inspect(step);
+            } catch (Failure failure) {
+                findings.addAll(failure.findings());
+                // The later steps rest on this one, and would only repeat its failure.
+                return;
+            }
+        }
+    }
+
+    private void inspect(Step step) throws InterruptedException {
+        if (step instanceof Step.Converge converge) {
+            compare(converge.resources());
+        } else if (step instanceof Step.Run services) {
+            services(services.services());
+        } else if (step instanceof Step.Expect expect) {
+            check(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
+        } else if (step instanceof Step.Then then && observable(then.probes())) {
+            walk(then.next().apply(run.fleet().observe(host, then.probes())));
+        } else if (step instanceof Step.Trial) {
+            skipped = "test pods are a change; `up --stage " + task.stage() + "` runs them";
+        } else if (step instanceof Step.Skip skip) {
+            findings.addAll(skip.findings());
+            skipped = skip.reason();
+        }
+    }
+
+    private boolean observable(List<Probe<?>> probes) {
+        boolean observable = apiAnswers || probes.stream().noneMatch(Probe::onApi);
+        neededApi |= !observable;
+        return observable;
+    }
+
+    private void compare(List<? extends Resource> all) {
+        List<? extends Resource> resources =
+                all.stream().filter(resource -> observable(resource.probes())).toList();
+        Observations seen = run.fleet()
+                .observe(
+                        host,
+                        resources.stream()
+                                .flatMap(resource -> resource.probes().stream())
+                                .toList());
+        for (Resource resource : resources) {
+            List<Finding> drift = resource.drift(seen);
+            if (!drift.isEmpty()) {
+                run.plan(host, resource.name());
+                findings.addAll(drift);
+            }
+        }
+    }
+
+    private void check(Machine place, Expectation expectation) throws InterruptedException {
+        if (observable(expectation.probes())) {
+            run.waiter()
+                    .await(task, place, expectation.within(Collections.min(List.of(expectation.patience(), PATIENCE))));
+        }
+    }
+
+    private void services(List<Service> services) throws InterruptedException {
+        compare(services.stream()
+                .map(service -> TextFile.definition(host.init(), service.spec()))
+                .toList());
+        Restarts restarts = new Restarts(host, services);
+        Observations seen = run.fleet().observe(host, restarts.probes());
+        List<Finding> failures = new ArrayList<>();
+        for (Service service : services) {
+            try {
+                service(service, restarts, seen);
+            } catch (Failure failure) {
+                failures.addAll(failure.findings());
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw new Failure(failures);
+        }
+    }
+
+    private void service(Service service, Restarts restarts, Observations seen) throws InterruptedException {
+        Optional<ServiceState> state = seen.known(host.init().state(service.name()), service.name());
+        Diagnosis diagnosis = service.ready().diagnosis();
+        if (diagnosis != null && state.filter(ServiceState::running).isEmpty()) {
+            throw new Failure(run.vigil().explain(diagnosis, List.of()));
+        }
+        check(host, service.ready());
+        // Where one of its files has drifted, that finding has said it all.
+        if (Collections.disjoint(run.planned().getOrDefault(host.name(), Set.of()), service.allInputs(host.init()))) {
+            check(host, restarts.runsAsDescribed(service));
+            restarts.staleSince(service, seen)
+                    .ifPresent(reason -> findings.add(
+                            Finding.error("drift", service.name() + " has not been restarted since its files changed")
+                                    .seen(reason)
+                                    .fix("`up` restarts it")));
+        }
+        state.filter(running -> !running.enabled())
+                .ifPresent(running ->
+                        findings.add(Finding.error("drift", service.name() + " will not start at the next boot")
+                                .seen(service.name() + " is " + running.summary() + ", and not enabled")
+                                .fix("`up` enables it, without a restart")));
+        state.filter(running -> running.restarts() > 0)
+                .ifPresent(running -> findings.add(Finding.info(
+                                "service-respawned", service.name() + " is healthy, but has died since it was started")
+                        .seen(service.name() + " is " + running.summary())
+                        .fix("once or twice at boot is normal; if the count grows, read `"
+                                + host.init().logCommand(service.name()) + "`")));
+    }
+}
