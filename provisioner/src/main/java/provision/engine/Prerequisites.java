@@ -1,11 +1,12 @@
 package provision.engine;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,14 +41,26 @@ final class Prerequisites {
 
     List<Finding> check(Parallel parallel) throws InterruptedException {
         Map<Task, Set<Task>> gaps = parallel.map(graph.selected(), this::unmet);
+        Map<String, Set<Task>> byStage = new LinkedHashMap<>();
+        gaps.forEach((task, unmet) -> byStage.computeIfAbsent(task.stage(), stage -> new LinkedHashSet<>())
+                .addAll(unmet));
         List<Finding> findings = new ArrayList<>();
         Set<Task> reported = new HashSet<>();
-        gaps.forEach((task, unmet) -> {
+        byStage.forEach((stage, unmet) -> {
             if (reported.addAll(unmet)) {
-                findings.add(finding(task, unmet));
+                findings.add(finding(stage, unmet));
             }
         });
         return findings;
+    }
+
+    /** Where a stage has not been done, with what shows that on the first such host. */
+    private String evidence(String stage, Set<Task> unmet) {
+        List<Task> tasks =
+                unmet.stream().filter(task -> task.stage().equals(stage)).toList();
+        String hosts = tasks.stream().map(Task::host).filter(Objects::nonNull).collect(Collectors.joining(", "));
+        return stage + (hosts.isEmpty() ? "" : " on " + hosts) + ": "
+                + lack(tasks.get(0)).orElse("");
     }
 
     private Set<Task> unmet(Task task) {
@@ -123,7 +136,7 @@ final class Prerequisites {
                 .isPresent();
     }
 
-    private Finding finding(Task task, Set<Task> unmet) {
+    private Finding finding(String stage, Set<Task> unmet) {
         List<String> stages = graph.stageNames().stream()
                 .filter(name -> unmet.stream().anyMatch(other -> other.stage().equals(name)))
                 .toList();
@@ -133,13 +146,8 @@ final class Prerequisites {
                 .distinct()
                 .toList();
         Finding finding = Finding.error(
-                        "stage-order", "stage " + task.stage() + " needs " + String.join(", ", stages) + " first")
-                .on(task.host())
-                .seen(unmet.stream()
-                        .sorted(Comparator.comparing(other -> stages.indexOf(other.stage())))
-                        .map(other -> other.stage() + (other.host() == null ? "" : " on " + other.host()) + ": "
-                                + lack(other).orElse(""))
-                        .collect(Collectors.joining("\n")));
+                        "stage-order", "stage " + stage + " needs " + String.join(", ", stages) + " first")
+                .seen(stages.stream().map(name -> evidence(name, unmet)).collect(Collectors.joining("\n")));
         return finding.fix(
                         outside.isEmpty()
                                 ? "run those stages too, or all of `up`, which leaves alone what is already done"
