@@ -137,7 +137,13 @@ final class Cli {
                 "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
                 "3 preflight found errors and nothing was changed, 130 interrupted."
             },
-            subcommands = {UpCommand.class, PreflightCommand.class, RetryCommand.class, StagesCommand.class})
+            subcommands = {
+                UpCommand.class,
+                PreflightCommand.class,
+                RetryCommand.class,
+                StagesCommand.class,
+                StatusCommand.class
+            })
     static final class Root {
         @Option(
                 names = {"-h", "--help"},
