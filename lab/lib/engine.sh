@@ -18,7 +18,7 @@ launch_dockerd() {
 }
 
 start_engine() {
-  local answer began=$SECONDS
+  local answer began
   answer=$(timeout 20 docker version 2>&1) && return
   [[ ${answer,,} != *"permission denied"* ]] ||
     die "a Docker engine runs, but $(id -un) may not use it. Join the docker group, or run this as root"
@@ -32,8 +32,9 @@ start_engine() {
   elif ! runs dockerd /var/run/docker.pid; then
     launch_dockerd
   fi
+  began=$SECONDS
   until engine_answers; do
-    if ((SECONDS - began > 120)) || { ((SECONDS - began > 10)) && ! runs dockerd /var/run/docker.pid; }; then
+    if ((SECONDS - began > 120)) || { ((SECONDS - began > 30)) && ! runs dockerd /var/run/docker.pid; }; then
       tail -n 20 "$CACHE/dockerd.log" >&2 || true
       docker version >&2 || true
       die "the Docker engine does not answer"
