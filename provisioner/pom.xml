@@ -13,6 +13,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <e2e.excludedTags>slow</e2e.excludedTags>
   </properties>
 
   <dependencies>
@@ -128,6 +129,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoTests>true</failIfNoTests>
+          <excludedGroups>${e2e.excludedTags}</excludedGroups>
           <environmentVariables>
             <!-- The reaper and the start-up checks pull images from a registry; lab/hosts cleans up instead. -->
             <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
@@ -205,6 +207,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Whoever names a class wants all of it, the slow tests too. -->
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <e2e.excludedTags/>
+      </properties>
+    </profile>
     <profile>
       <!-- Lint and type checks are on unless -Dquick is given, as the launcher does. -->
       <id>lint</id>
