@@ -92,7 +92,7 @@ public final class ApiHealth {
             }
             List<String> served = lists.stream().flatMap(List::stream).toList();
             List<String> missing = Identities.apiserverNames(site, host).stream()
-                    .filter(name -> !served.contains(name) && !name.contains(":"))
+                    .filter(name -> !name.contains(":") && served.stream().noneMatch(each -> covers(each, name)))
                     .toList();
             return missing.isEmpty()
                     ? List.of()
@@ -104,6 +104,11 @@ public final class ApiHealth {
                                     "issue it anew with the certs stage; a certificate of your own (--tls-cert-file) needs these names too")
                             .then("provision up"));
         });
+    }
+
+    /** As TLS clients match: without regard to case, and with a wildcard for one label. */
+    private static boolean covers(String served, String name) {
+        return served.equalsIgnoreCase(name) || served.equalsIgnoreCase(name.replaceFirst("^[^.]+", "*"));
     }
 
     public static Expectation listedInService(Site site, Machine host) {
@@ -121,6 +126,12 @@ public final class ApiHealth {
                     // Whoever turns the reconciler off may list a load balancer instead.
                     if (listed.contains(address) || (unmaintained && !listed.isEmpty())) {
                         return List.of();
+                    }
+                    if (answer.isUnknown() && !answer.reason().contains("(NotFound)")) {
+                        return List.of(Finding.error(
+                                        "apiserver-endpoints", "the kubernetes Service's endpoints could not be read")
+                                .seen(answer.reason())
+                                .fix("read `" + host.init().logCommand(Component.APISERVER.binary()) + "`"));
                     }
                     return List.of(Finding.error(
                                     "apiserver-endpoints",

@@ -31,9 +31,22 @@ public final class EtcdHealth {
                         "etcd to have a leader",
                         List.of(status),
                         seen -> trouble(seen.get(status))
-                                .map(reason -> List.of(ServiceHealth.notReady("etcd", reason)))
+                                .map(reason -> List.of(
+                                        ServiceHealth.notReady("etcd", reason).fix(remedy(reason))))
                                 .orElse(List.of()))
                 .within(ServiceHealth.PATIENCE);
+    }
+
+    /** Empty where the member's own log is the best guide. */
+    private static String remedy(String trouble) {
+        if (trouble.contains("NOSPACE")) {
+            return "the database has reached its quota and takes no writes: run `etcdctl compact REVISION`, `etcdctl defrag` and"
+                    + " `etcdctl alarm disarm`, or raise --quota-backend-bytes in etcd_extra_args and then disarm";
+        }
+        return trouble.contains("no leader")
+                ? "a majority of the members must run and reach each other on TCP " + Ports.ETCD_PEER
+                        + ": start those that are down, and open that port between them"
+                : "";
     }
 
     public static Expectation members(Site site) {
@@ -41,21 +54,28 @@ public final class EtcdHealth {
         Set<String> expected = site.addresses(Role.ETCD).values().stream()
                 .map(address -> Ports.url(address, Ports.ETCD_PEER))
                 .collect(Collectors.toCollection(TreeSet::new));
-        return Expectation.of("etcd to list its members", List.of(members), seen -> {
-                    Observation<Set<String>> actual = seen.get(members);
-                    return actual.value().equals(Optional.of(expected))
-                            ? List.of()
-                            : List.of(
-                                    Finding.error("etcd-members", "etcd's members are not those of the inventory")
-                                            .seen("etcd has "
-                                                    + actual.value()
-                                                            .map(Set::toString)
-                                                            .orElse(actual.reason()) + "; the inventory has "
-                                                    + expected)
-                                            .fix(
-                                                    "make the etcd group list exactly the members, or take a stray one out with `etcdctl member remove`"));
-                })
+        return Expectation.of(
+                        "etcd to list its members", List.of(members), seen -> compare(seen.get(members), expected))
                 .within(Duration.ofSeconds(10));
+    }
+
+    private static List<Finding> compare(Observation<Set<String>> actual, Set<String> expected) {
+        if (actual.value().isEmpty()) {
+            return List.of(Finding.error("etcd-members", "etcd's members could not be listed")
+                    .seen(actual.reason())
+                    .fix("etcd answered a moment ago, so look in its log for a restart, a lost leader or a slow disk"));
+        }
+        Set<String> members = actual.value().get();
+        if (members.equals(expected)) {
+            return List.of();
+        }
+        return List.of(Finding.error("etcd-members", "etcd's members are not those of the inventory")
+                .seen("etcd has " + members + "; the inventory has " + expected)
+                .fix(
+                        members.containsAll(expected)
+                                ? "add the other member's host to the etcd group; or, if it is a stray, take its id from"
+                                        + " `etcdctl member list` and run `etcdctl member remove ID`"
+                                : "make the etcd group list exactly the members: `up` does not add or move any"));
     }
 
     /** With one or two members every restart is an outage, so there is no quorum to protect. */

@@ -69,6 +69,13 @@ public final class NetworkHealth {
                         return List.of(ServiceHealth.notReady(
                                 Component.FLANNELD.binary(), seen.get(health).reason()));
                     }
+                    String unread =
+                            (seen.get(lease).reason() + "\n" + seen.get(node).reason()).strip();
+                    if (!unread.isEmpty()) {
+                        return List.of(
+                                Finding.error("flannel-lease", "flanneld's lease could not be compared with its node")
+                                        .seen(unread));
+                    }
                     String held = seen.get(lease)
                             .value()
                             .map(file ->
@@ -101,8 +108,9 @@ public final class NetworkHealth {
                                                 !node.annotation(BACKEND).isEmpty())
                                         .toList())
                                 .map(announced -> missing(unrouted(announced, seen)))
-                                .orElseGet(() -> missing(List.of("the nodes, which could not be listed: "
-                                        + seen.get(Kubectl.nodes()).reason()))))
+                                .orElseGet(() ->
+                                        List.of(Finding.error("pod-routes", "the nodes to route to could not be listed")
+                                                .seen(seen.get(Kubectl.nodes()).reason()))))
                 .within(Duration.ofSeconds(30))
                 .explainedBy(ServiceDiagnosis.of(site, host, Component.FLANNELD.binary()));
     }

@@ -72,8 +72,9 @@ public final class NodeHealth {
                         seen -> seen.get(probe)
                                 .value()
                                 .map(node -> judge(node, expected))
-                                .orElseGet(
-                                        () -> List.of(notReady(seen.get(probe).reason()))))
+                                .orElseGet(() ->
+                                        List.of(Finding.error("node-not-ready", "the node's state could not be read")
+                                                .seen(seen.get(probe).reason()))))
                 .within(ServiceHealth.PATIENCE)
                 .givingUpWhen(seen -> seen.get(probe)
                         .value()
@@ -86,10 +87,14 @@ public final class NodeHealth {
         if (node.notReady().isPresent()) {
             return List.of(notReady(node.notReady().get()));
         }
-        if (!node.address().equals(expected)) {
-            return List.of(Finding.error("node-address", "the node reports another address than the one it was given")
-                    .seen("InternalIP is " + node.address() + ", not " + expected)
-                    .fix("look for a second machine that uses the same node name"));
+        // --node-ip may name an address of each family, or none in particular.
+        List<String> given = List.of(expected.split(",", -1));
+        if (!given.contains(node.address()) && !given.contains("0.0.0.0") && !given.contains("::")) {
+            return List.of(
+                    Finding.error("node-address", "the node reports another address than the one it was given")
+                            .seen("InternalIP is " + node.address() + ", not " + expected)
+                            .fix(
+                                    "remove any --node-ip that overrides ours (`systemctl cat kubelet`), and stop the kubelet of any other machine with this node name"));
         }
         return node.pressures().stream()
                 .map(pressure -> Finding.warning(
@@ -100,6 +105,12 @@ public final class NodeHealth {
     }
 
     private static Finding notReady(String reason) {
-        return Finding.error("node-not-ready", "the node does not turn Ready").seen(reason);
+        return Finding.error("node-not-ready", "the node does not turn Ready")
+                .seen(reason)
+                .fix(
+                        reason.contains("NetworkPluginNotReady")
+                                ? "containerd has loaded no pod network: `up --stage network` writes its file in /etc/cni/net.d;"
+                                        + " move away any other file there that sorts before it"
+                                : "");
     }
 }

@@ -69,10 +69,10 @@ public final class PodHealth {
     }
 
     private static Expectation waitFor(
-            String what, Probe<List<KubePod>> pods, List<Probe<?>> more, Predicate<Observations> done) {
+            String what, Probe<List<KubePod>> pods, List<Probe<JsonNode>> more, Predicate<Observations> done) {
         Probe<JsonNode> events = Kubectl.get("/api/v1/namespaces/kube-system/events?fieldSelector=type%3DWarning");
         List<Probe<?>> probes =
-                Stream.concat(Stream.of(pods, events), more.stream()).toList();
+                Stream.<Probe<?>>concat(Stream.of(pods, events), more.stream()).toList();
         return Expectation.of(what + " to run", probes, seen -> {
                     if (done.test(seen)) {
                         return List.of();
@@ -84,12 +84,7 @@ public final class PodHealth {
                             .map(pod -> pod.summary() + lastWarning(pod, seen.get(events)))
                             .collect(Collectors.joining("\n"));
                     return List.of(Finding.error("pod-not-running", what + " did not start")
-                            .seen(
-                                    !evidence.isEmpty()
-                                            ? evidence
-                                            : seen.get(pods).isUnknown()
-                                                    ? seen.get(pods).reason()
-                                                    : "no pod was created")
+                            .seen(evidence.isEmpty() ? withoutWaitingPods(seen, pods, more) : evidence)
                             .fix(
                                     "mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
                                             + " and in the logs of kubelet and containerd on its node"));
@@ -97,6 +92,25 @@ public final class PodHealth {
                 .within(PATIENCE)
                 .givingUpWhen(seen ->
                         seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));
+    }
+
+    /** Where no pod is to blame, an answer is missing, or the pods were never made. A Deployment's conditions say why. */
+    private static String withoutWaitingPods(
+            Observations seen, Probe<List<KubePod>> pods, List<Probe<JsonNode>> owners) {
+        if (seen.get(pods).isUnknown()) {
+            return "the pods could not be listed: " + seen.get(pods).reason();
+        }
+        int ready = seen.get(pods).value().map(List::size).orElse(0);
+        Stream<String> reasons = owners.stream()
+                .map(seen::get)
+                .flatMap(owner -> owner.value()
+                        .map(found -> Documents.elements(found.at("/status/conditions"))
+                                .map(condition -> condition.path("message").asText()))
+                        .orElseGet(() -> Stream.of(owner.reason())));
+        return Stream.concat(
+                        Stream.of(ready == 0 ? "no pod was created" : "ready: " + ready + "; no other pod was created"),
+                        reasons)
+                .collect(Collectors.joining("\n"));
     }
 
     private static String lastWarning(KubePod pod, Observation<JsonNode> events) {

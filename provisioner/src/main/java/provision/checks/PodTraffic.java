@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.components.Ports;
@@ -85,7 +86,7 @@ public final class PodTraffic {
                             "kubelet-unreachable", "the apiserver cannot run a command in a pod, so exec and logs fail")
                     .on(host)
                     .seen(answer.reason())
-                    .fix("open TCP " + Ports.KUBELET + " from the control-plane hosts to this node"));
+                    .fix(execRemedy(answer.reason())));
         }
         return answer.value().filter(line -> !line.isEmpty()).map(line -> {
             String[] words = line.split(" ", 2);
@@ -93,6 +94,24 @@ public final class PodTraffic {
                     .on(host)
                     .seen("from a pod on " + hop.from().node() + ": " + words[words.length - 1]);
         });
+    }
+
+    /** An open port does not help where the kubelet answered, and refused. */
+    private static String execRemedy(String complaint) {
+        if (complaint.contains("x509:")) {
+            return "the kubelet serves a certificate that the apiserver does not accept: remove tlsCertFile and"
+                    + " serverTLSBootstrap from kubelet_config, and compare the hosts' clocks";
+        }
+        if (Stream.of("Unauthorized", "Forbidden", "Debug endpoints are disabled")
+                .anyMatch(complaint::contains)) {
+            return "the kubelet refuses the apiserver: remove authentication, authorization and enableDebuggingHandlers"
+                    + " from kubelet_config, and their flags from kubelet_extra_args";
+        }
+        if (Stream.of("OCI runtime", "container not found", "completed pod", "(NotFound)")
+                .anyMatch(complaint::contains)) {
+            return "the test pod has ended or cannot run a shell: read `kubectl -n kube-system get events` and containerd's log";
+        }
+        return "open TCP " + Ports.KUBELET + " from the control-plane hosts to this node";
     }
 
     private static Finding finding(Site site, String kind, Hop hop) {

@@ -45,6 +45,14 @@ final class RunningCluster implements Check {
                     .fix("mount or restore the folder: started as it is, a single member would be an empty cluster."
                             + " If other members hold the data, leave this host out with --limit"));
         }
+        Observation<String> data = seen.get(data(recordedDataDir(host)));
+        if (host.is(Role.ETCD) && data.isUnknown() && wasMember(site, host)) {
+            findings.add(
+                    Finding.unknown("etcd-data-lost", "could not find out whether this etcd member still has its data")
+                            .seen(data.reason())
+                            .fix("check that " + recordedDataDir(host)
+                                    + "/member can be listed, and that its disk is mounted"));
+        }
         if (host.record().isEmpty()) {
             return findings;
         }
@@ -127,6 +135,12 @@ final class RunningCluster implements Check {
         Optional<Version> running = answer.value().flatMap(Version::find);
         Optional<Version> offered =
                 Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
+        if (running.isEmpty() && offered.isPresent()) {
+            return Optional.of(Finding.unknown(
+                            "version-change", "could not find out which version of " + name + " the host has")
+                    .seen(answer.value().orElse(answer.reason()))
+                    .fix("`up` installs " + offered.get() + ": make sure that the cluster runs that minor version"));
+        }
         if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {
             return Optional.empty();
         }

@@ -19,6 +19,11 @@ public final class ServiceHealth {
     /** A live daemon on a slow host gets this long. One that dies ends the wait at once. */
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
+    private static final Pattern UNTRUSTED = Pattern.compile(
+            "x509: (certificate (signed by unknown|is valid for|is not valid for)|cannot validate certificate)");
+    private static final String OWN_CERTIFICATE = "it serves a certificate that the cluster does not accept: remove"
+            + " --tls-cert-file from its extra args, or have the cluster's authority sign one with the host's address and localhost";
+
     private ServiceHealth() {}
 
     public static Expectation https(Site site, Machine host, Component component, int usualPort) {
@@ -26,6 +31,10 @@ public final class ServiceHealth {
                 .map(ServiceHealth::local)
                 .orElse("127.0.0.1");
         String port = Daemons.flag(site, host, component, "secure-port").orElse(Integer.toString(usualPort));
+        if (port.equals("0")) {
+            // It serves no page, so all that can be watched is that its process stays up.
+            return Expectation.of(component.binary() + " to run", List.of(), seen -> List.of());
+        }
         return answers(
                 component.binary(),
                 Probe.text(Script.of("https", address, port, "/healthz", "--tls-server-name=localhost")));
@@ -65,9 +74,17 @@ public final class ServiceHealth {
                         List.of(health),
                         seen -> seen.get(health).isUnknown()
                                 ? List.of(notReady(
-                                        service, failingParts(seen.get(health).reason())))
+                                                service,
+                                                failingParts(seen.get(health).reason()))
+                                        .fix(untrusted(seen.get(health)) ? OWN_CERTIFICATE : ""))
                                 : List.of())
-                .within(PATIENCE);
+                .within(PATIENCE)
+                .givingUpWhen(seen -> untrusted(seen.get(health)));
+    }
+
+    /** Unlike a clock that is a little behind, a wrong issuer or name does not pass with time. */
+    private static boolean untrusted(Observation<String> answer) {
+        return UNTRUSTED.matcher(answer.reason()).find();
     }
 
     /** The body of a plain HTTP answer with status 200; any other status is unknown, with the answer as its reason. */
@@ -77,7 +94,7 @@ public final class ServiceHealth {
             String[] parts = output.stdout().split("\r\n\r\n", 2);
             String status = parts[0].lines().findFirst().orElse("");
             String body = parts.length > 1 ? parts[1].strip() : "";
-            return status.contains(" 200")
+            return status.matches("HTTP/\\S+ 200( .*)?")
                     ? Observation.present(body)
                     : Observation.unknown(status.isEmpty() ? output.complaint() : status + " " + body);
         });

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
 import provision.testing.Recorded;
 import provision.testing.Sites;
 
@@ -62,5 +63,33 @@ class RunningClusterTest {
                         .judgeTogether(Sites.of(2, 2).after(BEFORE).build(), Map.of()))
                 .extracting(Finding::id)
                 .containsExactly("etcd-members");
+    }
+
+    @Test
+    void theSameMembersGiveNothing() {
+        assertThat(new RunningCluster()
+                        .judgeTogether(Sites.of(1, 3).after(BEFORE).build(), Map.of()))
+                .isEmpty();
+    }
+
+    @Test
+    void aVersionThatCannotBeReadIsUnknown() {
+        Verdicts.only(
+                judge(Sites.of(1, 2).after(BEFORE), running().unknown("etcd --version", "Exec format error")),
+                Severity.UNKNOWN,
+                "version-change",
+                "Exec format error");
+    }
+
+    @Test
+    void dataThatCannotBeSeenIsUnknownAndStillGuardsTheSettings() {
+        Sites changed = Sites.of(1, 2)
+                .facts("node1", "served etcd")
+                .with("dns_domain: other.test")
+                .after(BEFORE);
+
+        assertThat(judge(changed, running().unknown("/member", "timed out")))
+                .extracting(Finding::id, Finding::severity)
+                .containsExactly(tuple("etcd-data-lost", Severity.UNKNOWN), tuple("cluster-setting", Severity.ERROR));
     }
 }
