@@ -8,6 +8,11 @@ import provision.host.Probe;
 
 /** A preflight check: what to observe on each host within the limit, and a pure function from that to findings. */
 public interface Check {
+    /** Clears away what this check left on a host when its controller died. Runs before any check's probes. */
+    default List<Probe<?>> sweep() {
+        return List.of();
+    }
+
     default List<Probe<?>> probes(Site site, Machine host) {
         return List.of();
     }
@@ -17,8 +22,23 @@ public interface Check {
         return List.of();
     }
 
+    /**
+     * Further looks that depend on earlier answers. They begin once every check's {@link #probes} have been answered,
+     * and each ends on all hosts before the next begins. Only this check's {@link #judgeTogether} sees the answers.
+     */
+    default List<Round> rounds() {
+        return List.of();
+    }
+
     /** Judges what only shows across hosts. */
     default List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         return List.of();
+    }
+
+    /** One further look. */
+    @FunctionalInterface
+    interface Round {
+        /** The probes by host name. A reached host outside the limit may be asked, but nothing may be started there. */
+        Map<String, List<Probe<?>>> probes(Site site, Map<String, Observations> seen);
     }
 }

@@ -14,7 +14,7 @@ checks:
     summary: The host has no address that the cluster can use
     cause: "`ip` or `flannel_interface` names something that the host does not have, or all of its addresses are on other hosts too."
     fix: Set `ip` to an address that is on one of the host's interfaces. An address behind NAT goes in `access_ip`.
-    tested: recorded
+    tested: lab
   - id: host-format
     summary: The host was set up by a newer provision
     cause: Its records in /var/lib/provision have a format that this version does not know.

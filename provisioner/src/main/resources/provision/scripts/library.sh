@@ -58,3 +58,9 @@ listening() {
     echo "nothing accepts connections on $1:$2" >&2
     return 1
 }
+
+# The inode of the socket that receives for a protocol, an address and a port; nothing if there is none.
+socket_inode() {
+    ss -lne "--$1" "sport = :$3" | grep -E "[[:space:]](\*|0\.0\.0\.0|\[?::\]?|(\[?::ffff:)?$2\]?)(%[^ ]*)?:$3 " |
+        sed -n '1{s/.* ino:\([0-9]*\).*/\1/p;t;s/.*/0/p;}'
+}
