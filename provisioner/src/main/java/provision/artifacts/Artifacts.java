@@ -1,6 +1,7 @@
 package provision.artifacts;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import provision.cluster.Cluster;
 
@@ -26,6 +27,11 @@ public interface Artifacts {
 
     /** Any image archive; throws a failure if it is missing, damaged or names no image. */
     Image archive(Path file);
+
+    /** What the checksum files near a binary or archive say of it. */
+    default List<StatedSum> statedSums(Path file) {
+        return List.of();
+    }
 
     /** Where a binary or an image role was looked for, as evidence for a finding. */
     String searched(String name, String arch);

@@ -15,6 +15,11 @@ public interface Binary {
     /** Empty for a file that is not ELF, or is cut short. */
     Optional<Elf> elf();
 
+    /** What the file is instead, where {@link #elf()} is empty. */
+    default FileKind kind() {
+        return FileKind.OTHER;
+    }
+
     /**
      * Runs it here, with a time limit, in an empty folder and a clean environment. Empty if it cannot run on this
      * machine or does not end in time.

@@ -25,6 +25,11 @@ final class ElfFile {
     private static final long DT_NEEDED = 1;
     private static final long DT_STRTAB = 5;
     private static final long DT_VERNEED = 0x6ffffffeL;
+    private static final long DT_BIND_NOW = 24;
+    private static final long DT_FLAGS = 30;
+    private static final long DF_BIND_NOW = 8;
+    private static final int SHT_DYNSYM = 11;
+    private static final int STB_GLOBAL = 1;
     private static final int VER_FLG_WEAK = 2;
     private static final Pattern GLIBC = Pattern.compile("GLIBC_(\\d{1,4}(?:\\.\\d{1,4})+)");
 
@@ -80,7 +85,7 @@ final class ElfFile {
                     .map(match -> match.group(1))
                     .max(Versions::compare)
                     .orElse(null);
-            return Optional.of(new Elf(arch(), interpreter, libraries, glibc));
+            return Optional.of(new Elf(arch(), interpreter, libraries, glibc, startupSymbols(strings)));
         } catch (IndexOutOfBoundsException | ArithmeticException e) {
             return Optional.empty();
         }
@@ -112,6 +117,30 @@ final class ElfFile {
             }
         }
         return found;
+    }
+
+    /** None under lazy binding, where a symbol that is missing does no harm until it is called. */
+    private List<String> startupSymbols(long strings) {
+        List<String> names = new ArrayList<>();
+        if (!wide
+                || (dynamic(DT_BIND_NOW).isEmpty()
+                        && dynamic(DT_FLAGS).stream().noneMatch(flags -> (flags & DF_BIND_NOW) != 0))) {
+            return names;
+        }
+        for (int i = 0; i < half(60); i++) {
+            int section = Math.toIntExact(word(40) + (long) i * half(58));
+            if (bytes.getInt(section + 4) != SHT_DYNSYM) {
+                continue;
+            }
+            int start = Math.toIntExact(word(section + 24));
+            for (int symbol = start; symbol < start + word(section + 32); symbol += 24) {
+                boolean undefined = half(symbol + 6) == 0;
+                if (undefined && bytes.get(symbol + 4) >> 4 == STB_GLOBAL) {
+                    names.add(text(strings + bytes.getInt(symbol)));
+                }
+            }
+        }
+        return names;
     }
 
     private String arch() {

@@ -21,6 +21,7 @@ final class LocalArtifacts implements Artifacts {
     private final Map<String, Path> overrides;
     private final DiskCache cache;
     private final Map<Map.Entry<String, Path>, Binary> binaries = new ConcurrentHashMap<>();
+    private final Map<Path, List<StatedSum>> sums = new ConcurrentHashMap<>();
     private final Map<Path, Lazy<LocalImage>> archives = new ConcurrentHashMap<>();
 
     LocalArtifacts(@Nullable Path folder, Map<String, Path> overrides, DiskCache cache) {
@@ -56,6 +57,11 @@ final class LocalArtifacts implements Artifacts {
     public LocalImage archive(Path file) {
         return archives.computeIfAbsent(file, key -> new Lazy<>(() -> LocalImage.read(new LocalFile(file, cache))))
                 .get();
+    }
+
+    @Override
+    public List<StatedSum> statedSums(Path file) {
+        return sums.computeIfAbsent(file, key -> ChecksumFiles.about(file, folder));
     }
 
     @Override

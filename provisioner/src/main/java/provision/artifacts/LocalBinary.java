@@ -1,6 +1,8 @@
 package provision.artifacts;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +42,15 @@ final class LocalBinary implements Binary {
     @Override
     public Optional<Elf> elf() {
         return elf.get();
+    }
+
+    @Override
+    public FileKind kind() {
+        try (InputStream in = Files.newInputStream(path())) {
+            return FileKind.of(in.readNBytes(512));
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
     }
 
     @Override

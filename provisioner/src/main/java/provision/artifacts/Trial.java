@@ -13,15 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs a program on the controller, away from the user's files and environment. */
 final class Trial {
     private static final int KEPT_BYTES = 1 << 20;
-    private static final Pattern LOADER_REFUSED =
-            Pattern.compile("error while loading shared libraries|symbol lookup error|version `[^']+' not found"
-                    + "|Error (loading shared library|relocating)|This program can only be run on");
 
     private Trial() {}
 
@@ -83,11 +79,7 @@ final class Trial {
         }
         try (InputStream in = Files.newInputStream(output)) {
             String text = new String(in.readNBytes(KEPT_BYTES), StandardCharsets.UTF_8);
-            int status = process.exitValue();
-            boolean signalled = status > 128 && status <= 128 + 64;
-            boolean refused =
-                    signalled || (status != 0 && LOADER_REFUSED.matcher(text).find());
-            return refused ? Optional.empty() : Optional.of(new Answer(status, text));
+            return Optional.of(new Answer(process.exitValue(), text)).filter(answer -> !answer.refused());
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Finds a program's version in what it prints, or in its bytes. */
-final class Versions {
+public final class Versions {
     /** Keeps a pre-release, and drops what packagers add, such as "+k3s1" or "~ds1". */
     private static final String NUMBER = "(\\d{1,4}\\.\\d{1,4}\\.\\d{1,4}(?:-(?:alpha|beta|rc)\\.?\\d+)?)";
 
@@ -20,7 +20,7 @@ final class Versions {
     private Versions() {}
 
     /** The arguments that make a program print its version; empty for one that we do not know to be safe to ask. */
-    static Optional<List<String>> question(String name) {
+    public static Optional<List<String>> question(String name) {
         if (name.equals("kubectl")) {
             return Optional.of(List.of("version", "--client"));
         }
@@ -34,7 +34,7 @@ final class Versions {
         return known ? Optional.of(List.of("--version")) : Optional.empty();
     }
 
-    static Optional<String> printed(Answer answer) {
+    public static Optional<String> printed(Answer answer) {
         String text = LOG_LINE.matcher(answer.text()).replaceAll("").strip();
         // Later lines give the versions of Go, of libraries and of specifications.
         String head =
@@ -68,7 +68,7 @@ final class Versions {
     }
 
     /** Orders dotted numbers by value, so that 2.4 comes before 2.34. */
-    static int compare(String a, String b) {
+    public static int compare(String a, String b) {
         return Arrays.compare(numbers(a), numbers(b));
     }
 

@@ -8,6 +8,11 @@ final class BinaryChecks {
     private BinaryChecks() {}
 
     static List<Check> all() {
-        return List.of(new ArtifactsPresent());
+        return List.of(
+                new ArtifactsPresent(),
+                new BinaryChecksums(),
+                new BinaryFit(),
+                new BinaryVersions(),
+                new VersionSkew());
     }
 }

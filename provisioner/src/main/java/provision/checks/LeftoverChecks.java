@@ -8,6 +8,7 @@ final class LeftoverChecks {
     private LeftoverChecks() {}
 
     static List<Check> all() {
-        return List.of();
+        return List.of(
+                new PortsFree(), new ForeignServices(), new RuntimeSettings(), new EtcdLeftovers(), new CniLeftovers());
     }
 }

@@ -13,6 +13,7 @@ import provision.diagnostic.Origin;
  * @param versions what the inventory asks for, without "v", by variable such as {@code kube_version}
  * @param extraNames {@code supplementary_addresses_in_ssl_keys}
  * @param binaryPaths the {@code artifacts} entries that name a local file, by binary
+ * @param binarySums the {@code sha256} of those entries that give one, in lower case
  * @param origins where each cluster-wide variable that is set was written
  */
 public record Cluster(
@@ -23,6 +24,7 @@ public record Cluster(
         List<String> extraNames,
         @Nullable Path artifactsDir,
         Map<String, Path> binaryPaths,
+        Map<String, String> binarySums,
         Map<String, Origin> origins) {
 
     public List<Node> with(Role role) {

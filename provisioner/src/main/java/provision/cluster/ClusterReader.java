@@ -7,9 +7,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -34,6 +36,7 @@ public final class ClusterReader {
                             "runc",
                             "flannel"))
             .toList();
+    private static final Pattern SHA256 = Pattern.compile("(sha256:)?\\p{XDigit}{64}");
     private static final int APISERVER_PORT = 6443;
 
     private ClusterReader() {}
@@ -106,6 +109,7 @@ public final class ClusterReader {
                         .orElse(List.of()),
                 shared.get("artifacts_dir", Setting::localPath).orElse(null),
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
+                shared.get("artifacts", ClusterReader::binarySums).orElse(Map.of()),
                 shared.origins());
     }
 
@@ -130,7 +134,7 @@ public final class ClusterReader {
         List<Finding> errors = new ArrayList<>();
         artifacts.entries().forEach((binary, source) -> {
             try {
-                paths.put(binary, binaryPath(binary, source));
+                binaryPath(binary, source).ifPresent(path -> paths.put(binary, path));
             } catch (Failure failure) {
                 errors.addAll(failure.findings());
             }
@@ -141,7 +145,19 @@ public final class ClusterReader {
         return Collections.unmodifiableMap(paths);
     }
 
-    private static Path binaryPath(String binary, Setting source) {
+    private static Map<String, String> binarySums(Setting artifacts) {
+        Map<String, String> sums = new LinkedHashMap<>();
+        artifacts
+                .entries()
+                .forEach((binary, source) -> source.find("sha256")
+                        .map(sum -> sum.matching(SHA256, "64 hexadecimal digits, as sha256sum prints them"))
+                        .ifPresent(sum ->
+                                sums.put(binary, sum.toLowerCase(Locale.ROOT).replace("sha256:", ""))));
+        return Collections.unmodifiableMap(sums);
+    }
+
+    /** Empty for an entry that only pins the file in {@code artifacts_dir}. */
+    private static Optional<Path> binaryPath(String binary, Setting source) {
         // The list is not closed, since any CNI plugin may be named.
         Optional<String> meant = Spelling.nearest(binary, BINARIES).filter(name -> !name.equals(binary));
         if (meant.isPresent()) {
@@ -154,7 +170,9 @@ public final class ClusterReader {
             throw new Failure(
                     source.unsupported("a build from source", "build the binary yourself, and name it with path:"));
         }
-        source.allowOnly("path");
-        return source.require("path").localPath();
+        source.allowOnly("path", "sha256");
+        return source.find("sha256").isPresent()
+                ? source.find("path").map(Setting::localPath)
+                : Optional.of(source.require("path").localPath());
     }
 }

@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Set;
+import provision.checks.BinariesRun;
 import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.plan.BinaryFile;
@@ -9,6 +10,7 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.Step;
 import provision.plan.Work;
 
 /** Uploads the binaries that the host's roles need, and verifies them there. */
@@ -40,6 +42,7 @@ final class BinariesStage implements Stage {
                 .want(Daemons.binaries(site, host).stream()
                         .map(name -> new BinaryFile(host.binary(name), Daemons.binary(site, host, name)))
                         .toList())
+                .and(new Step.Inspect(observer -> BinariesRun.onHost(site, host, observer)))
                 .and(Services.flagsChecked(site, host, Daemons.on(site, host)));
     }
 }

@@ -64,3 +64,21 @@ socket_inode() {
     ss -lne "--$1" "sport = :$3" | grep -E "[[:space:]](\*|0\.0\.0\.0|\[?::\]?|(\[?::ffff:)?$2\]?)(%[^ ]*)?:$3 " |
         sed -n '1{s/.* ino:\([0-9]*\).*/\1/p;t;s/.*/0/p;}'
 }
+
+owns_file() {
+    owns file "$1" || owns replaced "$1"
+}
+
+# The systemd service that a process belongs to, if any.
+unit_of() {
+    sed -n 's#^[0-9]*:\(name=systemd\)\{0,1\}:.*/\([^/]*\.service\)$#\2#p' "/proc/$1/cgroup" 2>/dev/null | head -n 1
+}
+
+# Whether process $1, which runs the program $2, is one of our services.
+our_process() {
+    [ -d /run/systemd/system ] || { owns_file "$2"; return; }
+    process_unit=$(unit_of "$1")
+    owns service "${process_unit%.service}" && return
+    # A kubelet can be told to move itself to another cgroup.
+    owns service "${2##*/}" && [ "$(systemctl show -p MainPID "${2##*/}.service")" = "MainPID=$1" ]
+}

@@ -38,7 +38,7 @@ public class FakeArtifacts implements Artifacts {
                 Path.of("/artifacts", name),
                 50 << 20,
                 TextFile.sha256(name),
-                Optional.of(new Elf(arch, null, List.of(), null)),
+                Optional.of(new Elf(arch, null, List.of(), null, List.of())),
                 Optional.ofNullable(version)));
     }
 

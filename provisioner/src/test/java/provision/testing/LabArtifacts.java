@@ -22,6 +22,7 @@ public final class LabArtifacts {
         assertThat(script.waitFor()).as(output).isZero();
         Path folder = Path.of(output.substring(output.lastIndexOf('\n') + 1));
         return Artifacts.of(
-                new Cluster(List.of(), null, Map.of(), null, List.of(), folder, Map.of(), Map.of()), cacheDir);
+                new Cluster(List.of(), null, Map.of(), null, List.of(), folder, Map.of(), Map.of(), Map.of()),
+                cacheDir);
     }
 }

@@ -1,0 +1,59 @@
+package provision.checks;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import provision.artifacts.Binary;
+import provision.artifacts.StatedSum;
+import provision.components.Daemons;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** Every binary and image archive has the sum that the inventory or a checksum file gives for it. */
+final class BinaryChecksums implements Check {
+    private static final String ID = "binary-checksum";
+
+    @Override
+    public List<Finding> judge(Site site, Machine host, Observations seen) {
+        List<Finding> findings = new ArrayList<>();
+        for (Offered offered : Offered.to(site, host)) {
+            Binary binary = offered.binary();
+            String pinned = site.cluster().binarySums().get(offered.name());
+            if (pinned == null) {
+                findings.addAll(stated(site, binary.path(), binary::sha256));
+            } else if (!pinned.equals(binary.sha256())) {
+                findings.add(mismatch(binary.path(), binary.sha256(), pinned, "artifacts." + offered.name() + ".sha256")
+                        .from(site.cluster().origin("artifacts")));
+            }
+        }
+        Daemons.images(host).stream()
+                .flatMap(role -> site.artifacts().image(role, host.facts().arch()).stream())
+                .forEach(image -> findings.addAll(stated(site, image.path(), image::sha256)));
+        return findings;
+    }
+
+    private static List<Finding> stated(Site site, Path file, Supplier<String> actual) {
+        List<Finding> findings = new ArrayList<>();
+        for (StatedSum stated : site.artifacts().statedSums(file)) {
+            String sum = stated.sha256();
+            if (sum == null) {
+                findings.add(Finding.unknown(ID, "a checksum file could not be used")
+                        .seen(stated.source() + " cannot be read, or holds no SHA-256 sum")
+                        .fix("download it again, or remove it"));
+            } else if (!sum.equals(actual.get())) {
+                findings.add(mismatch(file, actual.get(), sum, stated.source().toString()));
+            }
+        }
+        return findings;
+    }
+
+    private static Finding mismatch(Path file, String actual, String expected, String source) {
+        return Finding.error(ID, file.getFileName() + " does not have the checksum that is given for it")
+                .seen(actual + " is the sha256 of " + file + "\n" + expected + " is in " + source)
+                .fix("download or copy it again; if you replaced it on purpose, put its sum in " + source);
+    }
+}

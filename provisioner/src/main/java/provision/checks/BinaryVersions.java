@@ -1,0 +1,71 @@
+package provision.checks;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** The binaries are of the versions that the inventory asks for. */
+final class BinaryVersions implements Check {
+    private static final String ID = "binary-version";
+
+    @Override
+    public List<Finding> judge(Site site, Machine host, Observations seen) {
+        Map<List<String>, List<Offered>> groups = new LinkedHashMap<>();
+        for (Offered offered : Offered.to(site, host)) {
+            String variable = variable(offered.name());
+            if (site.cluster().versions().containsKey(variable) && offered.isProgram()) {
+                groups.computeIfAbsent(
+                                List.of(variable, offered.binary().version().orElse("")), key -> new ArrayList<>())
+                        .add(offered);
+            }
+        }
+        List<Finding> findings = new ArrayList<>();
+        groups.forEach((key, binaries) -> {
+            String variable = key.get(0);
+            if (key.get(1).isEmpty()) {
+                findings.add(Finding.unknown(ID, "binaries could not be held to " + variable)
+                        .seen("no version could be read here from " + Offered.names(binaries))
+                        .from(site.cluster().origin(variable))
+                        .fix("nothing yet: the binaries stage asks them on the host"));
+            } else {
+                mismatch(site, binaries, key.get(1)).ifPresent(findings::add);
+            }
+        });
+        return findings;
+    }
+
+    /** For binaries that one variable governs, and that all have the version found. */
+    static Optional<Finding> mismatch(Site site, List<Offered> binaries, String found) {
+        String variable = variable(binaries.get(0).name());
+        return Optional.ofNullable(site.cluster().versions().get(variable))
+                .filter(asked -> !satisfies(found, asked))
+                .map(asked -> Finding.error(ID, "binaries are not of the version that " + variable + " asks for")
+                        .seen(variable + " is " + asked + "; in "
+                                + binaries.get(0).binary().path().getParent() + " these are " + found + ": "
+                                + Offered.names(binaries))
+                        .from(site.cluster().origin(variable))
+                        .fix("put the binaries of " + asked + " there, or set " + variable + ": " + found));
+    }
+
+    /** "1.34" takes any patch release. What packagers append is not part of a version. */
+    private static boolean satisfies(String found, String asked) {
+        String release = asked.replaceFirst("(\\+|-(?!alpha|beta|rc)).*", "");
+        return found.equals(release) || (release.matches("\\d+\\.\\d+") && found.startsWith(release + "."));
+    }
+
+    /** Empty for a binary that no variable governs; kubectl and etcdctl serve servers of other versions too. */
+    private static String variable(String binary) {
+        return switch (binary) {
+            case "etcd", "containerd" -> binary + "_version";
+            case "flanneld" -> "flannel_version";
+            default -> binary.matches("kube-.*|kubelet") ? "kube_version" : "";
+        };
+    }
+}

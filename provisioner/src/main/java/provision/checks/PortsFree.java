@@ -1,0 +1,123 @@
+package provision.checks;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.Fields;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** No process but ours holds a port that our services will bind. */
+final class PortsFree implements Check {
+    private static final String ID = "port-in-use";
+
+    /** A line of port-holders.sh. The pid is "-" for a socket of the kernel, or of a process that cannot be seen. */
+    private record Listener(String protocol, String address, int port, String pid, String unit, String program) {
+        static Listener parse(String line) {
+            String[] words = line.split(" ", 5);
+            int colon = words[1].lastIndexOf(':');
+            String address =
+                    words[1].substring(0, colon).replaceFirst("%.*", "").replaceFirst("^\\[::ffff:([\\d.]+)]$", "$1");
+            return new Listener(
+                    words[0], address, Integer.parseInt(words[1].substring(colon + 1)), words[2], words[3], words[4]);
+        }
+
+        /** ss prints "*" for both families, and "[::]" for IPv6 alone. Go binds both for 0.0.0.0. */
+        boolean blocks(Bindings.Binding ours) {
+            return protocol.equals(ours.protocol())
+                    && port == ours.port()
+                    && (ours.address().equals(Bindings.ANY)
+                            || List.of("*", "::", Bindings.ANY, ours.address()).contains(address));
+        }
+    }
+
+    private record Sockets(List<Listener> listeners, List<String> tunnels) {
+        static Sockets parse(String text) {
+            Fields fields = Fields.parse(text, ' ');
+            return new Sockets(
+                    fields.all("listener").stream().map(Listener::parse).toList(), fields.all("vxlan"));
+        }
+    }
+
+    @Override
+    public List<Probe<?>> probes(Site site, Machine host) {
+        return List.of(probe(site, host));
+    }
+
+    private static Probe<Sockets> probe(Site site, Machine host) {
+        List<String> ports = Bindings.of(site, host).stream()
+                .map(binding -> String.valueOf(binding.port()))
+                .distinct()
+                .toList();
+        return Probe.of(Script.of("port-holders", ports), Sockets::parse);
+    }
+
+    @Override
+    public List<Finding> judge(Site site, Machine host, Observations seen) {
+        Observation<Sockets> answer = seen.get(probe(site, host));
+        Sockets sockets = answer.value().orElse(null);
+        if (sockets == null) {
+            return List.of(Finding.unknown(ID, "the ports in use could not be listed")
+                    .seen(answer.reason())
+                    .fix("make `ss -lntup` work on the host; it comes with iproute2"));
+        }
+        return Bindings.of(site, host).stream()
+                .flatMap(ours -> sockets.listeners().stream()
+                        .filter(listener -> listener.blocks(ours))
+                        .limit(1)
+                        .flatMap(listener -> listener.protocol().equals("udp")
+                                        && listener.pid().equals("-")
+                                ? tunnel(ours, sockets.tunnels()).stream()
+                                : Stream.of(held(ours, listener))))
+                .distinct()
+                .toList();
+    }
+
+    private static Finding held(Bindings.Binding ours, Listener listener) {
+        String socket = listener.address() + ":" + listener.port();
+        if (listener.pid().equals("-")) {
+            return taken(ours)
+                    .seen(socket + " is held by a process that the host cannot see")
+                    .fix("stop it: look in the containers that share this host's network");
+        }
+        boolean service = !listener.unit().equals("-");
+        return taken(ours)
+                .seen(socket + " is held by " + listener.program() + ", pid " + listener.pid()
+                        + (service ? ", of " + listener.unit() : ""))
+                .fix("move that program to another port, or stop it: "
+                        + (service ? "systemctl disable --now " + listener.unit() : "kill " + listener.pid()));
+    }
+
+    /** VXLAN links share the kernel's socket, unless one takes every network id or flannel's own. */
+    private static Optional<Finding> tunnel(Bindings.Binding ours, List<String> tunnels) {
+        List<String> here = tunnels.stream()
+                .filter(link -> (link + " ").contains(" dstport " + ours.port() + " "))
+                .toList();
+        if (here.isEmpty()) {
+            return Optional.of(taken(ours)
+                    .seen("the kernel holds it, and no VXLAN link does")
+                    .fix("move the tunnel that uses it (see `ip -d link`), or set flannel_backend_type: host-gw"));
+        }
+        return here.stream()
+                .filter(link -> !link.startsWith("flannel.1 ") && link.matches(".* (external|id 1) .*"))
+                .map(link -> link.split(" ", -1)[0])
+                .findFirst()
+                .map(link -> taken(ours)
+                        .seen("the VXLAN link " + link + " holds it")
+                        .fix("remove what made that link, then run: ip link delete " + link));
+    }
+
+    private static Finding taken(Bindings.Binding ours) {
+        return Finding.error(
+                ID,
+                ours.protocol().toUpperCase(Locale.ROOT) + " port " + ours.port() + ", which " + ours.service()
+                        + " needs, is in use");
+    }
+}

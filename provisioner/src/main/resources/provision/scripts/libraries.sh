@@ -1,0 +1,29 @@
+#!/bin/sh
+# The host's glibc, and which arguments it lacks. Each is a loader's path, a library's name, or LIBRARY:SYMBOL.
+PATH=$PATH:/sbin:/usr/sbin
+glibc=$(getconf GNU_LIBC_VERSION 2>/dev/null || ldd --version 2>/dev/null | head -n 1)
+case $glibc in *[Ll][Ii][Bb][Cc]*[0-9]) echo "glibc ${glibc##* }" ;; esac
+# The cache lists 32-bit libraries too.
+cache=$(ldconfig -p 2>/dev/null | grep '([^)]*64[^)]*) =>')
+
+locate() {
+    case $1 in /*) [ -e "$1" ] && echo "$1"; return ;; esac
+    # First where a relocatable build looks, last where the loader does without its cache.
+    for path in "$BIN_DIR/../lib/$1" "$(echo "$cache" | grep -F -m 1 -- "	$1 (" | sed 's/.* => //')" \
+        /usr/lib/"$(uname -m)"-linux-*/"$1" /lib/"$(uname -m)"-linux-*/"$1" "/usr/lib64/$1" "/lib64/$1"; do
+        [ -e "$path" ] && echo "$path" && return
+    done
+    [ ! -e /usr/lib64/libc.so.6 ] && [ -e "/usr/lib/$1" ] && echo "/usr/lib/$1"
+}
+
+library=
+for need; do
+    if [ "${need%%:*}" != "$library" ]; then
+        library=${need%%:*}
+        file=$(locate "$library")
+    fi
+    case $need in
+        *:*) [ -z "$file" ] || grep -qaF -- "${need#*:}" "$file" || echo "missing $need" ;;
+        *) [ -n "$file" ] || echo "missing $need" ;;
+    esac
+done
