@@ -8,6 +8,17 @@ final class HostChecks {
     private HostChecks() {}
 
     static List<Check> all() {
-        return List.of();
+        return List.of(
+                new HostTools(),
+                new HostCapacity(),
+                new HostStorage(),
+                new HostDiskSpeed(),
+                new HostClocks(),
+                new HostIdentity(),
+                new HostKernel(),
+                new HostCgroups(),
+                new HostSysctls(),
+                new HostSelinux(),
+                new HostFirewall());
     }
 }

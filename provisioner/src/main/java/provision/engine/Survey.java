@@ -1,12 +1,15 @@
 package provision.engine;
 
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -46,17 +49,25 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
         List<Finding> findings = new CopyOnWriteArrayList<>(connections.findings());
 
         Map<String, Observations> seen = new ConcurrentHashMap<>();
+        Map<String, HostFacts> facts = new ConcurrentHashMap<>();
         parallel.map(
                 nodes,
                 node -> attempt(node, findings, () -> {
                     Shell shell = connections.shells().get(node.name());
                     if (shell != null) {
-                        seen.put(node.name(), look(node, shell));
+                        Instant asked = clock.instant();
+                        Observations answers = look(node, shell);
+                        seen.put(node.name(), answers);
+                        answers.get(HostFacts.probe(asked, clock.instant()))
+                                .value()
+                                .ifPresent(host -> facts.put(node.name(), host));
                     }
                 }));
-        Map<String, HostFacts> facts = new HashMap<>();
-        seen.forEach(
-                (name, answers) -> answers.get(HostFacts.probe()).value().ifPresent(host -> facts.put(name, host)));
+        for (Finding twin : twins(nodes, request.hosts(), facts)) {
+            findings.add(twin);
+            seen.remove(twin.host());
+            facts.remove(twin.host());
+        }
         Map<String, Machine> machines = new LinkedHashMap<>();
         for (Node node : nodes) {
             Observations answers = seen.get(node.name());
@@ -94,6 +105,37 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
         return new Survey(site, connections.shells(), findings);
     }
 
+    /** Of two names for one system, the later one is at fault, unless only the earlier one is within the limit. */
+    static List<Finding> twins(List<Node> nodes, Set<String> targets, Map<String, HostFacts> facts) {
+        Map<String, HostFacts> distinct = new LinkedHashMap<>();
+        List<Finding> findings = new ArrayList<>();
+        for (Node node : nodes.stream()
+                .sorted(Comparator.comparing(each -> targets.contains(each.name())))
+                .toList()) {
+            HostFacts host = facts.get(node.name());
+            if (host == null) {
+                continue;
+            }
+            Optional<String> twin = distinct.entrySet().stream()
+                    .filter(other -> other.getValue().sameSystem(host))
+                    .map(Map.Entry::getKey)
+                    .findFirst();
+            if (twin.isEmpty()) {
+                distinct.put(node.name(), host);
+                continue;
+            }
+            findings.add(
+                    Finding.error("host-listed-twice", "two hosts are one machine")
+                            .on(node.name())
+                            .seen(node.name() + ", reached at " + node.ssh().address()
+                                    + ", has the boot id, network namespace and addresses of " + twin.get())
+                            .from(node.origins().getOrDefault("ansible_host", node.origin("")))
+                            .fix(
+                                    "correct ansible_host or ansible_port; to give a machine two roles, list one name in both groups"));
+        }
+        return findings;
+    }
+
     private static boolean central(Node node) {
         return node.is(Role.CONTROL_PLANE) || node.is(Role.ETCD);
     }
@@ -115,16 +157,24 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
     }
 
     private static Machine machine(Node node, Observations seen, Map<String, HostFacts> all) {
-        HostFacts facts = seen.known(HostFacts.probe(), "the host").orElseThrow();
+        HostFacts facts = Optional.ofNullable(all.get(node.name()))
+                .or(() -> seen.known(HostFacts.probe(), "the host"))
+                .orElseThrow();
         InitSystem init = InitSystem.named(facts.init())
                 .orElseThrow(() -> new Failure(
                         Finding.error("init-unsupported", "the host's init system is not one that provision can drive")
                                 .seen("process 1 is " + facts.init() + " on " + facts.release())
                                 .fix("use a host that boots with systemd; in a container, start /sbin/init")));
-        if (!facts.missingTools().isEmpty()) {
+        List<String> readers = Stream.of("sha256sum", "base64", "stat")
+                .filter(facts.missingTools()::contains)
+                .toList();
+        // Any other missing tool is left to preflight, so that the host gets the rest of its findings too.
+        if (!readers.isEmpty()
+                && Stream.concat(Stream.of(HostRecord.probe()), Ownership.probes(node).stream())
+                        .anyMatch(probe -> seen.get(probe).isUnknown())) {
             throw new Failure(Finding.error("tool-missing", "the host lacks tools that provision needs to look at it")
-                    .seen("not found: " + String.join(", ", facts.missingTools()))
-                    .fix("install bash, coreutils and iproute2 (iproute on Red Hat's family)"));
+                    .seen("not found: " + String.join(", ", readers))
+                    .fix("install coreutils"));
         }
         Optional<HostRecord> record = seen.known(HostRecord.probe(), HostRecord.PATH);
         if (record.isPresent() && record.get().format() > HostRecord.FORMAT) {

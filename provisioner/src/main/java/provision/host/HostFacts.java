@@ -1,5 +1,7 @@
 package provision.host;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +16,10 @@ import java.util.stream.Stream;
  * @param routes the main IPv4 table, as {@code ip route} prints it
  * @param resolvers the name servers of /etc/resolv.conf
  * @param upstreamResolvers those that systemd-resolved forwards to
- * @param missingTools those without which a host cannot even be looked at properly
+ * @param missingTools those of the tools that some role or setting needs which are not on the PATH
+ * @param packager apt-get, dnf or yum; "" if it has none of them
+ * @param instance the same for two logins to one running system; "" if that could not be read
+ * @param clock how far its clock is ahead of the controller's, if that was measured
  * @param served our services that have been healthy here at some time
  */
 public record HostFacts(
@@ -31,10 +36,22 @@ public record HostFacts(
         List<String> resolvers,
         List<String> upstreamResolvers,
         List<String> missingTools,
-        List<String> served) {
+        List<String> served,
+        String packager,
+        boolean networkManager,
+        String instance,
+        Optional<Lead> clock) {
 
     /** A global IPv4 address on a link. */
     public record Address(String link, String ip, int prefix, int mtu) {}
+
+    /** The host read its clock at some moment of a round trip, so its lead is known only between two bounds. */
+    public record Lead(Duration least, Duration most) {}
+
+    /** The same probe, read with the controller's times before and after it ran. */
+    public static Probe<HostFacts> probe(Instant asked, Instant answered) {
+        return Probe.of(Script.of("facts"), text -> parse(text + "\nasked " + asked + "\nanswered " + answered));
+    }
 
     public static Probe<HostFacts> probe() {
         return Probe.of(Script.of("facts"), HostFacts::parse);
@@ -57,7 +74,27 @@ public record HostFacts(
                 fields.all("resolver"),
                 fields.all("upstream"),
                 fields.all("missing"),
-                fields.all("served"));
+                fields.all("served"),
+                fields.one("packager"),
+                fields.one("networkmanager").equals("yes"),
+                fields.one("instance"),
+                lead(fields));
+    }
+
+    private static Optional<Lead> lead(Fields fields) {
+        String seconds = fields.one("time");
+        if (!seconds.matches("\\d{1,12}\\.\\d+") || fields.one("asked").isEmpty()) {
+            return Optional.empty();
+        }
+        Instant time = Instant.ofEpochMilli(Math.round(Double.parseDouble(seconds) * 1000));
+        return Optional.of(new Lead(
+                Duration.between(Instant.parse(fields.one("answered")), time),
+                Duration.between(Instant.parse(fields.one("asked")), time)));
+    }
+
+    /** Clones of a running VM share their instance too, but not their addresses. */
+    public boolean sameSystem(HostFacts other) {
+        return !instance.isEmpty() && instance.equals(other.instance) && addresses.equals(other.addresses);
     }
 
     private static Address address(String line) {

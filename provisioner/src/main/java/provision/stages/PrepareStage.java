@@ -4,8 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import provision.cluster.Network;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.Kernel;
+import provision.components.Tools;
+import provision.components.Traffic;
 import provision.host.HostRecord;
 import provision.kube.Layout;
 import provision.plan.Machine;
@@ -26,7 +30,7 @@ final class PrepareStage implements Stage {
 
     @Override
     public String summary() {
-        return "Claims the host for the cluster, and sets its kernel up for pods";
+        return "Claims the host for the cluster, mends what the inventory allows, and sets the kernel up for pods";
     }
 
     @Override
@@ -42,17 +46,45 @@ final class PrepareStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        Work claimed =
-                Work.NONE.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
-        return host.node().runsPods() ? claimed.want(kernel(host)) : claimed;
+        Node.Mending mending = host.node().mending();
+        Work work = Work.NONE;
+        // First, because even writing a file takes some of these tools.
+        if (mending.installPackages()) {
+            work = work.want(new Packages(host.facts().packager(), Tools.needed(site, host)));
+        }
+        work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
+        if (mending.selinuxState() != null) {
+            work = work.want(new SelinuxMode(mending.selinuxState()));
+        }
+        if (mending.manageFirewall()) {
+            work = work.want(new OpenFirewall(Traffic.into(site, host)));
+        }
+        return host.node().runsPods() ? work.want(kernel(site, host)).want(links(site, host)) : work;
     }
 
-    private static List<Resource> kernel(Machine host) {
+    /** Keeps the host's own network tools away from the pod network's links. */
+    private static List<Resource> links(Site site, Machine host) {
         List<Resource> resources = new ArrayList<>();
+        if (host.facts().networkManager() && site.network().plugin() != Network.Plugin.NONE) {
+            resources.add(new UnmanagedLinks());
+        }
+        // From systemd 242 udev replaces a new link's MAC address, after flannel has told the other nodes the first
+        // one.
+        if (Kernel.usesVxlan(site.network()) && host.facts().init().equals("systemd")) {
+            resources.add(TextFile.of(
+                    "/etc/systemd/network/10-provision-flannel.link",
+                    "[Match]\nOriginalName=flannel*\n\n[Link]\nMACAddressPolicy=none\n"));
+        }
+        return resources;
+    }
+
+    private static List<Resource> kernel(Site site, Machine host) {
+        List<Resource> resources = new ArrayList<>();
+        List<String> modules = Kernel.modules(site.network());
         // A container shares its kernel with the machine, whose modules are not ours to load.
         if (!host.facts().container()) {
-            resources.add(TextFile.of("/etc/modules-load.d/provision.conf", String.join("\n", Kernel.MODULES) + "\n"));
-            Kernel.MODULES.forEach(module -> resources.add(new KernelModule(module)));
+            resources.add(TextFile.of("/etc/modules-load.d/provision.conf", String.join("\n", modules) + "\n"));
+            modules.forEach(module -> resources.add(new KernelModule(module)));
         }
         resources.add(TextFile.of(
                 Layout.SYSCTL_FILE,

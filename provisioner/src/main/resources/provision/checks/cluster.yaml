@@ -8,8 +8,8 @@ checks:
   - id: tool-missing
     summary: A tool that provision or Kubernetes needs is not on the host
     cause: Minimal images leave out tools such as ip and iptables.
-    fix: Install the packages that the finding names.
-    tested: recorded
+    fix: Set install_packages to true, or install the packages that the finding names.
+    tested: lab
   - id: host-address
     summary: The host has no address that the cluster can use
     cause: "`ip` or `flannel_interface` names something that the host does not have, or all of its addresses are on other hosts too."

@@ -20,17 +20,61 @@ if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -s /run/systemd/containe
 fi
 if [ -e /sys/fs/cgroup/cgroup.controllers ]; then echo "cgroup 2"; else echo "cgroup 1"; fi
 
+# Containers share their machine's boot id, and differ in their network namespace.
+boot=$(cat /proc/sys/kernel/random/boot_id 2>/dev/null) && network=$(readlink /proc/self/ns/net) &&
+    echo "instance $boot $network"
+echo "time $(date +%s.%N)"
+[ ! -d /etc/NetworkManager/conf.d ] || echo "networkmanager yes"
+
+mtu() {
+    cat "/sys/class/net/$1/mtu" 2>/dev/null || echo 1500
+}
+
+# /proc/net/route holds addresses as little-endian numbers.
+dotted() {
+    echo "$(($1 & 255)).$(($1 >> 8 & 255)).$(($1 >> 16 & 255)).$(($1 >> 24 & 255))"
+}
+
+bits() {
+    if [ $(($1)) = 0 ]; then echo 0; else echo $((($1 & 1) + $(bits $(($1 >> 1))))); fi
+}
+
+# What ip would say, so that a host without it can still be checked, and be given it.
+network_from_proc() {
+    table=$(sed 1d /proc/net/route)
+    echo "$table" | while read -r link range gateway _ _ _ _ mask _; do
+        [ -n "$link" ] || continue
+        if [ "$mask" = 00000000 ]; then to=default; else to=$(dotted "0x$range")/$(bits "0x$mask"); fi
+        [ "$gateway" = 00000000 ] || to="$to via $(dotted "0x$gateway")"
+        echo "route $to dev $link"
+    done
+    sed -n '/|--/h; /32 host LOCAL/{g; s/.* //p;}' /proc/net/fib_trie | sort -u | while IFS=. read -r a b c d; do
+        case $a.$b in 127.* | 169.254) continue ;; esac
+        place=$(echo "$table" | while read -r link range gateway _ _ _ _ mask _; do
+            [ "$gateway" = 00000000 ] && [ $(((a | b << 8 | c << 16 | d << 24) & 0x$mask)) = $((0x$range)) ] &&
+                echo "$(bits "0x$mask") $link"
+        done | sort -n | tail -n 1)
+        # An address with no subnet of its own is taken to be on the link of the first route.
+        [ -n "$place" ] || place="32 $(echo "$table" | head -n 1 | cut -f 1)"
+        echo "address ${place#* } $a.$b.$c.$d/${place% *} $(mtu "${place#* }")"
+    done
+}
+
 if command -v ip >/dev/null; then
     ip -4 -o address show scope global | while read -r _ link _ address _; do
         link=${link%%@*}
-        echo "address $link $address $(cat "/sys/class/net/$link/mtu" 2>/dev/null || echo 1500)"
+        echo "address $link $address $(mtu "$link")"
     done
     ip -4 route show | sed 's/^/route /'
 else
-    echo "missing ip"
+    network_from_proc
 fi
-for tool in bash sha256sum base64 stat; do
+for tool in ip bash sha256sum base64 stat iptables iptables-save iptables-restore mount umount modprobe conntrack \
+    ipset nft; do
     command -v "$tool" >/dev/null || echo "missing $tool"
+done
+for tool in apt-get dnf yum; do
+    ! command -v "$tool" >/dev/null || echo "packager $tool"
 done
 
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/resolv.conf 2>/dev/null

@@ -1,0 +1,172 @@
+package provision.components;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import provision.cluster.Cidr;
+import provision.host.Fields;
+
+/** firewalld's zones and policies, as {@code firewall.sh} lists them. A packet's source picks its zone, else its link. */
+record Firewalld(Fields listing) implements Firewall {
+    private static final String POLICY = "provision-pods";
+    private static final Pattern ACCEPTING = Pattern.compile("rule(?: priority=\"-?\\d+\")?(?: family=\"ipv4\")?"
+            + "(?: source address=\"([^\"]+)\")?(?: destination address=\"[^\"]+\")?"
+            + "(?: port port=\"([^\"]+)\" protocol=\"(\\w+)\"| service name=\"([^\"]+)\")?(?: log.*)? accept.*");
+
+    /** A zone or a policy. */
+    private record Zone(String name, List<String> lines) {
+        List<String> words(String key) {
+            return lines.stream()
+                    .filter(line -> line.startsWith(key + ":"))
+                    .flatMap(line ->
+                            Stream.of(line.substring(key.length() + 1).strip().split(" +", -1)))
+                    .toList();
+        }
+
+        boolean acceptsAll() {
+            return words("target").contains("ACCEPT");
+        }
+    }
+
+    @Override
+    public String name() {
+        return "firewalld";
+    }
+
+    @Override
+    public String policy(Traffic traffic) {
+        return "firewalld is running, with " + traffic.link() + " in the zone " + zoneOfLink(traffic.link());
+    }
+
+    @Override
+    public List<Gap> gaps(Traffic traffic) {
+        List<Gap> gaps = new ArrayList<>();
+        for (Traffic.Port port : traffic.ports()) {
+            for (Cidr source : port.sources()) {
+                Zone now = zone("now", traffic, source);
+                boolean open = admits(now, port, source);
+                if (open && admits(zone("saved", traffic, source), port, source)) {
+                    continue;
+                }
+                Effect effect = open ? Effect.UNSAVED : Effect.CLOSED;
+                String zone = open ? zone("saved", traffic, source).name() : now.name();
+                String what = port.name() + " (" + port.purpose() + ")";
+                if (port.protocol().equals("udp")) {
+                    Cidr range = traffic.admitting(List.of(source)).get(0);
+                    gaps.add(gap(
+                            effect,
+                            what + " from " + range,
+                            zone,
+                            "--add-rich-rule=rule family=\"ipv4\" source address=\"%s\" port port=\"%d\" protocol=\"udp\" accept"
+                                    .formatted(range, port.number())));
+                } else {
+                    gaps.add(gap(effect, what, zone, "--add-port=" + port.name()));
+                }
+            }
+        }
+        traffic.pods().ifPresent(pods -> gaps.addAll(podGaps(traffic, pods)));
+        return gaps.stream().distinct().toList();
+    }
+
+    private List<Gap> podGaps(Traffic traffic, Cidr pods) {
+        List<Gap> gaps = new ArrayList<>();
+        boolean trusted = zone("now", traffic, pods).acceptsAll();
+        if (!trusted || !zone("saved", traffic, pods).acceptsAll()) {
+            gaps.add(gap(
+                    trusted ? Effect.UNSAVED : Effect.PODS,
+                    "traffic from the pods (" + pods + ")",
+                    "trusted",
+                    "--add-source=" + pods));
+        }
+        // Without an overlay, what another node sends to a pod here is forwarded from the zone of that node.
+        String rule = "rule family=\"ipv4\" destination address=\"" + pods + "\" accept";
+        List<Cidr> nodes = traffic.ports().stream()
+                .filter(port -> port.number() == Ports.KUBELET)
+                .flatMap(port -> port.sources().stream())
+                .toList();
+        List<Zone> policies = zones("policy");
+        if (traffic.routed()
+                && !policies.isEmpty()
+                && !nodes.stream().allMatch(node -> zone("now", traffic, node).acceptsAll())
+                && policies.stream().noneMatch(policy -> policy.lines().contains(rule))) {
+            gaps.add(new Gap(
+                    Effect.PODS,
+                    "forwarding to the pods (" + pods + ")",
+                    "firewall-cmd --permanent --new-policy=" + POLICY + "; firewall-cmd --permanent --policy=" + POLICY
+                            + " --add-ingress-zone=ANY --add-egress-zone=ANY --add-rich-rule='" + rule + "'",
+                    List.of("firewalld-policy", POLICY, rule)));
+        }
+        return gaps;
+    }
+
+    private static Gap gap(Effect effect, String what, String zone, String option) {
+        String shown = option.contains(" ") ? option.replaceFirst("=", "='") + "'" : option;
+        return new Gap(
+                effect,
+                what,
+                "firewall-cmd --permanent --zone=" + zone + " " + shown,
+                List.of("firewalld", "--zone=" + zone, option));
+    }
+
+    private boolean admits(Zone zone, Traffic.Port port, Cidr source) {
+        return zone.acceptsAll()
+                || zone.words("protocols").contains(port.protocol())
+                || zone.words("ports").stream().anyMatch(entry -> names(entry, port))
+                || zone.words("services").stream().anyMatch(service -> serves(service, port))
+                || zone.lines().stream()
+                        .map(ACCEPTING::matcher)
+                        .filter(Matcher::matches)
+                        .anyMatch(rule -> (rule.group(1) == null || holds(rule.group(1), source))
+                                && (rule.group(2) == null || names(rule.group(2) + "/" + rule.group(3), port))
+                                && (rule.group(4) == null || serves(rule.group(4), port)));
+    }
+
+    private boolean serves(String service, Traffic.Port port) {
+        return listing.all("service").stream()
+                .anyMatch(line -> line.startsWith(service + " ") && names(line.substring(service.length() + 1), port));
+    }
+
+    private static boolean names(String entry, Traffic.Port port) {
+        return entry.endsWith("/" + port.protocol()) && port.among(entry.substring(0, entry.indexOf('/')));
+    }
+
+    private static boolean holds(String range, Cidr source) {
+        return Cidr.parse(range).filter(own -> own.contains(source.toString())).isPresent();
+    }
+
+    private Zone zone(String view, Traffic traffic, Cidr source) {
+        List<Zone> zones = zones(view);
+        String ofLink = zoneOfLink(traffic.pods().equals(Optional.of(source)) ? "cni0" : traffic.link());
+        return Stream.concat(
+                        zones.stream()
+                                .filter(zone -> zone.words("sources").stream().anyMatch(range -> holds(range, source))),
+                        zones.stream().filter(zone -> zone.name().equals(ofLink)))
+                .findFirst()
+                .orElse(new Zone(ofLink, List.of()));
+    }
+
+    /** NetworkManager binds links at run time only, so the saved zones do not say. */
+    private String zoneOfLink(String link) {
+        return Stream.concat(zones("now").stream(), zones("saved").stream())
+                .filter(zone -> zone.words("interfaces").contains(link))
+                .map(Zone::name)
+                .findFirst()
+                .orElse(listing.one("firewalld"));
+    }
+
+    /** A name stands at the start of its line, and its settings are indented. */
+    private List<Zone> zones(String view) {
+        List<Zone> zones = new ArrayList<>();
+        for (String line : listing.all(view)) {
+            if (line.matches("\\|\\S.*")) {
+                zones.add(new Zone(line.substring(1).split(" ", -1)[0], new ArrayList<>()));
+            } else if (!zones.isEmpty()) {
+                zones.get(zones.size() - 1).lines().add(line.substring(1).strip());
+            }
+        }
+        return zones;
+    }
+}
