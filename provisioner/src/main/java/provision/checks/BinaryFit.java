@@ -11,6 +11,7 @@ import provision.artifacts.Elf;
 import provision.artifacts.FileKind;
 import provision.artifacts.Versions;
 import provision.components.Daemons;
+import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
@@ -25,7 +26,12 @@ import provision.plan.Site;
 final class BinaryFit implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
-        return List.of(probe(site, host));
+        try {
+            return List.of(probe(site, host));
+        } catch (Failure unreadable) {
+            // judge() reports it. Thrown from here, it would keep every other check from the host.
+            return List.of();
+        }
     }
 
     @Override
@@ -160,7 +166,8 @@ final class BinaryFit implements Check {
                 findings.add(Finding.error(
                                 "binary-library", offered.name() + " needs a newer " + library + " than the host has")
                         .seen(offered.binary().path() + " needs these, which "
-                                + host.facts().release() + " lacks: " + String.join(", ", lacking))
+                                + host.facts().release() + " lacks: "
+                                + String.join(", ", lacking).replace(library + ":", ""))
                         .from(offered.origin())
                         .fix("use a static build of " + offered.name()
                                 + " or one made for this distribution, or update the library"));

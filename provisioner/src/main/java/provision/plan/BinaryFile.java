@@ -3,6 +3,7 @@ package provision.plan;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
@@ -10,8 +11,12 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 
-/** A program from the controller, streamed to the host and verified there before it takes the old one's place. */
-public record BinaryFile(String name, Binary source) implements Resource {
+/**
+ * A program from the controller, streamed to the host and verified there before it takes the old one's place.
+ *
+ * @param trial harmless arguments, with which it must start before it may replace another
+ */
+public record BinaryFile(String name, Binary source, List<String> trial) implements Resource {
     private static final String MODE = "755";
 
     @Override
@@ -27,7 +32,9 @@ public record BinaryFile(String name, Binary source) implements Resource {
         }
         String description =
                 (held.isEmpty() ? "upload " : "replace ") + name + " (" + Math.max(1, source.size() >> 20) + " MiB)";
-        return List.of(Change.of(description, Script.of("install-file", name, MODE, source.sha256()))
+        List<String> arguments = Stream.concat(Stream.of(name, MODE, source.sha256()), trial.stream())
+                .toList();
+        return List.of(Change.of(description, Script.of("install-file", arguments))
                 .creating(held.isEmpty())
                 .writing(name, "")
                 .reading(() -> Files.newInputStream(source.path())));

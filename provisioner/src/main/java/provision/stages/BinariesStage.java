@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Set;
+import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
 import provision.cluster.Role;
 import provision.components.Daemons;
@@ -40,7 +41,10 @@ final class BinariesStage implements Stage {
     public Work describe(Site site, Machine host) {
         return Work.NONE
                 .want(Daemons.binaries(site, host).stream()
-                        .map(name -> new BinaryFile(host.binary(name), Daemons.binary(site, host, name)))
+                        .map(name -> new BinaryFile(
+                                host.binary(name),
+                                Daemons.binary(site, host, name),
+                                Versions.question(name).orElse(List.of())))
                         .toList())
                 .and(new Step.Inspect(observer -> BinariesRun.onHost(site, host, observer)))
                 .and(Services.flagsChecked(site, host, Daemons.on(site, host)));

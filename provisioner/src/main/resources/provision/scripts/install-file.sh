@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes stdin the file $1 with mode $2, if its sha256 is $3. The old file stays whole until the rename.
+# A program does not replace another unless it starts, which is tried with the arguments from $4 on.
 set -e
 target=$1
 staged=${target%/*}/.${target##*/}.provision-new
@@ -26,6 +27,16 @@ if [ "$arrived" != "$3" ]; then
     exit 1
 fi
 sync -- "$staged"
+if [ $# -gt 3 ] && [ -e "$target" ]; then
+    status=0
+    answer=$(shift 3 && LC_ALL=C timeout 20 "$staged" "$@" 2>&1 </dev/null) || status=$?
+    # The loader exits with 1 for a missing symbol version. From 126 up the program did not get to answer.
+    case $status-$answer in 12[6-9]-* | 1[3-9]?-* | 1-*"not found (required by"* | 1-*"can only be run on"*)
+        echo "the new program does not start, so the old one stays: status $status: $answer" >&2
+        exit 1
+        ;;
+    esac
+fi
 
 # Without its stamp a service is restarted, however this run ends.
 grep -lF -- " $target" "$RECORDS"/stamps/* 2>/dev/null | while read -r stamp; do

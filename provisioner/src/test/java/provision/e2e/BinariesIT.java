@@ -10,14 +10,18 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import provision.testing.LabArtifacts;
 
 /** Binaries that do not fit real hosts, and etcd data on hosts that are half set up. No Kubernetes is started. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BinariesIT {
     private static Lab lab;
 
@@ -26,7 +30,7 @@ class BinariesIT {
 
     @BeforeAll
     static void startHosts() {
-        lab = Lab.start(1);
+        lab = Lab.start(2);
     }
 
     @AfterAll
@@ -74,7 +78,7 @@ class BinariesIT {
 
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"debian-13, binary-glibc, needs glibc 2.38", "conda-forge, binary-library, libseccomp.so.2:seccomp_"})
+    @CsvSource({"debian-13, binary-glibc, needs glibc 2.38", "conda-forge, binary-library, lacks: seccomp_"})
     void realBuildsForOtherSystemsAreRefused(String build, String id, String evidence) {
         Path builds =
                 Path.of(Completed.run(List.of(Lab.ROOT.resolve("lab/misfits").toString()))
@@ -89,38 +93,44 @@ class BinariesIT {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE) // It alone changes the hosts.
     void aHalfFinishedRunIsOursAndWhatOthersAddIsNot() throws IOException {
-        try (Lab own = Lab.start(2)) {
-            LabHost second = own.host("node2");
-            LabInventory inventory = own.inventory().group("kube_node", "node1").group("etcd", "node1", "node2");
+        LabHost second = lab.host("node2");
+        LabInventory inventory = lab.inventory().group("kube_node", "node1").group("etcd", "node1", "node2");
 
-            inventory.set("artifacts", Map.of("etcdctl", at(altered("etcdctl", "GLIBC_2.34", "GLIBC_2.99"))));
-            Run waived = inventory
-                    .provision("up", "--skip-check", "binary-glibc", "--stage", "prepare", "--stage", "binaries")
-                    .exited(1);
-            assertNamed(waived, "binary-unusable", "version `GLIBC_2.99' not found");
-            inventory.unset("artifacts");
+        Map<String, ?> unusable = Map.of("etcdctl", at(altered("etcdctl", "GLIBC_2.34", "GLIBC_2.99")));
+        inventory.set("artifacts", unusable);
+        Run waived = inventory
+                .provision("up", "--skip-check", "binary-glibc", "--stage", "prepare", "--stage", "binaries")
+                .exited(1);
+        assertNamed(waived, "binary-unusable", "version `GLIBC_2.99' not found");
+        inventory.unset("artifacts");
 
-            second.run("""
+        second.run("""
                     etcd --data-dir /var/lib/etcd >/tmp/etcd.log 2>&1 &
                     until grep -q 'ready to serve' /tmp/etcd.log; do kill -0 $!; sleep 0.1; done
                     kill $!; wait""");
-            // The id that etcd gives a cluster of one member with every default.
-            assertNamed(
-                    inventory.provision("preflight").exited(3), "etcd-data-foreign", "etcd cluster cdf818194e3a8c32");
-            second.run("mv /var/lib/etcd /var/lib/other");
+        // The id that etcd gives a cluster of one member with every default.
+        assertNamed(inventory.provision("preflight").exited(3), "etcd-data-foreign", "etcd cluster cdf818194e3a8c32");
+        second.run("mv /var/lib/etcd /var/lib/other");
 
-            inventory
-                    .provision("up", "--stage", "binaries", "--stage", "certs", "--stage", "etcd")
-                    .succeeded();
-            assertThat(inventory.provision("preflight").succeeded().findings())
-                    .noneMatch(finding ->
-                            finding.id().matches("(binary|version|port|etcd|runtime|kubelet|cni|installer)-.*"));
+        inventory
+                .provision("up", "--stage", "binaries", "--stage", "certs", "--stage", "etcd")
+                .succeeded();
+        assertThat(inventory.provision("preflight").succeeded().findings())
+                .noneMatch(finding -> finding.id()
+                        .matches("(binary|version|port|etcd-data|etcd-member|runtime|kubelet|cni|installer)-.*"));
+        Run replacing = inventory
+                .set("artifacts", unusable)
+                .provision("up", "--skip-check", "binary-glibc", "--stage", "binaries", "-l", "node2")
+                .exited(1);
+        assertNamed(replacing, "change-failed", "the old one stays");
+        second.run("/usr/local/bin/etcdctl version");
+        inventory.unset("artifacts");
 
-            second.run(
-                    "systemctl kill -s KILL etcd; systemctl stop etcd; rm -r /var/lib/etcd; mv /var/lib/other /var/lib/etcd");
-            assertNamed(inventory.provision("preflight").exited(3), "etcd-member-foreign", "cdf818194e3a8c32: node2");
-        }
+        second.run(
+                "systemctl kill -s KILL etcd; systemctl stop etcd; rm -r /var/lib/etcd; mv /var/lib/other /var/lib/etcd");
+        assertNamed(inventory.provision("preflight").exited(3), "etcd-member-foreign", "cdf818194e3a8c32: node2");
     }
 
     private static void assertNamed(Run run, String id, String evidence) {
