@@ -64,6 +64,21 @@ class BareHostsIT {
     }
 
     @Test
+    void theInsecurePortIsRefusedInPreflight() {
+        Run run = lab.inventory()
+                .set("kube_apiserver_extra_args", List.of("--insecure-port=8080"))
+                .provision("up")
+                .exited(3)
+                .found("component-flag", "node1", "unknown flag: --insecure-port");
+
+        assertThat(run.alarms()).singleElement().satisfies(finding -> {
+            assertThat(finding.stage()).isEqualTo("preflight");
+            assertThat(finding.toString()).contains("1.24");
+        });
+        assertThat(run.stagesThatWere("changed")).isEmpty();
+    }
+
+    @Test
     void oneUnreachableHostStopsTheRunEverywhere() {
         Run run = lab.inventory()
                 .setOn("node2", "ansible_port", 2222)

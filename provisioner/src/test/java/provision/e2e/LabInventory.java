@@ -1,5 +1,10 @@
 package provision.e2e;
 
+import java.util.Comparator;
+import java.time.Instant;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -75,6 +80,20 @@ final class LabInventory {
 
     Completed provisionAsText(String command, String... options) {
         return launch(command, List.of(), options);
+    }
+
+    /** When the latest run first reported a finding with this id, by its own journal. */
+    Instant whenFound(String id) throws IOException {
+        try (Stream<Path> folders = Files.list(stateFolder().resolve("runs"))) {
+            Path journal = folders.max(Comparator.naturalOrder()).orElseThrow().resolve("journal.jsonl");
+            for (String line : Files.readAllLines(journal)) {
+                JsonNode event = new ObjectMapper().readTree(line);
+                if (event.path("id").asText().equals(id)) {
+                    return Instant.parse(event.required("time").asText());
+                }
+            }
+            throw new AssertionError(journal + " has no " + id);
+        }
     }
 
     Kubectl kubectl() {

@@ -1,5 +1,7 @@
 package provision.e2e;
 
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -22,6 +24,39 @@ class OneHostIT {
             kubectl.awaitPage("web", "web");
             assertThat(lab.host("node1").run("find /etc/kubernetes /usr/local/bin /var/lib/provision -user ops"))
                     .isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aClusterWithoutAPodNetworkSaysWhatItWaitsFor() {
+        try (Lab lab = Lab.start(1)) {
+            Run run = lab.inventory()
+                    .set("kube_network_plugin", "none")
+                    .provision("up")
+                    .succeeded()
+                    .found("pod-network-none", null, "kube_network_plugin is none");
+
+            assertThat(run.alarms()).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aNodePastAnEvictionThresholdIsAWarning() {
+        try (Lab lab = Lab.start(1)) {
+            LabInventory inventory = lab.inventory();
+            inventory.provision("up").succeeded();
+            inventory
+                    .set("kubelet_config", Map.of("evictionHard", Map.of("pid.available", "1G")))
+                    .provision("up", "--stage", "node")
+                    .succeeded();
+            Await.until(
+                    "the kubelet notices",
+                    () -> assertThat(inventory.kubectl().field("node/node1", ".status.conditions"))
+                            .contains("KubeletHasInsufficientPID"));
+
+            inventory.provision("status").found("node-pressure", "node1", "PIDPressure");
         }
     }
 }

@@ -56,6 +56,16 @@ record Run(Completed process, List<FindingEvent> findings, List<StageEvent> stag
         return findings.stream().filter(finding -> finding.id().equals(id)).toList();
     }
 
+    /** Fails the test unless a finding with this id, on this host (null for the cluster), has seen all these words. */
+    Run found(String id, String host, String... evidence) {
+        assertThat(findings(id)).as("%s on %s in%n%s", id, host, process).anySatisfy(finding -> {
+            assertThat(finding.host()).isEqualTo(host);
+            assertThat(finding.evidence()).contains(evidence);
+            assertThat(finding.fix()).isNotBlank();
+        });
+        return this;
+    }
+
     /** The errors and warnings. */
     List<FindingEvent> alarms() {
         return findings.stream()

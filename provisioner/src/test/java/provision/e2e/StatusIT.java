@@ -1,5 +1,7 @@
 package provision.e2e;
 
+import java.io.IOException;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Clock;
@@ -16,10 +18,11 @@ import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.pki.Identity;
 
-/** One story, in order: a healthy cluster is tampered with, reported on, and put right. */
+/** One story, in order: a cluster fails to start, is mended, tampered with, reported on, and put right. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StatusIT {
     private static final String PKI = "/etc/kubernetes/pki/";
+    private static final String TOKENS = "/etc/api-tokens.csv";
 
     private static Lab lab;
     private static LabInventory inventory;
@@ -47,14 +50,36 @@ class StatusIT {
 
     @Test
     @Order(2)
-    void aHealthyClusterGivesNothing() {
-        inventory.provision("up").succeeded();
+    void anApiserverThatLacksAFileIsExplainedWithItsOwnLogWithinSeconds() throws IOException {
+        inventory.set("kube_apiserver_extra_args", List.of("--token-auth-file=" + TOKENS));
 
-        assertThat(inventory.provision("status").succeeded().alarms()).isEmpty();
+        Run run = inventory
+                .provision("up")
+                .exited(1)
+                .found("service-unhealthy", "node1", "open " + TOKENS + ": no such file or directory");
+
+        assertThat(run.alarms())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.message()).contains("kube-apiserver"));
+        String start = lab.host("node1")
+                .run("journalctl -q -u kube-apiserver -o short-unix | sed -n '1s/[.].*//p'");
+        assertThat(Duration.between(
+                        Instant.ofEpochSecond(Long.parseLong(start)), inventory.whenFound("service-unhealthy")))
+                .isBetween(Duration.ZERO, Duration.ofSeconds(15));
     }
 
     @Test
     @Order(3)
+    void aHealthyClusterGivesNothing() {
+        lab.host("node1").run("touch " + TOKENS);
+        inventory.provision("up").succeeded();
+
+        assertThat(inventory.provision("preflight").succeeded().alarms()).isEmpty();
+        assertThat(inventory.provision("status").succeeded().alarms()).isEmpty();
+    }
+
+    @Test
+    @Order(4)
     void everyKindOfDriftIsNamedAtOnceAndNothingIsChanged() {
         LabHost first = lab.host("node1");
         LabHost second = lab.host("node2");
@@ -108,7 +133,7 @@ class StatusIT {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void upPutsItAllRight() {
         inventory.provision("up").succeeded();
 
@@ -116,8 +141,24 @@ class StatusIT {
     }
 
     @Test
-    @Order(5)
-    void aDeadEtcdIsTheOneFinding() {
+    @Order(6)
+    void preflightRefusesWhatARunningClusterWouldNotSurvive() {
+        Snapshot starts = lab.serviceStarts();
+
+        lab.inventory()
+                .set("dns_domain", "other.test")
+                .group("etcd", "node2")
+                .provision("up")
+                .exited(3)
+                .found("cluster-setting", "node2", "cluster.local", "other.test")
+                .found("etcd-members", null, lab.host("node1").address(), lab.host("node2").address());
+
+        assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
+    }
+
+    @Test
+    @Order(7)
+    void aDeadEtcdIsNamedAsTheFirstCauseAndAlone() {
         lab.host("node1").run("systemctl stop etcd");
 
         Run run = inventory.provision("status").exited(1);
@@ -125,6 +166,21 @@ class StatusIT {
         assertThat(run.alarms()).singleElement().satisfies(finding -> {
             assertThat(finding.id()).isEqualTo("service-unhealthy");
             assertThat(finding.message()).startsWith("etcd");
+            assertThat(finding.evidence()).contains("etcd is inactive");
         });
+    }
+
+    @Test
+    @Order(8)
+    void lostDataAndLostKeysAreNeverMadeAnew() {
+        LabHost first = lab.host("node1");
+        first.run("mv /var/lib/etcd/member /var/lib/etcd/aside");
+        inventory.provision("up").exited(3).found("etcd-data-lost", "node1", "/var/lib/etcd/member");
+
+        first.run("mv /var/lib/etcd/aside /var/lib/etcd/member; rm " + PKI + "ca.key");
+        inventory.provision("up").exited(3).found("cluster-keys", null, "node1", "ca.crt with its .key");
+
+        assertThat(first.attempt("test -e " + PKI + "ca.key || systemctl is-active etcd").exit())
+                .isNotZero();
     }
 }

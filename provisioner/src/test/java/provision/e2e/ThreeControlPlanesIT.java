@@ -1,5 +1,10 @@
 package provision.e2e;
 
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestMethodOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -14,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ThreeControlPlanesIT {
     private static final String[] HOSTS = {"node1", "node2", "node3"};
 
@@ -79,5 +85,27 @@ class ThreeControlPlanesIT {
         assertThat(lab.hosts())
                 .allSatisfy(host -> assertThat(host.argumentsOf(service)).contains(flag));
         inventory.kubectl().awaitReadyNodes(HOSTS);
+    }
+
+    @Tag("slow")
+    @Order(Integer.MAX_VALUE)
+    @ParameterizedTest
+    @CsvSource({
+        "kube-apiserver, node2 node3, control-plane, kube_apiserver_extra_args, apiserver-last, 6443",
+        "etcd, node3, etcd, etcd_extra_args, etcd-quorum, 2379"
+    })
+    void aMemberThatTheClusterCannotSpareIsNotRestarted(
+            String service, String stopped, String stage, String variable, String id, int port) {
+        Stream.of(stopped.split(" ")).forEach(name -> lab.host(name).run("systemctl stop " + service));
+        String started = lab.host("node1").serviceStarts().get(service);
+        String flag = service.equals("etcd") ? "--max-txn-ops=512" : "--event-ttl=3h";
+
+        inventory
+                .set(variable, List.of(flag))
+                .provision("up", "--stage", stage, "--limit", "node1")
+                .exited(1)
+                .found(id, "node1", "node3: nothing accepts connections on " + lab.host("node3").address() + ":" + port);
+
+        assertThat(lab.host("node1").serviceStarts()).containsEntry(service, started);
     }
 }
