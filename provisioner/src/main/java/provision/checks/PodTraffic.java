@@ -85,7 +85,8 @@ public final class PodTraffic {
             return Optional.of(Finding.error(
                             "kubelet-unreachable", "the apiserver cannot run a command in a pod, so exec and logs fail")
                     .on(host)
-                    .seen(answer.reason())
+                    // The URL's query is our whole script, and would bury the cause that follows it.
+                    .seen(answer.reason().replaceAll("\\?command=[^\\s\"]*", ""))
                     .fix(execRemedy(answer.reason())));
         }
         return answer.value().filter(line -> !line.isEmpty()).map(line -> {

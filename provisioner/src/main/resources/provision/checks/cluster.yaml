@@ -4,7 +4,7 @@ checks:
     summary: The host's init system is not systemd
     cause: Services are installed as systemd units. A container that was started with sshd as its first process has no init system.
     fix: Use a host that boots with systemd; in a container, start /sbin/init.
-    tested: recorded
+    tested: lab
   - id: tool-missing
     summary: A tool that provision or Kubernetes needs is not on the host
     cause: Minimal images leave out tools such as ip and iptables.
@@ -19,22 +19,22 @@ checks:
     summary: The host was set up by a newer provision
     cause: Its records in /var/lib/provision have a format that this version does not know.
     fix: Update provision.
-    tested: recorded
+    tested: lab
   - id: cluster-foreign
     summary: The host belongs to another cluster
     cause: It records another cluster's id, or holds Kubernetes keys that another installer made. Often an address in the inventory is wrong.
     fix: Correct the inventory, or remove the other cluster from the host with the tool that made it.
-    tested: recorded
+    tested: lab
   - id: etcd-data-foreign
     summary: The etcd data folder holds data that provision did not make
     cause: etcd would come up as a member of that other cluster.
     fix: Point etcd_data_dir at an empty folder, or move the old data away.
-    tested: recorded
+    tested: lab
   - id: cluster-keys
     summary: The cluster's keys are lost, or differ between control-plane hosts
     cause: Hosts were set up with authorities and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
     fix: Put /etc/kubernetes/pki back from a backup or from another control-plane host.
-    tested: recorded
+    tested: lab
   - id: control-plane-unreachable
     summary: No control-plane host with the cluster's keys was reached
     cause: Even a run limited to workers reads the keys from the control plane.
@@ -44,22 +44,22 @@ checks:
     summary: A setting that is fixed for a cluster's life has changed
     cause: Address ranges, the DNS domain, the network plugin, node names and etcd's data folder are built into running pods and stored objects.
     fix: Set it back, or build a new cluster.
-    tested: recorded
+    tested: lab
   - id: etcd-data-lost
     summary: An etcd member that has run before has no data
     cause: Its data folder was deleted, or its disk is not mounted. A single member would start as an empty cluster.
     fix: Mount or restore the folder.
-    tested: recorded
+    tested: lab
   - id: version-change
     summary: The binaries are of another minor version than the cluster runs
     cause: A minor upgrade needs a backup, skew checks and drained nodes, and often cannot be undone.
     fix: Point artifacts_dir at the minor version that the cluster runs. Patch versions may differ.
-    tested: recorded
+    tested: lab
   - id: artifact-missing
     summary: A binary or image is not on the controller
     cause: artifacts_dir is unset, or lacks a file that a host's roles need.
     fix: Put the file there, or in the subfolder of the host's architecture.
-    tested: recorded
+    tested: lab
   - id: stage-order
     summary: A stage needs an earlier one that has not been done
     cause: With --stage, --limit or retry, the hosts are asked whether the stages left out have their files and running services.
@@ -69,9 +69,9 @@ checks:
     summary: Something that a change depends on could not be observed
     cause: A command on the host failed or did not end in time. Nothing is changed on a guess.
     fix: Mend what the quoted message names.
-    tested: recorded
+    tested: lab
   - id: change-failed
     summary: A change could not be made
     cause: A command on the host failed, or a file arrived with another checksum. Files are replaced whole or not at all.
     fix: Mend what the quoted message names, and retry.
-    tested: recorded
+    tested: lab

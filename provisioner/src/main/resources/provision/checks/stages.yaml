@@ -9,12 +9,12 @@ checks:
     summary: A daemon runs with other flags than the inventory's
     cause: A drop-in or another unit file overrides the one that provision wrote.
     fix: Remove the override, and put its flags in the inventory.
-    tested: recorded
+    tested: lab
   - id: etcd-members
     summary: etcd's members are not those of the inventory
     cause: The etcd group or a member's address changed after the cluster was made, or a member was added by hand.
     fix: Make the etcd group list exactly the members.
-    tested: recorded
+    tested: lab
   - id: etcd-quorum
     summary: Restarting an etcd member would lose the quorum
     cause: Other members are down, so this one was left running as it is.
@@ -29,22 +29,22 @@ checks:
     summary: The apiserver's certificate lacks a name
     cause: Clients that use that name would refuse the connection.
     fix: Run the certs and control-plane stages. A certificate of your own needs the same names.
-    tested: recorded
+    tested: lab
   - id: apiserver-endpoints
     summary: The kubernetes Service does not list an apiserver
     cause: Pods find the API through that Service. --endpoint-reconciler-type=none leaves it empty.
     fix: Remove that flag, or read the apiserver's log.
-    tested: recorded
+    tested: lab
   - id: node-not-ready
     summary: A node does not turn Ready, or gets no pod range
     cause: The finding quotes the node's condition and the kubelet's log.
     fix: Mend what they name.
-    tested: recorded
+    tested: lab
   - id: node-address
     summary: A node reports another address than it was given
     cause: Usually two machines use the same node name.
     fix: Stop the kubelet on the other machine.
-    tested: recorded
+    tested: lab
   - id: node-pressure
     summary: A node is short of memory, disk or process ids
     cause: Past an eviction threshold, the kubelet refuses and evicts pods.
@@ -59,7 +59,7 @@ checks:
     summary: A host has no route to some nodes' pods
     cause: flanneld or pod-routes could not add it; or, with static routes, the host was outside --limit when a node joined.
     fix: Mend what the service's log names, or run `up` without --limit.
-    tested: recorded
+    tested: lab
   - id: pod-network-none
     summary: The cluster has no pod network yet
     cause: kube_network_plugin is none, so nodes stay NotReady until you install one.
@@ -69,29 +69,29 @@ checks:
     summary: CoreDNS or a test pod does not start
     cause: The finding quotes the pod's state and its last warning.
     fix: Mend what they name.
-    tested: recorded
+    tested: lab
   - id: kubelet-unreachable
     summary: The apiserver cannot reach a kubelet
     cause: kubectl exec and logs go from the apiserver to TCP 10250 on the node.
     fix: Open that port from the control-plane hosts.
-    tested: recorded
+    tested: lab
   - id: pod-traffic
     summary: Pods cannot reach pods on another node
     cause: A firewall drops the overlay's packets or forwarded ones, or a cloud checks source addresses.
     fix: Open UDP 8472 for vxlan; let the pod range through for host-gw and routes.
-    tested: recorded
+    tested: lab
   - id: pod-mtu
     summary: Full-size packets between pods are lost
     cause: The network between the nodes carries less than their interfaces' MTU. Small requests work and large ones hang.
     fix: Lower the interfaces' MTU.
-    tested: recorded
+    tested: lab
   - id: service-traffic
     summary: A Service cannot be reached
     cause: kube-proxy's rules are missing or bypassed, or the host has no route that covers the Service range.
     fix: Read kube-proxy's log, and check the host's default route.
-    tested: recorded
+    tested: lab
   - id: dns-lookup
     summary: Pods cannot resolve a Service's name
     cause: CoreDNS cannot read the API, or UDP 53 does not pass between pods.
     fix: Read CoreDNS's log.
-    tested: recorded
+    tested: lab

@@ -1,17 +1,19 @@
 package provision.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Faults that only a running cluster shows. Each test leaves the cluster good enough for the later ones. */
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -120,7 +122,11 @@ class AfterChecksIT {
                 .unset("kube_apiserver_extra_args")
                 .provision("up", "--stage", "control-plane")
                 .succeeded();
-        run.exited(1).found("apiserver-endpoints", "node1", "wanted " + lab.host("node1").address());
+        run.exited(1)
+                .found(
+                        "apiserver-endpoints",
+                        "node1",
+                        "wanted " + lab.host("node1").address());
     }
 
     @Test
@@ -169,7 +175,8 @@ class AfterChecksIT {
     /** Runs before address translation, so a rule sees a Service's own address and port. */
     private static void filter(String host, String rule) {
         lab.host(host)
-                .run("nft add table ip planted; nft add chain ip planted early '{ type filter hook prerouting priority -150; }';"
-                        + " nft add rule ip planted early " + rule);
+                .run(
+                        "nft add table ip planted; nft add chain ip planted early '{ type filter hook prerouting priority -150; }';"
+                                + " nft add rule ip planted early " + rule);
     }
 }

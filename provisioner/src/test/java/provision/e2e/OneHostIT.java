@@ -1,9 +1,9 @@
 package provision.e2e;
 
-import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class OneHostIT {

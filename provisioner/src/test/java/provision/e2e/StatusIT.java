@@ -1,11 +1,11 @@
 package provision.e2e;
 
-import java.io.IOException;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,8 +61,7 @@ class StatusIT {
         assertThat(run.alarms())
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.message()).contains("kube-apiserver"));
-        String start = lab.host("node1")
-                .run("journalctl -q -u kube-apiserver -o short-unix | sed -n '1s/[.].*//p'");
+        String start = lab.host("node1").run("journalctl -q -u kube-apiserver -o short-unix | sed -n '1s/[.].*//p'");
         assertThat(Duration.between(
                         Instant.ofEpochSecond(Long.parseLong(start)), inventory.whenFound("service-unhealthy")))
                 .isBetween(Duration.ZERO, Duration.ofSeconds(15));
@@ -151,7 +150,11 @@ class StatusIT {
                 .provision("up")
                 .exited(3)
                 .found("cluster-setting", "node2", "cluster.local", "other.test")
-                .found("etcd-members", null, lab.host("node1").address(), lab.host("node2").address());
+                .found(
+                        "etcd-members",
+                        null,
+                        lab.host("node1").address(),
+                        lab.host("node2").address());
 
         assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
     }
@@ -180,7 +183,8 @@ class StatusIT {
         first.run("mv /var/lib/etcd/aside /var/lib/etcd/member; rm " + PKI + "ca.key");
         inventory.provision("up").exited(3).found("cluster-keys", null, "node1", "ca.crt with its .key");
 
-        assertThat(first.attempt("test -e " + PKI + "ca.key || systemctl is-active etcd").exit())
+        assertThat(first.attempt("test -e " + PKI + "ca.key || systemctl is-active etcd")
+                        .exit())
                 .isNotZero();
     }
 }

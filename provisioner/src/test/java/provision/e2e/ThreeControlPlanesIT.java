@@ -1,10 +1,5 @@
 package provision.e2e;
 
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.TestMethodOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -13,9 +8,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -104,7 +104,11 @@ class ThreeControlPlanesIT {
                 .set(variable, List.of(flag))
                 .provision("up", "--stage", stage, "--limit", "node1")
                 .exited(1)
-                .found(id, "node1", "node3: nothing accepts connections on " + lab.host("node3").address() + ":" + port);
+                .found(
+                        id,
+                        "node1",
+                        "node3: nothing accepts connections on "
+                                + lab.host("node3").address() + ":" + port);
 
         assertThat(lab.host("node1").serviceStarts()).containsEntry(service, started);
     }

@@ -1,8 +1,10 @@
 package provision.e2e;
 
-import provision.host.HostRecord;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import provision.host.HostRecord;
+
 /** Hosts that preflight must turn away at first sight, each for another reason, in one run. */
 class UnfitHostsIT {
     @Test
@@ -18,7 +20,9 @@ class UnfitHostsIT {
                     systemctl stop ssh
                     systemd-run --quiet unshare --pid --mount --fork --mount-proc \\
                       sh -c 'mount -t tmpfs none /run && mkdir -m 755 /run/sshd && exec /usr/sbin/sshd -D'""");
-            Await.until("sshd listens again", () -> assertThat(lab.host("node6").listensOn(22)).isTrue());
+            Await.until(
+                    "sshd listens again",
+                    () -> assertThat(lab.host("node6").listensOn(22)).isTrue());
             String elsewhere = lab.host("node7").address() + "0";
 
             lab.inventory()
