@@ -13,24 +13,69 @@ final class LogExcerpt {
             "^[EF]\\d{4} |^Error: |^panic|^fatal|\"level\":\"(error|fatal|panic)\"|level=(error|fatal)|^containerd: |Failed at step|Failed to locate");
     private static final Pattern INIT = Pattern.compile("^(Start|Stopp)(ed|ing) |^[\\w-]+\\.service: ");
 
+    /** What programs print as they give up. */
+    private static final List<String> FATAL = List.of(
+            "command failed",
+            "Error: ",
+            "panic: ",
+            "fatal error: ",
+            "fatal: [",
+            "FAILED!",
+            "[FATAL]",
+            "[ERROR ",
+            "error execution phase",
+            "ailed to run Kubelet",
+            "Failed at step",
+            " C | ",
+            "\"level\":\"fatal\"",
+            "\"level\":\"panic\"",
+            "level=fatal");
+
+    private static final Pattern KLOG_FATAL = Pattern.compile("\\bF\\d{4} \\d\\d:|(?:^|]: )(?:error|containerd): ");
+
     private LogExcerpt() {}
 
-    /** The last errors, each once; where there are none, the last lines. */
-    static List<String> of(String log) {
-        List<String> errors = log.lines().filter(ERROR.asPredicate()).toList();
+    /** The last errors that healthy daemons do not log, each once; where there are none, the last lines. */
+    static List<String> of(Signatures signatures, String log) {
+        List<String> telling = log.lines()
+                .filter(line -> !line.isBlank() && !signatures.isNoise(Phrase.fold(line)))
+                .toList();
+        List<String> errors = telling.stream().filter(ERROR.asPredicate()).toList();
         List<String> lines = errors.isEmpty()
-                ? log.lines()
-                        .filter(line -> !line.isBlank() && !INIT.matcher(line).find())
-                        .toList()
+                ? telling.stream().filter(INIT.asPredicate().negate()).toList()
                 : errors;
         Map<String, String> distinct = new LinkedHashMap<>();
         for (String line : lines) {
-            String shape = line.replaceAll("\\d+", "");
-            distinct.remove(shape);
-            distinct.put(shape, line.length() > WIDTH ? line.substring(0, WIDTH) + "…" : line);
+            distinct.remove(shape(line));
+            distinct.put(shape(line), cut(line));
         }
         return distinct.values().stream()
                 .skip(Math.max(0, distinct.size() - LINES))
                 .toList();
+    }
+
+    static boolean isFatal(String line) {
+        for (String mark : FATAL) {
+            int at = line.indexOf(mark);
+            // In mid-sentence, as in "retrying. Error: ...", it is a detail of an ordinary message.
+            if (at >= 0
+                    && (!mark.equals("Error: ")
+                            || at == 0
+                            || line.startsWith(": ", at - 2)
+                            || line.charAt(at - 1) == '"')) {
+                return true;
+            }
+        }
+        return (line.contains("F0") || line.contains("F1") || line.contains("containerd: ") || line.contains("error: "))
+                && KLOG_FATAL.matcher(line).find();
+    }
+
+    /** Equal for repeats of one message. */
+    static String shape(String line) {
+        return line.replaceAll("\\d+", "");
+    }
+
+    static String cut(String line) {
+        return line.length() > WIDTH ? line.substring(0, WIDTH) + "…" : line;
     }
 }

@@ -1,13 +1,18 @@
 package provision.checks;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
 import provision.host.ServiceState;
 import provision.plan.Diagnosis;
 import provision.plan.Machine;
@@ -53,9 +58,10 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         if (own.died() || symptoms.isEmpty()) {
             return List.of(dead(own));
         }
+        Reading log = Reading.of(own.log(), subject.service());
         return symptoms.stream()
-                .map(symptom -> symptom.seen(symptom.evidence() + "\n" + quote(own))
-                        .fix(symptom.fix().isEmpty() ? advice(own) : symptom.fix()))
+                .map(symptom -> symptom.seen(symptom.evidence() + "\n" + log.seen())
+                        .fix(symptom.fix().isEmpty() ? advice(own, log) : symptom.fix()))
                 .toList();
     }
 
@@ -70,27 +76,67 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
 
     private static Finding dead(Evidence evidence) {
         String service = evidence.suspect().service();
-        return Finding.error("service-unhealthy", service + " does not stay up")
-                .on(evidence.suspect().host().name())
-                .seen(service + " is "
-                        + evidence.state().value().map(ServiceState::summary).orElse("not installed") + "\n"
-                        + quote(evidence))
-                .fix(advice(evidence));
-    }
-
-    private static String quote(Evidence evidence) {
-        if (evidence.log().isUnknown()) {
-            return "its log could not be read: " + evidence.log().reason();
+        String state = evidence.state().isUnknown()
+                ? "in an unknown state: " + evidence.state().reason()
+                : evidence.state().value().map(ServiceState::summary).orElse("not installed");
+        String host = evidence.suspect().host().name();
+        // A unit that crashed is "failed" or "activating". Whatever a stopped one logged, it did not die of it.
+        if (state.startsWith("inactive")) {
+            return Finding.error("service-unhealthy", service + " is stopped")
+                    .on(host)
+                    .seen(service + " is " + state + "\nit did not crash: it was stopped, or never started")
+                    .fix("`up` starts it; to learn when it was stopped, read " + wholeLog(evidence));
         }
-        List<String> lines = LogExcerpt.of(evidence.log().value().orElse(""));
-        return lines.isEmpty()
-                ? "it has logged nothing"
-                : "from the log of " + evidence.suspect().service() + ":\n  " + String.join("\n  ", lines);
+        Reading log = Reading.of(evidence.log(), service);
+        return Finding.error("service-unhealthy", service + " does not stay up")
+                .on(host)
+                .seen(service + " is " + state + "\n" + log.seen())
+                .fix(advice(evidence, log));
     }
 
-    private static String advice(Evidence evidence) {
-        return "mend what the log names; all of it is in `"
-                + evidence.suspect().host().init().logCommand(evidence.suspect().service()) + "` on "
-                + evidence.suspect().host().name();
+    private static String advice(Evidence evidence, Reading log) {
+        return log.fix().isEmpty()
+                ? "mend what the log names; all of it is in " + wholeLog(evidence)
+                : log.fix() + "\nThe whole log is in " + wholeLog(evidence);
+    }
+
+    private static String wholeLog(Evidence evidence) {
+        Machine host = evidence.suspect().host();
+        return "`" + host.init().logCommand(evidence.suspect().service()) + "` on " + host.name();
+    }
+
+    /** What a service's log shows; the fix is empty unless it shows a known cause. */
+    record Reading(String seen, String fix) {
+        static Reading of(Observation<String> log, String service) {
+            if (log.isUnknown()) {
+                return new Reading("its log could not be read: " + log.reason(), "");
+            }
+            String text = log.value().orElse("");
+            Signatures signatures = Signatures.load();
+            String heading = "from the log of " + service + ":\n  ";
+            List<String> excerpt = LogExcerpt.of(signatures, text);
+            // The log may span several starts, and the last is the one that failed.
+            Optional<LogScan.Match> best = LogScan.of(signatures, text).stream()
+                    .min(Comparator.comparing(
+                                    (LogScan.Match match) -> match.signature().rank())
+                            .thenComparingLong(match -> -match.latest()));
+            if (best.isEmpty()) {
+                return new Reading(
+                        excerpt.isEmpty() ? "it has logged nothing unusual" : heading + String.join("\n  ", excerpt),
+                        "");
+            }
+            Signature signature = best.get().signature();
+            Map<String, String> lines = new LinkedHashMap<>();
+            best.get().lines().forEach(quote -> lines.put(LogExcerpt.shape(quote.text()), quote.text()));
+            boolean cause = signature.rank() == Signature.Rank.CAUSE;
+            excerpt.stream()
+                    .filter(line -> !cause || LogExcerpt.isFatal(line))
+                    .forEach(line -> lines.putIfAbsent(LogExcerpt.shape(line), line));
+            return new Reading(
+                    heading + String.join("\n  ", lines.values()) + "\n"
+                            + signature.rank().name().toLowerCase(Locale.ROOT) + ": " + signature.summary() + " ["
+                            + signature.id() + "]",
+                    cause ? signature.fix() : "");
+        }
     }
 }

@@ -67,7 +67,7 @@ final class Cli {
         } catch (Failure failure) {
             String help = chosen.commandSpec().qualifiedName() + " --help";
             throw new Failure(failure.findings().stream()
-                    .map(finding -> finding.then(help))
+                    .map(finding -> finding.then() == null ? finding.then(help) : finding)
                     .toList());
         }
         return action.run(new Workspace(action.options(), surroundings, installer, session), session);
@@ -132,6 +132,7 @@ final class Cli {
                 "  provision up -i hosts.yaml --dry-run  see what would change",
                 "  provision up -i hosts.yaml            build the cluster",
                 "  provision retry -i hosts.yaml         repeat what failed",
+                "  provision explain --log kubelet.log   name the cause in any log",
                 "  provision up --help                   list a command's options",
                 "",
                 "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
@@ -142,7 +143,9 @@ final class Cli {
                 PreflightCommand.class,
                 RetryCommand.class,
                 StagesCommand.class,
-                StatusCommand.class
+                StatusCommand.class,
+                ChecksCommand.class,
+                ExplainCommand.class
             })
     static final class Root {
         @Option(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import provision.checks.Catalogue;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.ssh.ShellWords;
@@ -114,6 +115,13 @@ final class CommonOptions {
             findings.add(Finding.error("usage", "there is no output format \"" + output + "\"")
                     .fix("use --output text or --output json"));
         }
+        if (!skipChecks.isEmpty()) {
+            Catalogue catalogue = Catalogue.load();
+            skipChecks.stream()
+                    .distinct()
+                    .filter(id -> catalogue.find(id).isEmpty())
+                    .forEach(id -> findings.add(catalogue.unknown(id).seen("--skip-check " + id)));
+        }
         if (!findings.isEmpty()) {
             throw new Failure(findings);
         }
@@ -128,7 +136,7 @@ final class CommonOptions {
     }
 
     String appendTo(String command, boolean keepLimit) {
-        if (!command.matches("provision (up|preflight|retry|stages)( .*)?") || command.endsWith(" --help")) {
+        if (!command.matches("provision (up|preflight|retry|stages|status)( .*)?") || command.endsWith(" --help")) {
             return command;
         }
         List<String> own = List.of(command.split("[ =]", -1));

@@ -19,6 +19,7 @@ import provision.engine.Result;
 import provision.engine.StateFolder;
 import provision.report.JsonReport;
 import provision.report.Printable;
+import provision.report.Reference;
 import provision.report.Report;
 import provision.report.StageListing;
 import provision.report.Summary;
@@ -102,6 +103,16 @@ final class Session {
         reports.forEach(report -> report.stages(stages));
     }
 
+    /** The report of a command that looks something up. */
+    synchronized Reference reference() {
+        return new Reference(surroundings.out(), options.output.equals("json"));
+    }
+
+    synchronized void explained(List<Finding> findings) {
+        reference()
+                .findings(findings.stream().map(finding -> admit(finding, null)).toList());
+    }
+
     synchronized void trace(String line) {
         String printable = Printable.of(line);
         if (journal != null) {
@@ -175,7 +186,10 @@ final class Session {
         errors += finding.severity() == Severity.ERROR ? 1 : 0;
         warnings += finding.severity() == Severity.WARNING ? 1 : 0;
         String then = finding.then() == null ? usualNext : finding.then();
-        return then == null ? finding : finding.then(options.appendTo(then));
+        Finding shown = finding.blocks() && options.skipChecks.contains(finding.id())
+                ? finding.fix(finding.fix() + "\n--skip-check cannot waive this: the run cannot go on without it")
+                : finding;
+        return then == null ? shown : shown.then(options.appendTo(then));
     }
 
     private Report screen(boolean json) {

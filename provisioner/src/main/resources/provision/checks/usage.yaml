@@ -70,3 +70,8 @@ checks:
     cause: Java or Maven is missing, the checkout cannot be written, or the build failed.
     fix: Install a JDK, version 17 or newer, and Maven, and read Maven's messages on stderr.
     tested: recorded
+  - id: log-unrecognised
+    summary: A log has fatal lines that match no known failure
+    cause: "`explain --log` names only what it has a signature for, and does not guess."
+    fix: Start from the first line that the finding quotes. If it blames another service, explain that service's log.
+    tested: recorded

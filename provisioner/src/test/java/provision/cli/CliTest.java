@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -66,13 +69,13 @@ class CliTest {
     @Test
     void optionsReachTheEngine() {
         answers.addAll(List.of("pw", ""));
-        assertThat(run("up -i INV --stage runtime --stage node -l node2 -f 3 -u ops -kK --skip-check a,b"))
+        assertThat(run("up -i INV --stage runtime --stage node -l node2 -f 3 -u ops -kK --skip-check drift,pod-mtu"))
                 .isZero();
         Request request = installer.requests.get(0);
         assertThat(installer.ran).containsExactly(new Task("runtime", "node2"), new Task("node", "node2"));
         assertThat(request.named()).isTrue();
         assertThat(request.forks()).isEqualTo(3);
-        assertThat(request.waivers()).containsExactlyInAnyOrder("a", "b");
+        assertThat(request.waivers()).containsExactlyInAnyOrder("drift", "pod-mtu");
         SshTarget target = request.cluster().nodes().get(1).ssh();
         assertThat(target.user()).isEqualTo("ops");
         assertThat(target.becomePassword()).isEqualTo(new Secret("pw"));
@@ -223,6 +226,49 @@ class CliTest {
         installer.duringStage = () -> {};
         run("retry -i INV");
         assertThat(installer.ran).containsExactly(new Task("prepare", "node1"));
+    }
+
+    @Test
+    void anUnknownWaiverIsRefusedBeforeAnythingRuns() {
+        assertThat(run("up -i INV --skip-check componnet-flag")).isEqualTo(2);
+        assertThat(String.join("\n", err)).contains("did you mean \"component-flag\"?", "provision checks");
+        assertThat(installer.requests).isEmpty();
+    }
+
+    @Test
+    void aWaiverThatHadNoEffectSaysSo() {
+        installer.failing.add(new Task("node", "node2"));
+        assertThat(run("up -i INV --skip-check service-unhealthy")).isEqualTo(1);
+        assertThat(text()).contains("--skip-check cannot waive this");
+    }
+
+    @Test
+    void checksAndExplainNeedNoInventory() throws IOException {
+        assertThat(run("checks")).isZero();
+        assertThat(text()).contains("ssh-auth-method", "go-link-memory");
+        assertThat(run("explain error[drift]: --output json")).isZero();
+        assertThat(json().get(0).get("id").asText()).isEqualTo("drift");
+        assertThat(last().get("ok").asBoolean()).isTrue();
+        assertThat(run("explain host-key")).isEqualTo(2);
+        assertThat(String.join("\n", err)).contains("did you mean", "ssh-host-key-changed");
+        assertThat(run("explain")).isEqualTo(2);
+    }
+
+    @Test
+    void explainReadsAFileOrStdinAndSaysWhenItKnowsNothing() throws IOException {
+        assertThat(run("explain --log INV")).isZero();
+        assertThat(text()).startsWith("No known failure was recognised");
+        assertThat(run("explain --log INV.absent")).isEqualTo(2);
+        assertThat(String.join("\n", err)).contains("file-unreadable", "hosts.yaml.absent");
+        InputStream before = System.in;
+        System.setIn(new ByteArrayInputStream("Missing sudo password".getBytes(StandardCharsets.UTF_8)));
+        try {
+            assertThat(run("explain --log - --output json")).isZero();
+        } finally {
+            System.setIn(before);
+        }
+        assertThat(json().get(0).get("id").asText()).isEqualTo("sudo-password-missing");
+        assertThat(last().get("errors").asInt()).isEqualTo(1);
     }
 
     @Test

@@ -1,0 +1,87 @@
+package provision.checks;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Spelling;
+
+/** What every id means: the one source of {@code checks}, {@code explain ID} and docs/checks.md. */
+public record Catalogue(List<Entry> entries) {
+    /**
+     * One id.
+     *
+     * @param tested "lab" if a test plants it on a real host, "recorded" if it is tested on recorded observations, "log"
+     *     if only a log's wording reveals it
+     */
+    public record Entry(String id, String family, String summary, String cause, String fix, String tested) {
+        public String howTested() {
+            return switch (tested) {
+                case "lab" -> "planted on a lab host";
+                case "recorded" -> "on recorded observations";
+                case "log" -> "on sample log lines";
+                default -> throw new IllegalStateException(id + " has tested: " + tested);
+            };
+        }
+    }
+
+    public static Catalogue load() {
+        List<Entry> entries = new ArrayList<>();
+        for (Packaged.Fields file : Packaged.folder("provision/checks")) {
+            for (Packaged.Fields check : file.entries("checks")) {
+                entries.add(new Entry(
+                        check.text("id"),
+                        file.text("title"),
+                        check.text("summary").replaceFirst("\\.$", ""),
+                        check.text("cause"),
+                        check.text("fix"),
+                        check.text("tested")));
+            }
+        }
+        Set<String> described = entries.stream().map(Entry::id).collect(Collectors.toCollection(HashSet::new));
+        for (Signature signature : Signatures.load().all()) {
+            if (described.add(signature.id())) {
+                entries.add(new Entry(
+                        signature.id(),
+                        "In logs: " + signature.family(),
+                        signature.summary(),
+                        signature.cause(),
+                        signature.fix(),
+                        "log"));
+            }
+        }
+        return new Catalogue(List.copyOf(entries));
+    }
+
+    public Optional<Entry> find(String id) {
+        return entries.stream().filter(entry -> entry.id().equals(id)).findFirst();
+    }
+
+    public Map<String, List<Entry>> families() {
+        return entries.stream().collect(Collectors.groupingBy(Entry::family, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** The usage error for an id that is not here, with those that it may have meant. */
+    public Finding unknown(String id) {
+        String word = id.toLowerCase(Locale.ROOT).replace('_', '-');
+        List<String> ids = entries.stream().map(Entry::id).toList();
+        List<String> near = Spelling.nearest(word, ids)
+                .map(List::of)
+                .orElseGet(() -> ids.stream()
+                        .filter(each -> word.length() > 2 && each.contains(word))
+                        .limit(8)
+                        .toList());
+        return Finding.error("usage", "there is no check \"" + id + "\"")
+                .fix(
+                        near.isEmpty()
+                                ? "give the id that a finding shows in brackets, as in error[ssh-auth-method]"
+                                : "did you mean \"" + String.join("\" or \"", near) + "\"?")
+                .then("provision checks");
+    }
+}

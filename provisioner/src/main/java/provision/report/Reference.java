@@ -1,0 +1,57 @@
+package provision.report;
+
+import java.util.List;
+import java.util.function.Consumer;
+import provision.checks.Catalogue;
+import provision.diagnostic.Finding;
+import provision.engine.JsonLine;
+
+/** The answers of {@code checks} and {@code explain}, as text or JSON Lines. */
+public final class Reference {
+    private final Consumer<String> out;
+    private final boolean json;
+
+    public Reference(Consumer<String> out, boolean json) {
+        this.out = out;
+        this.json = json;
+    }
+
+    public void list(Catalogue catalogue) {
+        if (json) {
+            catalogue.entries().forEach(this::describe);
+            return;
+        }
+        catalogue.families().forEach((family, entries) -> {
+            out.accept(family);
+            entries.forEach(entry -> out.accept(String.format("  %-28s %s", entry.id(), entry.summary())));
+            out.accept("");
+        });
+    }
+
+    public void describe(Catalogue.Entry entry) {
+        out.accept(
+                json
+                        ? new JsonLine("check")
+                                .with("id", entry.id())
+                                .with("family", entry.family())
+                                .with("summary", entry.summary())
+                                .with("cause", entry.cause())
+                                .with("fix", entry.fix())
+                                .with("tested", entry.tested())
+                                .text()
+                        : entry.id() + ": " + entry.summary() + "\n  cause:  " + entry.cause() + "\n  fix:    "
+                                + entry.fix() + "\n  tested: " + entry.howTested());
+    }
+
+    /** In the order given, which is their rank. */
+    public void findings(List<Finding> findings) {
+        String gap = "";
+        for (Finding finding : findings) {
+            out.accept(
+                    json
+                            ? JsonLine.finding(null, finding).text()
+                            : gap + FindingGroup.of(List.of(finding)).get(0).text());
+            gap = "\n";
+        }
+    }
+}

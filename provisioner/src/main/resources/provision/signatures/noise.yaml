@@ -1,0 +1,22 @@
+# The files of this folder are described in docs/architecture.md. A line with one of these phrases is never blamed:
+# healthy daemons log it too, often at the level of an error.
+noise:
+  - "nodePortAddresses is unset"
+  - "Kube-proxy configuration may be incomplete or incorrect"
+  - "Image garbage collection failed*{unable to find data|invalid capacity 0|Stats initialization may not have completed}"
+  - "invalid capacity 0 on image filesystem"
+  - "container runtime status check may not have completed yet"
+  - "PLEG is not healthy: pleg has yet to be successful"
+  - "eviction manager: failed to {get summary stats|check if we have separate container filesystem}"
+  - "Failed to get the info of the filesystem with mountpoint"
+  - "failed to load cni during init"
+  - "skip {loading |}plugin"
+  - "Unable to remove old endpoints from kubernetes service"
+  - "Found stale data, removed previous endpoints on kubernetes service"
+  - "Error looking up in-cluster authentication configuration"
+  - "Unable to get configmap/extension-apiserver-authentication"
+  - "no subnet found for key: FLANNEL_"
+  - "Couldn't fetch previous FLANNEL_"
+  - "operation was canceled"
+  - "Registration of the * container factory failed"
+  - "] FLAG: --"
