@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
 import provision.host.Fields;
@@ -95,8 +96,9 @@ record Firewalld(Fields listing) implements Firewall {
             gaps.add(new Gap(
                     Effect.PODS,
                     "forwarding to the pods (" + pods + ")",
-                    "firewall-cmd --permanent --new-policy=" + POLICY + "; firewall-cmd --permanent --policy=" + POLICY
-                            + " --add-ingress-zone=ANY --add-egress-zone=ANY --add-rich-rule='" + rule + "'",
+                    Stream.of("--add-ingress-zone=ANY", "--add-egress-zone=ANY", "--add-rich-rule='" + rule + "'")
+                            .map(option -> "\nfirewall-cmd --permanent --policy=" + POLICY + " " + option)
+                            .collect(Collectors.joining("", "firewall-cmd --permanent --new-policy=" + POLICY, "")),
                     List.of("firewalld-policy", POLICY, rule)));
         }
         return gaps;

@@ -25,7 +25,7 @@ public final class Tools {
 
     public static List<Tool> needed(Site site, Machine host) {
         List<Tool> tools = new ArrayList<>();
-        tools.add(new Tool("ip", "provision", "iproute2", "iproute"));
+        Stream.of("ip", "ss").forEach(name -> tools.add(new Tool(name, "provision", "iproute2", "iproute")));
         tools.add(new Tool("bash", "provision", "bash", "bash"));
         Stream.of("sha256sum", "base64", "stat")
                 .forEach(name -> tools.add(new Tool(name, "provision", "coreutils", "coreutils")));

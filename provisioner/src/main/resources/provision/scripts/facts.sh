@@ -69,7 +69,7 @@ if command -v ip >/dev/null; then
 else
     network_from_proc
 fi
-for tool in ip bash sha256sum base64 stat iptables iptables-save iptables-restore mount umount modprobe conntrack \
+for tool in ip ss bash sha256sum base64 stat iptables iptables-save iptables-restore mount umount modprobe conntrack \
     ipset nft; do
     command -v "$tool" >/dev/null || echo "missing $tool"
 done

@@ -15,7 +15,9 @@ firewalld)
 firewalld-policy)
     # A policy cannot be made without a reload.
     firewall-cmd --permanent --info-policy="$1" >/dev/null 2>&1 || firewall-cmd --permanent --new-policy="$1"
-    firewall-cmd --permanent --policy="$1" --add-ingress-zone=ANY --add-egress-zone=ANY --add-rich-rule="$2"
+    for option in --add-ingress-zone=ANY --add-egress-zone=ANY --add-rich-rule="$2"; do
+        firewall-cmd --permanent --policy="$1" "$option"
+    done
     firewall-cmd --reload
     ;;
 esac
