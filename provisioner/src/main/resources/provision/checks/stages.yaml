@@ -19,12 +19,12 @@ checks:
     summary: Restarting an etcd member would lose the quorum
     cause: Other members are down, so this one was left running as it is.
     fix: Bring those members back first.
-    tested: recorded
+    tested: lab
   - id: apiserver-last
     summary: The only ready apiserver would be restarted
     cause: The other apiservers are down, so this one was left running as it is.
     fix: Bring another one back first, or accept the outage with --skip-check apiserver-last.
-    tested: recorded
+    tested: lab
   - id: certificate-names
     summary: The apiserver's certificate lacks a name
     cause: Clients that use that name would refuse the connection.
