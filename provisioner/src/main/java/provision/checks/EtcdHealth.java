@@ -99,12 +99,14 @@ public final class EtcdHealth {
                             || outOfService(seen.get(own))) {
                         return List.of();
                     }
-                    return List.of(Finding.error(
-                                    "etcd-quorum",
-                                    "restarting this etcd member would lose the quorum, so it was left as it is")
-                            .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n"
-                                    + String.join("\n", down))
-                            .fix("bring those members back first"));
+                    return List.of(
+                            Finding.error(
+                                            "etcd-quorum",
+                                            "restarting this etcd member would lose the quorum, so it was left as it is")
+                                    .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n"
+                                            + String.join("\n", down))
+                                    .fix(
+                                            "bring those members back first: `status` says why each is down, and `up` starts a stopped one"));
                 })
                 .within(Duration.ofSeconds(15));
     }

@@ -118,8 +118,11 @@ public final class NetworkHealth {
     private static List<Finding> missing(List<String> ranges) {
         return ranges.isEmpty()
                 ? List.of()
-                : List.of(Finding.error("pod-routes", "the host has no route to some nodes' pods")
-                        .seen("no route to " + String.join(", ", ranges)));
+                : List.of(
+                        Finding.error("pod-routes", "the host has no route to some nodes' pods")
+                                .seen("no route to " + String.join(", ", ranges))
+                                .fix(
+                                        "`up --stage network` puts routes back; if they go again, look for a network manager or a script that flushes them (`ip monitor route` shows when)"));
     }
 
     public static Finding outsideLimit(Machine witness, List<String> ranges) {

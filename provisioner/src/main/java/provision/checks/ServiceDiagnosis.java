@@ -96,7 +96,7 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
 
     private static String advice(Evidence evidence, Reading log) {
         return log.fix().isEmpty()
-                ? "mend what the log names; all of it is in " + wholeLog(evidence)
+                ? "no known cause is in these lines: mend what they name, or read on in " + wholeLog(evidence)
                 : log.fix() + "\nThe whole log is in " + wholeLog(evidence);
     }
 

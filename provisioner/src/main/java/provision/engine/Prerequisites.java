@@ -146,7 +146,10 @@ final class Prerequisites {
                 .distinct()
                 .toList();
         Finding finding = Finding.error(
-                        "stage-order", "stage " + stage + " needs " + String.join(", ", stages) + " first")
+                        "stage-order",
+                        stages.equals(List.of(stage))
+                                ? "stage " + stage + " must run on other hosts first"
+                                : "stage " + stage + " needs " + String.join(", ", stages) + " first")
                 .seen(stages.stream().map(name -> evidence(name, unmet)).collect(Collectors.joining("\n")));
         return finding.fix(
                         outside.isEmpty()
