@@ -11,14 +11,18 @@ final class Await {
     private Await() {}
 
     static void until(String what, Runnable assertions) {
-        long deadline = System.nanoTime() + LIMIT.toNanos();
+        until(what, LIMIT, assertions);
+    }
+
+    static void until(String what, Duration limit, Runnable assertions) {
+        long deadline = System.nanoTime() + limit.toNanos();
         while (true) {
             try {
                 assertions.run();
                 return;
             } catch (AssertionError last) {
                 if (System.nanoTime() - deadline > 0) {
-                    throw new AssertionError("waited " + LIMIT + " until " + what + ": " + last.getMessage(), last);
+                    throw new AssertionError("waited " + limit + " until " + what + ": " + last.getMessage(), last);
                 }
                 LockSupport.parkNanos(PAUSE.toNanos());
             }

@@ -76,6 +76,10 @@ final class Lab implements AutoCloseable {
                 .output();
     }
 
+    String name() {
+        return name;
+    }
+
     LabHost host(String hostName) {
         return hosts.stream()
                 .filter(host -> host.name().equals(hostName))
