@@ -1,0 +1,32 @@
+title: Archives and bundles
+checks:
+  - id: archive-format
+    summary: A file is not an archive that can be unpacked
+    cause: It is an error page, a bare program, or packed as something other than tar, tar.gz, tar.xz, tar.zst or zip.
+    fix: Correct its URL or path.
+    tested: recorded
+  - id: archive-truncated
+    summary: An archive is cut short
+    cause: A copy or download stopped early, here or on the way to a mirror.
+    fix: Copy or download it again.
+    tested: recorded
+  - id: archive-damaged
+    summary: An archive fails its own checksums, or lacks the target of a link
+    cause: Its bytes changed after it was made, or it was packed wrongly.
+    fix: Copy or download it again.
+    tested: recorded
+  - id: archive-escapes
+    summary: An archive has an entry that leaves its folder
+    cause: An entry has an absolute path, climbs out with "..", or is reached through a link that does.
+    fix: Take the publisher's own file, or pack it again with relative paths.
+    tested: recorded
+  - id: archive-too-large
+    summary: An archive unpacks to more than it may
+    cause: An entry is longer than the archive states, or the whole passes the limit, which is 4 GiB for a release.
+    fix: Check that it is the file you meant. If so, unpack it yourself and name the result by its path.
+    tested: recorded
+  - id: archive-unwritable
+    summary: An archive cannot be unpacked on the controller
+    cause: The cache's disk is full or read-only, or belongs to another user.
+    fix: Make room, or set XDG_CACHE_HOME to another folder.
+    tested: recorded
