@@ -83,7 +83,20 @@ final class VersionSkew implements Check {
                 .ifPresent(findings::add);
         tooOld(site, host, Daemons.CONTAINERD, 1, 6, "the kubelet speaks only CRI v1, which came with 1.6")
                 .ifPresent(findings::add);
+        outgrownRuntime(site, host).ifPresent(findings::add);
         return findings;
+    }
+
+    /** Only a warning: upstream announced the end of support, and no such kubelet has been run to see it refuse. */
+    private static Optional<Finding> outgrownRuntime(Site site, Machine host) {
+        return site.version("kubelet", host)
+                .filter(kubelet -> host.node().runsPods() && kubelet.atLeast(1, 36))
+                .flatMap(kubelet -> site.version(Daemons.CONTAINERD, host)
+                        .filter(runtime -> !runtime.atLeast(2, 0))
+                        .map(runtime -> Finding.warning(ID, "containerd is too old for the kubelet")
+                                .seen("containerd is " + runtime + " and the kubelet " + kubelet
+                                        + "; Kubernetes 1.35 is the last to support containerd 1")
+                                .fix("use containerd 2.0 or newer")));
     }
 
     /** The control plane then keeps the binaries that it has, whatever {@code artifacts_dir} holds by now. */

@@ -140,6 +140,7 @@ class BinaryChecksTest {
         "kube.*, 1.30.0, ''",
         "kube.*, 1.29.9, ERROR version-unsupported",
         "kube.*, 1.35.0, WARNING version-unsupported",
+        "kube.*, 1.36.0, WARNING version-unsupported;WARNING version-skew",
         "etcd, 3.3.25, ERROR version-unsupported",
         "containerd, 1.5.9, ERROR version-unsupported",
         "kubelet, , UNKNOWN version-skew"
