@@ -35,4 +35,17 @@ public interface Artifacts {
 
     /** Where a binary or an image role was looked for, as evidence for a finding. */
     String searched(String name, String arch);
+
+    /** Any file as the binary of that name. */
+    Binary program(String name, Path file);
+
+    /** Whether a {@link Source} answers for it, and so has said why if it is missing. */
+    default boolean sourced(String name, String arch) {
+        return false;
+    }
+
+    /** The version of the upstream release that it was downloaded from, if it was. */
+    default Optional<String> release(String name, String arch) {
+        return Optional.empty();
+    }
 }

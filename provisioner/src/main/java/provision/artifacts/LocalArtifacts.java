@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,7 +14,6 @@ import provision.diagnostic.Failure;
 
 /** Finds artifacts in {@code artifacts_dir}, and keeps one object per file so that each is read once. */
 final class LocalArtifacts implements Artifacts {
-    private static final Set<String> IMAGE_ROLES = Set.of("pause", "coredns", "busybox");
 
     private final @Nullable Path folder;
     private final Map<String, Path> overrides;
@@ -35,8 +33,12 @@ final class LocalArtifacts implements Artifacts {
         return candidates(name, arch).stream()
                 .filter(Files::isRegularFile)
                 .findFirst()
-                .map(path ->
-                        binaries.computeIfAbsent(Map.entry(name, path), key -> new LocalBinary(name, path, cache)));
+                .map(path -> program(name, path));
+    }
+
+    @Override
+    public Binary program(String name, Path file) {
+        return binaries.computeIfAbsent(Map.entry(name, file), key -> new LocalBinary(name, file, cache));
     }
 
     @Override
@@ -66,7 +68,7 @@ final class LocalArtifacts implements Artifacts {
 
     @Override
     public String searched(String name, String arch) {
-        boolean image = IMAGE_ROLES.contains(name);
+        boolean image = Want.isImage(name);
         List<Path> places = image ? places("images", arch) : candidates(name, arch);
         if (places.isEmpty()) {
             return "artifacts_dir is not set";

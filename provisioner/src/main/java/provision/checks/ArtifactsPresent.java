@@ -17,10 +17,11 @@ final class ArtifactsPresent implements Check {
         host.node().preloadImages().forEach(site.artifacts()::archive);
         List<String> missing = Stream.concat(
                         Daemons.binaries(site, host).stream()
-                                .filter(name -> site.binary(name, host).isEmpty()),
+                                .filter(name -> !site.artifacts().sourced(name, arch)
+                                        && site.binary(name, host).isEmpty()),
                         Daemons.images(host).stream()
-                                .filter(role ->
-                                        site.artifacts().image(role, arch).isEmpty())
+                                .filter(role -> !site.artifacts().sourced(role, arch)
+                                        && site.artifacts().image(role, arch).isEmpty())
                                 .map(role -> "an archive of the " + role + " image in images/"))
                 .toList();
         if (missing.isEmpty()) {

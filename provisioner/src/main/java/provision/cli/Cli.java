@@ -144,6 +144,7 @@ final class Cli {
                 RetryCommand.class,
                 StagesCommand.class,
                 StatusCommand.class,
+                FetchCommand.class,
                 ChecksCommand.class,
                 ExplainCommand.class
             })

@@ -7,6 +7,7 @@ import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
 import provision.engine.Request;
+import provision.engine.Stock;
 import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.SshOptions;
@@ -18,4 +19,8 @@ interface Installer {
     List<Check> preflight();
 
     Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener);
+
+    /** Obtains what the hosts need: for those architectures, or with none given for the hosts' own. */
+    Stock stock(Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException;
 }

@@ -2,15 +2,19 @@ package provision.cli;
 
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import provision.artifacts.Artifacts;
+import provision.artifacts.Source;
 import provision.checks.Checks;
 import provision.engine.Engine;
 import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
 import provision.engine.Request;
+import provision.engine.Stock;
+import provision.engine.Supplies;
 import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.SshConnector;
@@ -38,7 +42,22 @@ final class SshInstaller implements Installer {
     @Override
     public Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener) {
         try (SshConnector connector = new SshConnector(ssh)) {
-            return new Engine(connector, Artifacts.of(request.cluster(), cache), store, clock, listener).run(request);
+            return new Engine(connector, supplies(request, cache), store, clock, listener).run(request);
         }
+    }
+
+    @Override
+    public Stock stock(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException {
+        try (SshConnector connector = new SshConnector(ssh)) {
+            return Engine.stock(request, architectures, connector, supplies(request, cache), clock, listener);
+        }
+    }
+
+    private static Supplies supplies(Request request, Path cache) {
+        List<Source> sources = new ArrayList<>();
+        // In order of precedence: a source for entries of `artifacts` goes before the releases.
+        return new Supplies(Artifacts.of(request.cluster(), cache), sources);
     }
 }

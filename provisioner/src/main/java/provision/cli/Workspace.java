@@ -22,6 +22,7 @@ import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.StateFolder;
+import provision.engine.Stock;
 import provision.engine.Task;
 import provision.inventory.Inventory;
 import provision.plan.Stage;
@@ -86,24 +87,8 @@ final class Workspace {
             throw new Refusal(Stream.concat(project.findings().stream(), failure.findings().stream())
                     .toList());
         }
-        Request request = new Request(
-                project.cluster(),
-                project.findings(),
-                project.stages(),
-                installer.preflight(),
-                mode,
-                project.hosts(),
-                selected,
-                named,
-                Set.copyOf(options.skipChecks),
-                options.forks);
-        SshOptions ssh = new SshOptions(
-                options.knownHosts,
-                options.acceptNewHostKeys,
-                surroundings.prompter(),
-                surroundings.home(),
-                surroundings.environment(),
-                session::trace);
+        Request request = request(project, mode, selected, named);
+        SshOptions ssh = ssh();
         AtomicBoolean pastPreflight = new AtomicBoolean();
         try {
             return installer.run(request, ssh, surroundings.cache(), project.state(), event -> {
@@ -147,6 +132,57 @@ final class Workspace {
         Path kubeconfig = project.state().kubeconfig().normalize();
         return session.end(
                 0, Files.exists(kubeconfig) ? "export KUBECONFIG=" + ShellWords.quote(kubeconfig.toString()) : null);
+    }
+
+    /**
+     * Obtains all that the inventory needs, shows the warnings, and refuses if anything is lacking.
+     *
+     * @param architectures if there are any, no host is asked
+     */
+    Stock stock(Project project, List<String> architectures) {
+        if (project.findings().stream().anyMatch(Finding::blocks)) {
+            throw new Refusal(project.findings());
+        }
+        Request request = request(project, Request.Mode.APPLY, task -> true, false);
+        Stock stock;
+        try {
+            stock = installer.stock(request, architectures, ssh(), surroundings.cache(), session::event);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+        List<Finding> findings = Stream.concat(project.findings().stream(), stock.findings().stream())
+                .map(finding -> finding.then() == null ? finding.then(session.command()) : finding)
+                .toList();
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new Refusal(findings);
+        }
+        findings.forEach(finding -> session.problem(finding, null));
+        return stock;
+    }
+
+    private Request request(Project project, Request.Mode mode, Predicate<Task> selected, boolean named) {
+        return new Request(
+                project.cluster(),
+                project.findings(),
+                project.stages(),
+                installer.preflight(),
+                mode,
+                project.hosts(),
+                selected,
+                named,
+                Set.copyOf(options.skipChecks),
+                options.forks);
+    }
+
+    private SshOptions ssh() {
+        return new SshOptions(
+                options.knownHosts,
+                options.acceptNewHostKeys,
+                surroundings.prompter(),
+                surroundings.home(),
+                surroundings.environment(),
+                session::trace);
     }
 
     private Project read(List<Stage> stages, @Nullable Secret password, @Nullable Secret sudo) {

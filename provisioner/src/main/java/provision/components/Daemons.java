@@ -13,6 +13,7 @@ import provision.artifacts.Image;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Network;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -30,30 +31,38 @@ public final class Daemons {
 
     /** Those that take flags from the inventory. */
     public static List<Component> on(Site site, Machine host) {
+        return on(site.network(), host.node());
+    }
+
+    private static List<Component> on(Network network, Node node) {
         return Stream.of(Component.values())
                 .filter(component -> switch (component) {
-                    case ETCD -> host.is(Role.ETCD);
-                    case APISERVER, CONTROLLER_MANAGER, SCHEDULER -> host.is(Role.CONTROL_PLANE);
-                    case KUBELET, KUBE_PROXY -> host.node().runsPods();
-                    case FLANNELD -> host.node().runsPods() && site.network().plugin() == Network.Plugin.FLANNEL;
+                    case ETCD -> node.is(Role.ETCD);
+                    case APISERVER, CONTROLLER_MANAGER, SCHEDULER -> node.is(Role.CONTROL_PLANE);
+                    case KUBELET, KUBE_PROXY -> node.runsPods();
+                    case FLANNELD -> node.runsPods() && network.plugin() == Network.Plugin.FLANNEL;
                 })
                 .toList();
     }
 
     /** Every binary that the host needs, named as in {@code artifacts_dir}. */
     public static List<String> binaries(Site site, Machine host) {
-        List<String> names =
-                new ArrayList<>(on(site, host).stream().map(Component::binary).toList());
-        if (host.is(Role.ETCD)) {
+        return binaries(site.network(), host.node());
+    }
+
+    public static List<String> binaries(Network network, Node node) {
+        List<String> names = new ArrayList<>(
+                on(network, node).stream().map(Component::binary).toList());
+        if (node.is(Role.ETCD)) {
             names.add("etcdctl");
         }
-        if (host.is(Role.CONTROL_PLANE)) {
+        if (node.is(Role.CONTROL_PLANE)) {
             names.add("kubectl");
         }
-        if (host.node().runsPods()) {
+        if (node.runsPods()) {
             names.addAll(List.of(CONTAINERD, "containerd-shim-runc-v2", "ctr", "runc"));
             names.addAll(List.of("cni/bridge", "cni/host-local", "cni/loopback", "cni/portmap"));
-            if (site.network().plugin() == Network.Plugin.FLANNEL) {
+            if (network.plugin() == Network.Plugin.FLANNEL) {
                 names.add("cni/flannel");
             }
         }
@@ -62,7 +71,11 @@ public final class Daemons {
 
     /** The images that the host needs, by the last part of their names. */
     public static List<String> images(Machine host) {
-        return host.node().runsPods() ? List.of("pause", "coredns", "busybox") : List.of();
+        return images(host.node());
+    }
+
+    public static List<String> images(Node node) {
+        return node.runsPods() ? List.of("pause", "coredns", "busybox") : List.of();
     }
 
     /** The name under which containerd will know one of those. */

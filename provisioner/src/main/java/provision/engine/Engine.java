@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import provision.artifacts.Artifacts;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -25,15 +24,15 @@ public final class Engine {
     private static final String PREFLIGHT = "preflight";
 
     private final Connector connector;
-    private final Artifacts artifacts;
+    private final Supplies supplies;
     private final KubeconfigStore store;
     private final Clock clock;
     private final Consumer<Event> listener;
 
     public Engine(
-            Connector connector, Artifacts artifacts, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
+            Connector connector, Supplies supplies, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
         this.connector = connector;
-        this.artifacts = artifacts;
+        this.supplies = supplies;
         this.store = store;
         this.clock = clock;
         this.listener = listener;
@@ -43,11 +42,7 @@ public final class Engine {
         // New etcd members wait for each other, so they must all fit in the pool.
         int threads =
                 Math.max(request.forks(), request.cluster().with(Role.ETCD).size());
-        ExecutorService pool = Executors.newFixedThreadPool(threads, work -> {
-            Thread thread = new Thread(work, "host");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ExecutorService pool = pool(threads);
         Reporter reporter = new Reporter(listener, request.waivers());
         try {
             return run(request, reporter, new Parallel(pool));
@@ -58,19 +53,51 @@ public final class Engine {
         }
     }
 
+    /** Obtains what the hosts need, and changes none. With architectures given, it connects to none either. */
+    public static Stock stock(
+            Request request,
+            List<String> architectures,
+            Connector connector,
+            Supplies supplies,
+            Clock clock,
+            Consumer<Event> listener)
+            throws InterruptedException {
+        Reporter reporter = new Reporter(listener, request.waivers());
+        if (!architectures.isEmpty()) {
+            return supplies.forArchitectures(request, architectures, reporter);
+        }
+        Parallel parallel = new Parallel(pool(request.forks()));
+        try {
+            Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
+            return supplies.forInventory(request, survey, reporter, parallel);
+        } finally {
+            parallel.pool().shutdownNow();
+        }
+    }
+
+    private static ExecutorService pool(int threads) {
+        return Executors.newFixedThreadPool(threads, work -> {
+            Thread thread = new Thread(work, "host");
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
     private Outcome run(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
         Instant start = clock.instant();
         if (request.mode() == Request.Mode.STATUS) {
             return status(request, reporter, parallel);
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
-        Survey survey = Survey.take(request, connector, artifacts, parallel, clock);
-        Site site = survey.site();
+        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
+        Stock stock = supplies.forSite(survey, reporter, parallel);
+        Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells());
         Graph graph = new Graph(request);
 
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
+        findings.addAll(stock.findings());
         findings.addAll(reporter.waive(new Preflight(site, fleet, parallel).run(request.preflight())));
         Map<Task, List<Task>> turns = Map.of();
         if (findings.stream().noneMatch(Finding::blocks)) {
@@ -103,10 +130,12 @@ public final class Engine {
 
     /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
     private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
-        Survey survey = Survey.take(request, connector, artifacts, parallel, clock);
-        Site site = survey.site();
+        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
+        Stock stock = supplies.forSite(survey, reporter, parallel);
+        Site site = survey.site().using(stock.artifacts());
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
+        findings.addAll(stock.findings());
         reporter.found(
                 new Task(PREFLIGHT, null),
                 findings.stream()

@@ -2,6 +2,7 @@ package provision.engine;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import provision.artifacts.Progress;
 import provision.diagnostic.Finding;
 
 /** What a run tells its listener, one event at a time. */
@@ -21,4 +22,7 @@ public sealed interface Event {
     /** Preflight or a stage has ended on a host. The reason says why it was blocked or skipped. */
     record Finished(String stage, @Nullable String host, Result result, Duration took, String reason)
             implements Event {}
+
+    /** The controller is obtaining a binary or an image. */
+    record Fetching(Progress progress) implements Event {}
 }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import provision.artifacts.Progress;
 import provision.diagnostic.Finding;
 
 /** One flat JSON object on one line, as the journal and {@code --output json} write them. */
@@ -46,6 +47,15 @@ public final class JsonLine {
             return task("waiting", waiting.stage(), waiting.host())
                     .with("description", waiting.description())
                     .with("seconds", waiting.waited());
+        }
+        if (event instanceof Event.Fetching fetching) {
+            Progress progress = fetching.progress();
+            return new JsonLine("download")
+                    .with("subject", progress.subject())
+                    .with("state", progress.state().label())
+                    .with("bytes", progress.done())
+                    .with("total", progress.total() > 0 ? progress.total() : null)
+                    .with("note", progress.note());
         }
         Event.Finished finished = (Event.Finished) event;
         JsonLine line = task("stage", finished.stage(), finished.host())
@@ -120,6 +130,8 @@ public final class JsonLine {
         } else if (value instanceof Boolean flag) {
             json.writeBoolean(flag);
         } else if (value instanceof Integer number) {
+            json.writeNumber(number);
+        } else if (value instanceof Long number) {
             json.writeNumber(number);
         } else if (value instanceof Duration duration) {
             json.writeNumber(BigDecimal.valueOf(duration.toMillis(), 3).setScale(2, RoundingMode.HALF_UP));

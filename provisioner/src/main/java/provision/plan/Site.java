@@ -34,6 +34,10 @@ public record Site(
         Artifacts artifacts,
         Clock clock) {
 
+    public Site using(Artifacts others) {
+        return new Site(cluster, machines, targets, addresses, clusterId, trust, others, clock);
+    }
+
     public Network network() {
         return cluster.network();
     }

@@ -1,6 +1,7 @@
 package provision.cli;
 
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +16,7 @@ import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Result;
 import provision.engine.StateFolder;
+import provision.engine.Stock;
 import provision.engine.Task;
 import provision.plan.Check;
 import provision.plan.Stage;
@@ -87,5 +89,12 @@ final class FakeInstaller implements Installer {
 
     private static Event finished(Task task, Result result) {
         return new Event.Finished(task.stage(), task.host(), result, Duration.ofMillis(1200), "");
+    }
+
+    @Override
+    public Stock stock(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException {
+        return new SshInstaller(Clock.systemUTC()).stock(request, architectures, ssh, cache, listener);
     }
 }

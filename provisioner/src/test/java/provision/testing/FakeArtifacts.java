@@ -61,4 +61,9 @@ public class FakeArtifacts implements Artifacts {
     public String searched(String name, String arch) {
         return "/artifacts/" + name;
     }
+
+    @Override
+    public Binary program(String name, Path file) {
+        return binary(name, "amd64").orElseThrow();
+    }
 }

@@ -1,0 +1,104 @@
+package provision.artifacts;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.Yaml;
+
+/**
+ * The upstream releases that provision knows.
+ *
+ * @param pins the sha256 of files, by URL
+ */
+public record Releases(List<Release> all, Map<String, String> pins) {
+    private static final Pattern VERSION_IN_URL = Pattern.compile("/v(\\d+\\.\\d+\\.\\d+)/");
+
+    public static Releases builtIn() {
+        Map<String, Map<String, Object>> entries = new Yaml().load(resource("releases.yaml"));
+        List<Release> all = new ArrayList<>();
+        entries.forEach((name, entry) -> all.add(release(name, entry)));
+        Map<String, String> pins = new HashMap<>();
+        resource("releases.sha256")
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .forEach(line -> pins.put(line.substring(66), line.substring(0, 64)));
+        return new Releases(List.copyOf(all), Map.copyOf(pins));
+    }
+
+    /** The release that holds a binary or an image role. */
+    public Optional<Release> holding(String name) {
+        return all.stream().filter(release -> release.holds().containsKey(name)).findFirst();
+    }
+
+    /**
+     * The inventory's version, else the cluster's, else the default. Two numbers mean the patch that the cluster runs,
+     * else the newest that is known here, so that a newer provision leaves such a cluster alone too.
+     */
+    public String version(Release release, @Nullable String asked, @Nullable String running) {
+        if (asked == null) {
+            return Objects.requireNonNullElse(running, release.version());
+        }
+        // The tags of pause do have two numbers.
+        if (!asked.matches("\\d+\\.\\d+") || release.name().equals("pause")) {
+            return asked;
+        }
+        if (running != null && running.startsWith(asked + ".")) {
+            return running;
+        }
+        return known(release).stream()
+                .filter(version -> version.startsWith(asked + "."))
+                .max(Versions::compare)
+                .orElse(asked);
+    }
+
+    /** The default, and the versions that are pinned. */
+    List<String> known(Release release) {
+        Stream<String> pinned = release.urls().stream()
+                .map(url -> url.substring(0, url.indexOf("v{version}")))
+                .flatMap(start -> pins.keySet().stream().filter(url -> url.startsWith(start)))
+                .flatMap(url -> VERSION_IN_URL.matcher(url).results().limit(1))
+                .map(match -> match.group(1));
+        return Stream.concat(Stream.of(release.version()), pinned)
+                .distinct()
+                .sorted(Versions::compare)
+                .toList();
+    }
+
+    private static Release release(String name, Map<String, Object> entry) {
+        Map<String, String> holds = new LinkedHashMap<>();
+        ((Map<?, ?>) entry.getOrDefault("holds", Map.of()))
+                .forEach((binary, member) -> holds.put(binary.toString(), member.toString()));
+        UnaryOperator<String> text = key -> entry.getOrDefault(key, "").toString();
+        return new Release(
+                name,
+                text.apply("variable"),
+                text.apply("version"),
+                text.apply("oldest"),
+                ((List<?>) entry.getOrDefault("url", List.of()))
+                        .stream().map(Object::toString).toList(),
+                text.apply("sums"),
+                text.apply("image"),
+                Collections.unmodifiableMap(holds));
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Releases.class.getResourceAsStream("/provision/" + name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package provision.artifacts;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import provision.diagnostic.Finding;
+
+/**
+ * Puts what sources delivered before what {@code artifacts_dir} holds. What a source took and did not deliver does not
+ * fall back: the user would get a binary that they meant to replace.
+ */
+public final class Supplied implements Artifacts {
+    private final Artifacts rest;
+    private final Set<Want> taken = new HashSet<>();
+    private final Set<Want> released = new HashSet<>();
+    private final Map<Want, Path> files = new HashMap<>();
+    private final List<Finding> findings = new ArrayList<>();
+
+    private Supplied(Artifacts rest) {
+        this.rest = rest;
+    }
+
+    public static Supplied obtain(Artifacts rest, List<Source> sources, List<Want> wants, Consumer<Progress> progress)
+            throws InterruptedException {
+        Supplied supplied = new Supplied(rest);
+        for (Source source : sources) {
+            List<Want> its = wants.stream()
+                    .filter(want -> !supplied.taken.contains(want) && source.takes(want))
+                    .toList();
+            if (!its.isEmpty()) {
+                Supply supply = source.obtain(its, progress);
+                supplied.taken.addAll(its);
+                supplied.files.putAll(supply.files());
+                supplied.released.addAll(supply.released());
+                supplied.findings.addAll(supply.findings());
+            }
+        }
+        return supplied;
+    }
+
+    public List<Finding> findings() {
+        return List.copyOf(findings);
+    }
+
+    @Override
+    public boolean sourced(String name, String arch) {
+        return want(name, arch).isPresent();
+    }
+
+    @Override
+    public Optional<String> release(String name, String arch) {
+        return want(name, arch).filter(released::contains).map(Want::version);
+    }
+
+    @Override
+    public Optional<Binary> binary(String name, String arch) {
+        return sourced(name, arch)
+                ? want(name, arch).map(files::get).map(file -> rest.program(name, file))
+                : rest.binary(name, arch);
+    }
+
+    @Override
+    public Optional<Image> image(String role, String arch) {
+        return sourced(role, arch) ? want(role, arch).map(files::get).map(rest::archive) : rest.image(role, arch);
+    }
+
+    @Override
+    public Binary program(String name, Path file) {
+        return rest.program(name, file);
+    }
+
+    @Override
+    public Image archive(Path file) {
+        return rest.archive(file);
+    }
+
+    @Override
+    public List<StatedSum> statedSums(Path file) {
+        return files.containsValue(file) ? List.of() : rest.statedSums(file);
+    }
+
+    @Override
+    public String searched(String name, String arch) {
+        return rest.searched(name, arch);
+    }
+
+    private Optional<Want> want(String name, String arch) {
+        return taken.stream().filter(want -> want.is(name, arch)).findFirst();
+    }
+}

@@ -1,0 +1,53 @@
+package provision.cli;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import provision.artifacts.Want;
+import provision.engine.Request;
+import provision.engine.Stock;
+
+@Command(
+        name = "fetch",
+        description = "Download and verify all that the inventory needs, into the cache.",
+        footer = {"  provision fetch -i hosts.yaml", "  provision fetch -i hosts.yaml --arch arm64"})
+final class FetchCommand implements Action {
+    @Mixin
+    CommonOptions options = new CommonOptions();
+
+    @Mixin
+    ArchOption arch = new ArchOption();
+
+    @Override
+    public CommonOptions options() {
+        return options;
+    }
+
+    @Override
+    public String typed() {
+        return "provision fetch" + arch.typed();
+    }
+
+    @Override
+    public Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
+
+    @Override
+    public void validate() {
+        options.validate(true);
+        arch.architectures();
+    }
+
+    @Override
+    public int run(Workspace workspace, Session session) {
+        Project project = workspace.readWithPasswords(workspace.playbook());
+        Stock stock = workspace.stock(project, arch.architectures());
+        Map<String, Long> counts =
+                stock.wants().stream().collect(Collectors.groupingBy(Want::arch, TreeMap::new, Collectors.counting()));
+        counts.forEach((name, count) -> session.note(count + " binaries and images for " + name + " are ready."));
+        return session.end(0, options.appendTo("provision up"));
+    }
+}

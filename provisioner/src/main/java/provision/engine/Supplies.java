@@ -1,0 +1,120 @@
+package provision.engine;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import provision.artifacts.Artifacts;
+import provision.artifacts.Release;
+import provision.artifacts.Releases;
+import provision.artifacts.Source;
+import provision.artifacts.Supplied;
+import provision.artifacts.Want;
+import provision.cluster.Cluster;
+import provision.cluster.Node;
+import provision.components.Daemons;
+import provision.diagnostic.Finding;
+import provision.plan.Machine;
+
+/**
+ * The step between the survey and preflight: works out what the hosts need, and has the sources obtain it.
+ *
+ * @param local what is on the controller already, which serves whatever no source takes
+ * @param sources in order of precedence
+ */
+public record Supplies(Artifacts local, List<Source> sources) {
+    Stock forSite(Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
+        Map<Node, List<String>> architectures = new LinkedHashMap<>();
+        survey.site()
+                .machines()
+                .values()
+                .forEach(host ->
+                        architectures.put(host.node(), List.of(host.facts().arch())));
+        return obtain(survey.site().cluster(), architectures, Map.of(), reporter);
+    }
+
+    /** For {@code fetch} and {@code bundle}, which go on without a host that does not answer. */
+    Stock forInventory(Request request, Survey survey, Reporter reporter, Parallel parallel)
+            throws InterruptedException {
+        Map<Node, List<String>> architectures = new LinkedHashMap<>();
+        List<Finding> findings = new ArrayList<>();
+        for (Node node : targets(request)) {
+            Machine host = survey.site().machines().get(node.name());
+            architectures.put(
+                    node, List.of(host == null ? "amd64" : host.facts().arch()));
+            if (host == null) {
+                findings.add(assumed(node, survey));
+            }
+        }
+        return complete(obtain(request.cluster(), architectures, Map.of(), reporter), findings);
+    }
+
+    Stock forArchitectures(Request request, List<String> given, Reporter reporter) throws InterruptedException {
+        Map<Node, List<String>> architectures = new LinkedHashMap<>();
+        targets(request).forEach(node -> architectures.put(node, given));
+        return complete(obtain(request.cluster(), architectures, Map.of(), reporter), List.of());
+    }
+
+    private Stock obtain(
+            Cluster cluster, Map<Node, List<String>> architectures, Map<String, String> running, Reporter reporter)
+            throws InterruptedException {
+        Releases releases = Releases.builtIn();
+        Map<String, String> versions = new HashMap<>();
+        for (Release release : releases.all()) {
+            String version =
+                    releases.version(release, cluster.versions().get(release.variable()), running.get(release.name()));
+            release.holds().keySet().forEach(name -> versions.put(name, version));
+        }
+        Set<Want> wants = new LinkedHashSet<>();
+        architectures.forEach((node, its) -> {
+            for (String arch : its) {
+                Stream.concat(Daemons.binaries(cluster.network(), node).stream(), Daemons.images(node).stream())
+                        .forEach(name -> wants.add(new Want(name, arch, versions.getOrDefault(name, ""))));
+            }
+        });
+        Supplied supplied = Supplied.obtain(
+                local, sources, List.copyOf(wants), progress -> reporter.emit(new Event.Fetching(progress)));
+        return new Stock(List.copyOf(wants), supplied, supplied.findings());
+    }
+
+    /** No preflight follows here, which would say what is missing. */
+    private static Stock complete(Stock stock, List<Finding> earlier) {
+        Artifacts artifacts = stock.artifacts();
+        List<Finding> findings = new ArrayList<>(earlier);
+        findings.addAll(stock.findings());
+        List<String> missing = stock.wants().stream()
+                .filter(want -> !artifacts.sourced(want.name(), want.arch()))
+                .filter(want -> want.isImage()
+                        ? artifacts.image(want.name(), want.arch()).isEmpty()
+                        : artifacts.binary(want.name(), want.arch()).isEmpty())
+                .map(want -> want.name() + " for " + want.arch() + ": " + artifacts.searched(want.name(), want.arch()))
+                .toList();
+        if (!missing.isEmpty()) {
+            findings.add(Finding.error("artifact-missing", "files that the inventory names are not there")
+                    .seen(String.join("\n", missing))
+                    .fix("put them there; or remove artifacts_dir and their paths, to download the releases"));
+        }
+        return new Stock(stock.wants(), artifacts, findings);
+    }
+
+    private static List<Node> targets(Request request) {
+        return request.cluster().nodes().stream()
+                .filter(node -> request.hosts().contains(node.name()))
+                .toList();
+    }
+
+    private static Finding assumed(Node node, Survey survey) {
+        return Finding.warning("architecture-assumed", "the host could not be looked at, and is taken to be amd64")
+                .on(node.name())
+                .seen(survey.findings().stream()
+                        .filter(finding -> finding.blocks() && node.name().equals(finding.host()))
+                        .map(Finding::message)
+                        .findFirst()
+                        .orElse("it did not answer"))
+                .fix("name the architectures with --arch, which connects to no host");
+    }
+}

@@ -1,0 +1,74 @@
+# Where upstream publishes each program. The layouts are those in Kubespray's download.yml and in its
+# scripts/component_hash_update (Apache License 2.0). releases.sha256 pins the files.
+#
+#   variable  the inventory's name for the version
+#   version   the default
+#   oldest    older releases are refused before they are downloaded
+#   url       the file; with several, the first that exists
+#   sums      upstream's checksum file, for a file that is not pinned; {url} is the file's own
+#   image     an image, in place of a URL
+#   holds     each binary or image role, with its path in the archive or image; "" where it is the download itself
+kubernetes:
+  variable: kube_version
+  version: "1.34.3"
+  oldest: "1.30"
+  url: ["https://dl.k8s.io/release/v{version}/bin/linux/{arch}/{name}"]
+  sums: "{url}.sha256"
+  holds: {kube-apiserver: "", kube-controller-manager: "", kube-scheduler: "", kubelet: "", kube-proxy: "", kubectl: ""}
+etcd:
+  variable: etcd_version
+  version: "3.5.16"
+  oldest: "3.4"
+  url: ["https://github.com/etcd-io/etcd/releases/download/v{version}/etcd-v{version}-linux-{arch}.tar.gz"]
+  sums: "https://github.com/etcd-io/etcd/releases/download/v{version}/SHA256SUMS"
+  holds:
+    etcd: "etcd-v{version}-linux-{arch}/etcd"
+    etcdctl: "etcd-v{version}-linux-{arch}/etcdctl"
+    etcdutl: "etcd-v{version}-linux-{arch}/etcdutl"
+containerd:
+  variable: containerd_version
+  version: "1.7.24"
+  oldest: "1.6"
+  # The static build runs whatever the host's C library is. Not every release has one.
+  url:
+    - "https://github.com/containerd/containerd/releases/download/v{version}/containerd-static-{version}-linux-{arch}.tar.gz"
+    - "https://github.com/containerd/containerd/releases/download/v{version}/containerd-{version}-linux-{arch}.tar.gz"
+  sums: "{url}.sha256sum"
+  holds: {containerd: bin/containerd, containerd-shim-runc-v2: bin/containerd-shim-runc-v2, ctr: bin/ctr}
+runc:
+  variable: runc_version
+  version: "1.3.6"
+  url: ["https://github.com/opencontainers/runc/releases/download/v{version}/runc.{arch}"]
+  sums: "https://github.com/opencontainers/runc/releases/download/v{version}/runc.sha256sum"
+  holds: {runc: ""}
+cni-plugins:
+  variable: cni_version
+  version: "1.9.1"
+  url: ["https://github.com/containernetworking/plugins/releases/download/v{version}/cni-plugins-linux-{arch}-v{version}.tgz"]
+  sums: "{url}.sha256"
+  holds: {cni/bridge: bridge, cni/host-local: host-local, cni/loopback: loopback, cni/portmap: portmap}
+flannel:
+  variable: flannel_version
+  version: "0.28.4"
+  image: "docker.io/flannel/flannel:v{version}"
+  holds: {flanneld: opt/bin/flanneld}
+flannel-cni-plugin:
+  variable: flannel_cni_version
+  version: "1.7.1-flannel1"
+  image: "docker.io/flannel/flannel-cni-plugin:v{version}"
+  holds: {cni/flannel: flannel}
+pause:
+  variable: pod_infra_version
+  version: "3.10.1"
+  image: "registry.k8s.io/pause:{version}"
+  holds: {pause: ""}
+coredns:
+  variable: coredns_version
+  version: "1.12.1"
+  image: "registry.k8s.io/coredns/coredns:v{version}"
+  holds: {coredns: ""}
+busybox:
+  variable: busybox_version
+  version: "1.37.0"
+  image: "docker.io/library/busybox:{version}"
+  holds: {busybox: ""}
