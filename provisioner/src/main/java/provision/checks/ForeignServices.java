@@ -8,6 +8,7 @@ import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
+import provision.host.InitSystem;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.plan.Check;
@@ -43,7 +44,7 @@ final class ForeignServices implements Check {
         }
         List<Finding> findings = new ArrayList<>();
         if (host.node().runsPods()) {
-            findings.addAll(kubelets(found));
+            findings.addAll(kubelets(host.init(), found));
             if (findings.isEmpty() && host.record().isEmpty() && !found.files().isEmpty()) {
                 findings.add(
                         Finding.warning(
@@ -54,19 +55,19 @@ final class ForeignServices implements Check {
                                         "if that cluster is finished with, remove it with its own tool (kubeadm reset, k3s-uninstall.sh,"
                                                 + " rke2-uninstall.sh) or move these away; then reboot, which clears its links and firewall rules"));
             }
-            runtime(found).ifPresent(findings::add);
+            runtime(host, found).ifPresent(findings::add);
         }
         if (host.is(Role.ETCD)) {
             inTheWay(found, "etcd", "etcd-member-foreign", "another tool's etcd is on the host")
                     .map(finding ->
                             finding.fix("take the host out of the etcd group; or, if that etcd is finished with: "
-                                    + found.removal("etcd")))
+                                    + found.removal(host.init(), "etcd")))
                     .ifPresent(findings::add);
         }
         return findings;
     }
 
-    private static List<Finding> kubelets(Installed found) {
+    private static List<Finding> kubelets(InitSystem init, Installed found) {
         List<Finding> whole = DISTRIBUTIONS.stream()
                 .flatMap(product -> inTheWay(
                         found,
@@ -89,12 +90,14 @@ final class ForeignServices implements Check {
                         "kubelet-foreign",
                         (kubeadm ? "kubeadm's" : "another tool's") + " kubelet is on the host")
                 .map(finding -> finding.fix("take the host out of the inventory; or, if its cluster is finished with: "
-                        + (kubeadm ? "kubeadm reset; " : "") + found.removal("kubelet")))
+                        + (kubeadm ? "kubeadm reset; " : "") + found.removal(init, "kubelet")))
                 .stream()
                 .toList();
     }
 
-    private static Optional<Finding> runtime(Installed found) {
+    private static Optional<Finding> runtime(Machine host, Installed found) {
+        List<String> dockers =
+                host.facts().init().equals("systemd") ? List.of("docker.socket", "docker") : List.of("docker");
         String names = Daemons.CONTAINERD;
         boolean docker = !found.services("docker").isEmpty();
         // Only the service itself is replaced by ours: a drop-in or a stray process would outlast that.
@@ -106,7 +109,7 @@ final class ForeignServices implements Check {
                         "runtime-foreign",
                         (docker ? "Docker's" : "another tool's") + " containerd is on the host")
                 .map(finding -> finding.fix("if nothing there needs it: "
-                        + (docker ? "systemctl disable --now docker.socket docker; " : "") + found.removal(names)
+                        + (docker ? host.init().disableCommand(dockers) + "; " : "") + found.removal(host.init(), names)
                         + (replaceable
                                 ? ". Or pass --skip-check runtime-foreign, and `up` replaces its service and configuration, and restarts it"
                                 : "")));

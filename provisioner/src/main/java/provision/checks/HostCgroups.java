@@ -15,7 +15,6 @@ import provision.plan.Site;
 final class HostCgroups extends HostReading {
     private static final List<String> V1 = List.of("cpu", "cpuacct", "cpuset", "memory", "devices", "pids");
     private static final List<String> V2 = List.of("cpu", "cpuset", "memory", "pids");
-    private static final String TO_V2 = "boot with systemd.unified_cgroup_hierarchy=1 on the kernel's command line";
 
     HostCgroups() {
         super("cgroup-controllers", "which cgroup controllers the host has");
@@ -28,7 +27,10 @@ final class HostCgroups extends HostReading {
 
     @Override
     Script script(Site site, Machine host) {
-        return Script.of("cgroups");
+        // Under upstart containerd's job mounts the controllers, which a container may not be allowed to.
+        boolean mountable =
+                host.facts().init().equals("upstart") && !host.facts().container();
+        return Script.of("cgroups", mountable ? "enabled" : "mounted");
     }
 
     @Override
@@ -67,7 +69,7 @@ final class HostCgroups extends HostReading {
             return version.filter(known -> !known.atLeast(1, 19))
                     .map(old -> Finding.error("cgroup-mode", "this kubelet is too old for cgroup v2")
                             .seen("the host has cgroup v2 alone, and the kubelet is " + old + "; support began in 1.19")
-                            .fix("use a newer Kubernetes, or boot with systemd.unified_cgroup_hierarchy=0"));
+                            .fix("use a newer Kubernetes, or " + switchTo(1, host)));
         }
         if (kubelet.isOn("fail-cgroupv1", "failCgroupV1")) {
             return Optional.of(
@@ -78,14 +80,20 @@ final class HostCgroups extends HostReading {
                                             kubelet.flag("fail-cgroupv1").isPresent()
                                                     ? "kubelet_extra_args"
                                                     : "kubelet_config"))
-                            .fix("remove that setting, or " + TO_V2));
+                            .fix("remove that setting, or " + switchTo(2, host)));
         }
         return version.filter(known -> known.atLeast(1, 35))
                 .map(recent -> Finding.warning(
                                 "cgroup-mode", "this Kubernetes has deprecated cgroup v1, which the host has")
                         .seen("the kubelet is " + recent
                                 + ", and runs on cgroup v1 only because provision sets failCgroupV1 to false")
-                        .fix(TO_V2));
+                        .fix(switchTo(2, host)));
+    }
+
+    private static String switchTo(int version, Machine host) {
+        return host.facts().init().equals("systemd")
+                ? "boot with systemd.unified_cgroup_hierarchy=" + (version - 1) + " on the kernel's command line"
+                : "have the host mount cgroup v" + version + " alone on /sys/fs/cgroup at boot";
     }
 
     private static Optional<Finding> swap(KubeletSettings kubelet, Fields fields) {

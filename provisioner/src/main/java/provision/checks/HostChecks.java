@@ -16,6 +16,7 @@ final class HostChecks {
                 new HostClocks(),
                 new HostIdentity(),
                 new HostKernel(),
+                new SparedHosts(),
                 new HostCgroups(),
                 new HostSysctls(),
                 new HostSelinux(),

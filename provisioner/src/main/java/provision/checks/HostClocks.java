@@ -23,7 +23,7 @@ final class HostClocks implements Check {
 
     private static final HostFacts.Lead CONTROLLER = new HostFacts.Lead(Duration.ZERO, Duration.ZERO);
     private static final String SYNCHRONISE =
-            "turn time synchronisation on: timedatectl set-ntp true, or with chrony, chronyc makestep";
+            "turn time synchronisation on: timedatectl set-ntp true, or with chrony, chronyc makestep, or with ntpd, ntpd -gq";
 
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {

@@ -26,7 +26,7 @@ final class HostIdentity implements Check {
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         Observation<String> id = seen.get(ID);
-        return id.isUnknown()
+        return id.isUnknown() && host.facts().init().equals("systemd")
                 ? List.of(HostReading.unknown("machine-id-duplicate", "the host's machine-id", id.reason()))
                 : List.of();
     }
@@ -35,6 +35,9 @@ final class HostIdentity implements Check {
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         Map<String, List<Machine>> holders = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
+            if (!host.facts().init().equals("systemd")) {
+                continue;
+            }
             seen.getOrDefault(host.name(), Observations.NONE)
                     .get(ID)
                     .value()

@@ -4,17 +4,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.components.Kernel;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
 import provision.host.Fields;
 import provision.host.Script;
 import provision.kube.Version;
+import provision.plan.KernelAge;
 import provision.plan.Machine;
 import provision.plan.Site;
 
 /** A node's kernel is new enough, and has the modules for containers and the pod network or can load them. */
 final class HostKernel extends HostReading {
+    static final String UPGRADE = "boot a newer kernel, or use a newer release of the distribution";
+
     HostKernel() {
         super("kernel-module", "which modules the kernel has");
     }
@@ -44,25 +49,25 @@ final class HostKernel extends HostReading {
             return Optional.of(unknown("kernel-old", "the kernel's version", "uname -r says " + release));
         }
         Version kernel = version.get();
-        String upgrade = "boot a newer kernel, or use a newer release of the distribution";
-        if (!kernel.atLeast(3, 10)) {
-            return Optional.of(Finding.error("kernel-old", "the kernel is too old for Kubernetes")
-                    .seen("it is " + release + ", and containers need 3.10")
-                    .fix(upgrade));
+
+        Optional<String> shortfall = KernelAge.shortfall(site, host);
+        if (shortfall.isPresent()) {
+            return Optional.of(Finding.of(
+                            "kernel-old",
+                            KernelAge.hasServed(host) ? Severity.WARNING : Severity.ERROR,
+                            "the kernel is too old for the kubelet")
+                    .seen("it is " + release + ", and " + shortfall.get())
+                    .fix(UPGRADE
+                            + (host.is(Role.WORKER) && (host.is(Role.CONTROL_PLANE) || host.is(Role.ETCD))
+                                    ? "; or take the host out of kube_node: etcd and the control plane can still run there"
+                                    : "")));
         }
         if (!kernel.atLeast(5, 13)
                 && Daemons.flag(site, host, Component.KUBE_PROXY, "proxy-mode").equals(Optional.of("nftables"))) {
             return Optional.of(Finding.error("kernel-old", "the kernel is too old for kube-proxy's nftables mode")
                     .seen("it is " + release + ", and that mode needs 5.13")
                     .from(host.node().origin("kube_proxy_extra_args"))
-                    .fix("remove --proxy-mode=nftables; or " + upgrade));
-        }
-        // Upstream asks for 4.19; Red Hat's 4.18 has what matters of it.
-        if (!kernel.atLeast(4, 18) && new KubeletSettings(site, host).atLeast(32)) {
-            return Optional.of(
-                    Finding.of("kernel-old", unlessServing(host), "the kernel is older than this Kubernetes supports")
-                            .seen("it is " + release + ", and Kubernetes 1.32 and later ask for 4.19")
-                            .fix(upgrade));
+                    .fix("remove --proxy-mode=nftables; or " + UPGRADE));
         }
         return Optional.empty();
     }
@@ -89,15 +94,21 @@ final class HostKernel extends HostReading {
         return switch (state) {
             case "loadable" -> Optional.empty();
             case "blocked" ->
-                Optional.of(
-                        Finding.error("kernel-module", "the host is set to refuse the module " + name)
-                                .seen(said)
-                                .fix(
-                                        said.startsWith("install")
-                                                ? "remove that rule; grep -rn " + name
-                                                        + " /etc/modprobe.d /usr/lib/modprobe.d finds it"
-                                                : "list " + name
-                                                        + " in /etc/modules-load.d and reboot, so that it is loaded before that is set"));
+                Optional.of(Finding.error("kernel-module", "the host is set to refuse the module " + name)
+                        .seen(said)
+                        .fix(
+                                said.startsWith("install")
+                                        ? "remove that rule; grep -rn " + name
+                                                + " /etc/modprobe.d /usr/lib/modprobe.d finds it"
+                                        : "list " + name + " in "
+                                                + (host.facts().init().equals("systemd")
+                                                        ? "/etc/modules-load.d"
+                                                        : host.facts()
+                                                                        .packager()
+                                                                        .equals("apt-get")
+                                                                ? "/etc/modules"
+                                                                : "a script in /etc/sysconfig/modules")
+                                                + " and reboot, so that it is loaded before that is set"));
             case "missing" ->
                 Optional.of(lacking.seen(said)
                         .fix(

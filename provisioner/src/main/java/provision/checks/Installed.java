@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.host.Fields;
+import provision.host.InitSystem;
 import provision.host.Probe;
 import provision.host.Script;
 
@@ -52,10 +53,10 @@ record Installed(List<String> units, List<String> processes, List<String> overri
     }
 
     /** The commands that put them out of the way. */
-    String removal(String names) {
+    String removal(InitSystem init, String names) {
         List<String> commands = new ArrayList<>();
         if (!services(names).isEmpty()) {
-            commands.add("systemctl disable --now " + String.join(" ", services(names)));
+            commands.add(init.disableCommand(services(names)));
         } else if (!pids(names).isEmpty()) {
             commands.add("kill " + String.join(" ", pids(names)));
         }

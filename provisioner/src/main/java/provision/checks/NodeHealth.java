@@ -71,7 +71,7 @@ public final class NodeHealth {
                         List.of(probe),
                         seen -> seen.get(probe)
                                 .value()
-                                .map(node -> judge(node, expected))
+                                .map(node -> judge(host, node, expected))
                                 .orElseGet(() ->
                                         List.of(Finding.error("node-not-ready", "the node's state could not be read")
                                                 .seen(seen.get(probe).reason()))))
@@ -83,18 +83,18 @@ public final class NodeHealth {
                 .explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
     }
 
-    private static List<Finding> judge(KubeNode node, String expected) {
+    private static List<Finding> judge(Machine host, KubeNode node, String expected) {
         if (node.notReady().isPresent()) {
             return List.of(notReady(node.notReady().get()));
         }
         // --node-ip may name an address of each family, or none in particular.
         List<String> given = List.of(expected.split(",", -1));
         if (!given.contains(node.address()) && !given.contains("0.0.0.0") && !given.contains("::")) {
-            return List.of(
-                    Finding.error("node-address", "the node reports another address than the one it was given")
-                            .seen("InternalIP is " + node.address() + ", not " + expected)
-                            .fix(
-                                    "remove any --node-ip that overrides ours (`systemctl cat kubelet`), and stop the kubelet of any other machine with this node name"));
+            return List.of(Finding.error("node-address", "the node reports another address than the one it was given")
+                    .seen("InternalIP is " + node.address() + ", not " + expected)
+                    .fix("remove any --node-ip that overrides ours (`"
+                            + host.init().overridesCommand("kubelet")
+                            + "`), and stop the kubelet of any other machine with this node name"));
         }
         return node.pressures().stream()
                 .map(pressure -> Finding.warning(

@@ -75,12 +75,12 @@ final class PortsFree implements Check {
                         .flatMap(listener -> listener.protocol().equals("udp")
                                         && listener.pid().equals("-")
                                 ? tunnel(ours, sockets.tunnels()).stream()
-                                : Stream.of(held(ours, listener))))
+                                : Stream.of(held(host, ours, listener))))
                 .distinct()
                 .toList();
     }
 
-    private static Finding held(Bindings.Binding ours, Listener listener) {
+    private static Finding held(Machine host, Bindings.Binding ours, Listener listener) {
         String socket = listener.address() + ":" + listener.port();
         if (listener.pid().equals("-")) {
             return taken(ours)
@@ -92,7 +92,7 @@ final class PortsFree implements Check {
                 .seen(socket + " is held by " + listener.program() + ", pid " + listener.pid()
                         + (service ? ", of " + listener.unit() : ""))
                 .fix("move that program to another port, or stop it: "
-                        + (service ? "systemctl disable --now " + listener.unit() : "kill " + listener.pid()));
+                        + (service ? host.init().disableCommand(List.of(listener.unit())) : "kill " + listener.pid()));
     }
 
     /** VXLAN links share the kernel's socket, unless one takes every network id or flannel's own. */

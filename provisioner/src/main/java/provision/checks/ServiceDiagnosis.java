@@ -80,8 +80,8 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
                 ? "in an unknown state: " + evidence.state().reason()
                 : evidence.state().value().map(ServiceState::summary).orElse("not installed");
         String host = evidence.suspect().host().name();
-        // A unit that crashed is "failed" or "activating". Whatever a stopped one logged, it did not die of it.
-        if (state.startsWith("inactive")) {
+        // Whatever a stopped service logged, it did not die of it.
+        if (evidence.state().value().filter(ServiceState::stopped).isPresent()) {
             return Finding.error("service-unhealthy", service + " is stopped")
                     .on(host)
                     .seen(service + " is " + state + "\nit did not crash: it was stopped, or never started")

@@ -31,6 +31,11 @@ public record Cluster(
         return nodes.stream().filter(node -> node.is(role)).toList();
     }
 
+    public Cluster withNodes(List<Node> others) {
+        return new Cluster(
+                others, network, versions, loadBalancer, extraNames, artifactsDir, binaryPaths, binarySums, origins);
+    }
+
     public @Nullable Origin origin(String variable) {
         return origins.get(variable);
     }

@@ -18,6 +18,7 @@ import provision.ssh.SshTarget;
  * @param kubeletConfig plain maps, lists, strings, numbers and booleans
  * @param proxyEnvironment HTTP_PROXY, HTTPS_PROXY and NO_PROXY for image pulls, as far as they are set
  * @param origins where each variable that is set was written; "" is the host's own line
+ * @param spared whether it turned out unfit for the node services that its roles would give it
  */
 public record Node(
         String name,
@@ -37,15 +38,39 @@ public record Node(
         Map<String, String> proxyEnvironment,
         List<Path> preloadImages,
         Mending mending,
-        Map<String, Origin> origins) {
+        Map<String, Origin> origins,
+        boolean spared) {
 
     public boolean is(Role role) {
         return roles.contains(role);
     }
 
-    /** Every control-plane host is a node too, so that the apiserver reaches webhooks. */
+    /** Every control-plane host is a node too, so that the apiserver reaches webhooks, unless it is spared. */
     public boolean runsPods() {
-        return is(Role.CONTROL_PLANE) || is(Role.WORKER);
+        return !spared && (is(Role.CONTROL_PLANE) || is(Role.WORKER));
+    }
+
+    public Node withoutPods() {
+        return new Node(
+                name,
+                nodeName,
+                roles,
+                ssh,
+                ip,
+                accessIp,
+                flannelInterface,
+                binDir,
+                etcdDataDir,
+                extraFlags,
+                kubeletConfig,
+                labels,
+                taints,
+                registryMirrors,
+                proxyEnvironment,
+                preloadImages,
+                mending,
+                origins,
+                true);
     }
 
     public List<Flag> extraFlags(Component component) {

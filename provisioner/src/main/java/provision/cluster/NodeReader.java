@@ -63,7 +63,8 @@ final class NodeReader {
                                         "preinstall_selinux_state",
                                         state -> state.oneOf("enforcing", "permissive", "disabled"))
                                 .orElse(null)),
-                ssh.origins());
+                ssh.origins(),
+                false);
     }
 
     private static String hostAddress(Setting setting) {

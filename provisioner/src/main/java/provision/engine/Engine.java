@@ -93,7 +93,7 @@ public final class Engine {
         Stock stock = supplies.forSite(survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells());
-        Graph graph = new Graph(request);
+        Graph graph = new Graph(request, site.cluster());
 
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
@@ -151,7 +151,7 @@ public final class Engine {
         }
         Fleet fleet = new Fleet(site, survey.shells());
         Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
-        boolean passes = new Audit(run, new Graph(request), parallel).passes();
+        boolean passes = new Audit(run, new Graph(request, site.cluster()), parallel).passes();
         return passes && findings.stream().noneMatch(Finding::blocks) ? Outcome.DONE : Outcome.FAILED;
     }
 

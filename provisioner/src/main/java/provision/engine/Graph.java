@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.plan.Need;
@@ -19,8 +20,9 @@ final class Graph {
     private final Map<String, List<Task>> byStage = new LinkedHashMap<>();
     private final Set<Task> selected = new LinkedHashSet<>();
 
-    Graph(Request request) {
-        request.cluster().nodes().forEach(node -> nodes.put(node.name(), node));
+    /** @param cluster the request's, with what the hosts turned out to be */
+    Graph(Request request, Cluster cluster) {
+        cluster.nodes().forEach(node -> nodes.put(node.name(), node));
         for (Stage stage : request.stages()) {
             stages.put(stage.name(), stage);
             List<Task> tasks = stage.roles().isEmpty()
@@ -54,6 +56,7 @@ final class Graph {
     List<Task> providers(Task task, Need need) {
         List<Task> all = byStage.getOrDefault(need.stage(), List.of()).stream()
                 .filter(other -> need.roles().isEmpty() || has(other, need.roles()))
+                .filter(other -> need.scope() != Need.Scope.ANY || !idle(other))
                 .toList();
         Task own = new Task(need.stage(), task.host());
         boolean ownIsEnough =
@@ -63,6 +66,12 @@ final class Graph {
                         .filter(other -> other.equals(own) && !other.equals(task))
                         .toList()
                 : all;
+    }
+
+    /** A stage of the nodes passes on a spared host without providing anything. */
+    private boolean idle(Task task) {
+        Node node = nodes.get(task.host());
+        return node != null && node.spared() && stage(task).roles().equals(Set.of(Role.CONTROL_PLANE, Role.WORKER));
     }
 
     private boolean has(Task task, Set<Role> roles) {

@@ -119,8 +119,9 @@ record Restarts(Machine host, List<Service> services) {
                 state.command().stream().filter(word -> !wanted.contains(word)).toList();
         return Finding.error("process-flags", service.name() + " is running with other flags than the inventory's")
                 .seen("it lacks: " + names(lacking) + "\nit has instead: " + names(extra))
-                .fix("remove what overrides " + host.init().definitionPath(service.name()) + " (`systemctl cat "
-                        + service.name() + "` shows drop-ins), and put those flags in the inventory");
+                .fix("remove what overrides " + host.init().definitionPath(service.name()) + " (`"
+                        + host.init().overridesCommand(service.name())
+                        + "` shows it), and put those flags in the inventory");
     }
 
     /** Values are left out, since one may be a secret. */

@@ -26,6 +26,7 @@ import provision.host.InitSystem;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.plan.AddressChoice;
+import provision.plan.KernelAge;
 import provision.plan.Machine;
 import provision.plan.Ownership;
 import provision.plan.Site;
@@ -102,7 +103,7 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                 ownership.trust(),
                 artifacts,
                 clock);
-        return new Survey(site, connections.shells(), findings);
+        return new Survey(KernelAge.sparingOldKernels(site), connections.shells(), findings);
     }
 
     /** Of two names for one system, the later one is at fault, unless only the earlier one is within the limit. */
@@ -161,10 +162,10 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                 .or(() -> seen.known(HostFacts.probe(), "the host"))
                 .orElseThrow();
         InitSystem init = InitSystem.named(facts.init())
-                .orElseThrow(() -> new Failure(
-                        Finding.error("init-unsupported", "the host's init system is not one that provision can drive")
-                                .seen("process 1 is " + facts.init() + " on " + facts.release())
-                                .fix("use a host that boots with systemd; in a container, start /sbin/init")));
+                .orElseThrow(() -> new Failure(Finding.error(
+                                "init-unsupported", "the host's init system is not one that provision can drive")
+                        .seen("process 1 is " + facts.init() + " on " + facts.release())
+                        .fix("use a host that boots with systemd or upstart; in a container, start /sbin/init")));
         List<String> readers = Stream.of("sha256sum", "base64", "stat")
                 .filter(facts.missingTools()::contains)
                 .toList();

@@ -1,9 +1,8 @@
 package provision.host;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -60,13 +59,18 @@ record Systemd() implements InitSystem {
     }
 
     @Override
+    public Map<String, String> sharedFiles() {
+        return Map.of();
+    }
+
+    @Override
     public Probe<ServiceState> state(String service) {
         return Probe.of(Script.of("systemd-state", service), Systemd::parse);
     }
 
     private static ServiceState parse(String text) {
         Fields unit = Fields.parse(text, '=');
-        String argv = new String(Base64.getDecoder().decode(unit.one("Command")), StandardCharsets.UTF_8);
+
         String ending =
                 switch (unit.one("ExecMainCode")) {
                     case "1" -> ", exited with status " + unit.one("ExecMainStatus");
@@ -76,11 +80,11 @@ record Systemd() implements InitSystem {
         int restarts = unit.one("NRestarts").isEmpty() ? 0 : Integer.parseInt(unit.one("NRestarts"));
         return new ServiceState(
                 Long.parseLong(unit.one("MainPID")),
+                // A unit that crashed is "failed" or "activating".
+                unit.one("ActiveState").equals("inactive"),
                 unit.one("UnitFileState").equals("enabled"),
                 restarts,
-                argv.isEmpty()
-                        ? List.of()
-                        : List.of(argv.substring(0, argv.length() - 1).split("\0", -1)),
+                ServiceState.arguments(unit.one("Command")),
                 unit.one("ActiveState") + " (" + unit.one("SubState") + ")" + ending
                         + (unit.one("Result").equals("oom-kill") ? ", out of memory" : "")
                         + (restarts > 0 ? ", restarts: " + restarts : ""));
@@ -97,6 +101,16 @@ record Systemd() implements InitSystem {
     }
 
     @Override
+    public String overridesCommand(String service) {
+        return "systemctl cat " + service;
+    }
+
+    @Override
+    public String disableCommand(List<String> services) {
+        return "systemctl disable --now " + String.join(" ", services);
+    }
+
+    @Override
     public Script restart(List<String> services) {
         return Script.of("systemd-restart", services);
     }
@@ -104,6 +118,16 @@ record Systemd() implements InitSystem {
     @Override
     public Script enable(String service) {
         return Script.of("systemd-enable", service);
+    }
+
+    @Override
+    public Script stop(List<String> services) {
+        return Script.of("systemd-stop", services);
+    }
+
+    @Override
+    public Script remove(List<String> services) {
+        return Script.of("systemd-remove", services);
     }
 
     @Override

@@ -4,12 +4,14 @@ import java.util.List;
 import java.util.Set;
 import provision.checks.PodHealth;
 import provision.cluster.Network;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.CoreDns;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.Step;
 import provision.plan.Work;
 
 /** Runs CoreDNS. */
@@ -37,6 +39,9 @@ final class DnsStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        if (site.cluster().nodes().stream().noneMatch(Node::runsPods)) {
+            return Work.NONE.and(new Step.Skip("no host is a node", List.of()));
+        }
         Work applied = Work.NONE.want(new Applied("CoreDNS", CoreDns.objects(site, host)));
         // With no pod network yet, its pods wait for the user's.
         return site.network().plugin() == Network.Plugin.NONE ? applied : applied.expect(PodHealth.dns());

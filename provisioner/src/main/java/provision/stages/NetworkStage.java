@@ -59,6 +59,9 @@ final class NetworkStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        if (host.node().spared()) {
+            return Stages.SPARED;
+        }
         return switch (site.network().plugin()) {
             case FLANNEL -> flannel(site, host).expect(NodeHealth.ready(site, host));
             case ROUTES ->

@@ -38,6 +38,9 @@ final class NodeStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        if (host.node().spared()) {
+            return Stages.SPARED;
+        }
         return Services.flagsChecked(site, host, List.of(Component.KUBELET, Component.KUBE_PROXY))
                 .want(Kubelet.files(site, host))
                 .run(

@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import provision.cluster.Network;
@@ -53,6 +54,9 @@ final class PrepareStage implements Stage {
             work = work.want(new Packages(host.facts().packager(), Tools.needed(site, host)));
         }
         work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
+        for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
+            work = work.want(TextFile.of(file.getKey(), file.getValue()));
+        }
         if (mending.selinuxState() != null) {
             work = work.want(new SelinuxMode(mending.selinuxState()));
         }

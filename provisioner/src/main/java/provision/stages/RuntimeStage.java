@@ -42,6 +42,9 @@ final class RuntimeStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        if (host.node().spared()) {
+            return Stages.SPARED;
+        }
         Stream<Image> ours = Daemons.images(host).stream().map(role -> Daemons.image(site, host, role));
         Stream<Image> users = host.node().preloadImages().stream().map(site.artifacts()::archive);
         Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));

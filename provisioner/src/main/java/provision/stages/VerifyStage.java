@@ -10,6 +10,7 @@ import provision.checks.NetworkHealth;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
 import provision.cluster.Network;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.ApiObjects;
 import provision.components.Daemons;
@@ -54,7 +55,8 @@ final class VerifyStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         if (site.targeted().stream().noneMatch(machine -> machine.node().runsPods())) {
-            return Work.NONE.and(new Step.Skip("no node is within --limit", List.of()));
+            boolean any = site.cluster().nodes().stream().anyMatch(Node::runsPods);
+            return Work.NONE.and(new Step.Skip(any ? "no node is within --limit" : "no host is a node", List.of()));
         }
         return Work.NONE.then("run test pods", Kubectl.nodes(), seen -> {
             List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
@@ -66,6 +68,10 @@ final class VerifyStage implements Stage {
             if (site.network().plugin() != Network.Plugin.ROUTES
                     || site.targets().size() == site.cluster().nodes().size()) {
                 return trial(site);
+            }
+            if (host.node().spared()) {
+                return Work.NONE.and(
+                        new Step.Skip("hosts outside --limit may lack routes; run it without --limit", List.of()));
             }
             // Static routes to a new node reach only the hosts within the limit; the control plane stands for the rest.
             List<KubeNode> others = NetworkHealth.others(host, nodes);
@@ -121,7 +127,8 @@ final class VerifyStage implements Stage {
     private static Work traffic(Site site, List<KubePod> pods, String address, String name) {
         Work work = Work.NONE.expect(PodTraffic.ring(site, pods, address, name));
         for (Machine controlPlane : site.with(Role.CONTROL_PLANE)) {
-            if (site.targets().contains(controlPlane.name())) {
+            if (site.targets().contains(controlPlane.name())
+                    && controlPlane.node().runsPods()) {
                 work = work.and(new Step.Expect(PodTraffic.fromHost(controlPlane, address), controlPlane));
             }
         }

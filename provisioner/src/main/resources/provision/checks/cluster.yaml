@@ -1,9 +1,9 @@
 title: The cluster as a whole
 checks:
   - id: init-unsupported
-    summary: The host's init system is not systemd
-    cause: Services are installed as systemd units. A container that was started with sshd as its first process has no init system.
-    fix: Use a host that boots with systemd; in a container, start /sbin/init.
+    summary: The host's init system is neither systemd nor upstart
+    cause: Services are installed as systemd units or upstart jobs. A container that was started with sshd as its first process has no init system.
+    fix: Use a host that boots with systemd or upstart; in a container, start /sbin/init.
     tested: lab
   - id: tool-missing
     summary: A tool that provision or Kubernetes needs is not on the host

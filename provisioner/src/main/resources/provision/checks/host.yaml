@@ -48,7 +48,7 @@ checks:
     summary: A host's clock differs from the others', or from the controller's
     cause: >-
       Time synchronisation is off, or a VM was resumed. Tokens and certificates then seem expired or not yet valid.
-    fix: Run timedatectl set-ntp true, or chronyc makestep, where the time is wrong.
+    fix: Run timedatectl set-ntp true, chronyc makestep or ntpd -gq where the time is wrong.
     tested: recorded
   - id: machine-id-duplicate
     summary: Hosts have the same machine-id
@@ -59,8 +59,10 @@ checks:
     tested: lab
   - id: kernel-old
     summary: The kernel is too old for this Kubernetes
-    cause: Containers need 3.10, Kubernetes 1.32 asks for 4.19, and kube-proxy's nftables mode for 5.13.
-    fix: Boot a newer kernel.
+    cause: >-
+      Containers need 3.10, the kubelet the pids cgroup controller of 4.3, Kubernetes 1.32 asks for 4.19, and kube-proxy's
+      nftables mode for 5.13. A control-plane host outside kube_node gets a warning instead, and runs no node services.
+    fix: Boot a newer kernel, or take the host out of kube_node.
     tested: recorded
   - id: kernel-module
     summary: The kernel lacks overlay, br_netfilter or vxlan

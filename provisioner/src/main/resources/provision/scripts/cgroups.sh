@@ -1,8 +1,11 @@
 #!/bin/sh
 # The cgroup controllers that a kubelet would find, and the swap that is on.
+# With $1 "enabled", also those that have yet to be mounted.
 set -e
 if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
     echo "controllers $(cat /sys/fs/cgroup/cgroup.controllers)"
+elif [ "$1" = enabled ]; then
+    echo "controllers $(awk '$4 == 1 { printf "%s ", $1 }' /proc/cgroups)"
 else
     echo "controllers $(sed -n 's/^[^ ]* [^ ]* cgroup \([^ ]*\) .*/\1/p' /proc/self/mounts | tr ',\n' '  ')"
 fi

@@ -24,6 +24,17 @@ if [ -d /run/systemd/system ]; then
             /run/systemd/system/$name.service.d/*.conf /usr/lib/systemd/system/$name.service.d/*.conf |
             sed "s/^/override $name /"
     done
+else
+    for name in kubelet containerd etcd docker; do
+        if status=$(LC_ALL=C initctl status $name 2>/dev/null) && ! owns_file /etc/init/$name.conf; then
+            case $status in *" start/"*) state=active ;; *) state=inactive ;; esac
+            boot=disabled
+            ! grep -qs '^[[:space:]]*start[[:space:]]\{1,\}on' /etc/init/$name.conf /etc/init/$name.override || boot=enabled
+            ! grep -qs '^[[:space:]]*manual' /etc/init/$name.conf /etc/init/$name.override || boot=disabled
+            echo "unit $name $state $boot /etc/init/$name.conf"
+        fi
+        owns service $name || grep -lsE '^(exec|script)' /etc/init/$name.override | sed "s/^/override $name /"
+    done
 fi
 
 here=$(readlink /proc/self/ns/pid /proc/self/ns/net)
@@ -33,7 +44,8 @@ grep -sxHE 'kubelet|containerd|k3s(-server|-agent)?|rke2|k0s|kubelite' /proc/[0-
     program=$(readlink "/proc/$pid/exe") || continue
     program=${program% (deleted)}
     our_process "$pid" "$program" && continue
-    owns_file "/etc/systemd/system/$(unit_of "$pid")" && continue
+    unit=$(unit_of "$pid")
+    if owns_file "/etc/systemd/system/$unit" || owns_file "/etc/init/$unit.conf"; then continue; fi
     # A containerd that is private to another program has its own socket and data.
     if [ "$name" = containerd ]; then
         case "$program $(tr '\0' ' ' <"/proc/$pid/cmdline")" in */docker/* | */rancher/* | */k0s/* | /snap/*) continue ;; esac

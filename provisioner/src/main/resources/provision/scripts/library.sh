@@ -69,14 +69,30 @@ owns_file() {
     owns file "$1" || owns replaced "$1"
 }
 
-# The systemd service that a process belongs to, if any.
+# Stops an upstart job, and waits for that. One that is stopped or unknown is no error.
+upstart_stop() {
+    LC_ALL=C initctl stop "$1" >/dev/null 2>&1 || ! LC_ALL=C initctl status "$1" 2>/dev/null | grep ' start/' >&2
+}
+
+# The upstart job whose process is $1, or the nearest of its ancestors.
+job_of() {
+    job_list=$(LC_ALL=C initctl list 2>/dev/null)
+    ancestor=$1
+    while [ "${ancestor:-0}" -gt 1 ]; do
+        echo "$job_list" | sed -n "s/^\([^[:space:]]\{1,\}\) .*, process $ancestor\$/\1/p" | grep . && return
+        ancestor=$(sed -n 's/^PPid:[[:space:]]*//p' "/proc/$ancestor/status" 2>/dev/null)
+    done
+}
+
+# The systemd service or upstart job that a process belongs to, if any.
 unit_of() {
+    [ -d /run/systemd/system ] || { job_of "$1"; return; }
     sed -n 's#^[0-9]*:\(name=systemd\)\{0,1\}:.*/\([^/]*\.service\)$#\2#p' "/proc/$1/cgroup" 2>/dev/null | head -n 1
 }
 
 # Whether process $1, which runs the program $2, is one of our services.
 our_process() {
-    [ -d /run/systemd/system ] || { owns_file "$2"; return; }
+    [ -d /run/systemd/system ] || { owns service "$(job_of "$1")"; return; }
     process_unit=$(unit_of "$1")
     owns service "${process_unit%.service}" && return
     # A kubelet can be told to move itself to another cgroup.

@@ -21,7 +21,8 @@ echo "$sockets" | grep -E "$wanted" | while read -r protocol _ _ _ address _ use
     unit=$(unit_of "$pid")
     # What was started from a login, or by cron, is no part of the service that it descends from.
     case $unit in '' | ssh.service | sshd.service | ssh*@* | user@* | cron*.service) unit=- ;; esac
-    if [ "$pid" = 1 ]; then
+    case $unit in ssh | sshd | cron | rc | tty* | console) unit=- ;; esac
+    if [ "$pid" = 1 ] && [ -d /run/systemd/system ]; then
         unit=$(systemctl list-sockets --full | grep -F ":${address##*:} " | grep -o '[^ ]*\.socket' | head -n 1)
     fi
     echo "listener $protocol $address $pid ${unit:--} $program"

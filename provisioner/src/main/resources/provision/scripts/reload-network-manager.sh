@@ -1,3 +1,8 @@
 #!/bin/sh
 # Rereads the configuration only; connections stay up.
-! systemctl is-active --quiet NetworkManager 2>/dev/null || systemctl reload NetworkManager
+if [ -d /run/systemd/system ]; then
+    ! systemctl is-active --quiet NetworkManager || systemctl reload NetworkManager
+elif pid=$(pidof -s NetworkManager); then
+    # Before 1.0 it exits on SIGHUP, and watches its files by itself.
+    case $(NetworkManager --version) in [1-9]*) kill -HUP "$pid" ;; esac
+fi

@@ -73,7 +73,7 @@ signatures:
     rank: cause
     summary: The hosts' clocks differ
     cause: Certificates and leases depend on the time.
-    fix: "Turn on time synchronisation on every host: `timedatectl set-ntp true`."
+    fix: "Turn on time synchronisation on every host: `timedatectl set-ntp true`, or run ntpd or chrony."
     match:
       - "prober found high clock drift"
       - "the clock difference against peer * is too high"

@@ -111,7 +111,7 @@ signatures:
     rank: symptom
     summary: The apiserver was shutting down
     cause: It logs this as it withdraws its own address. The line does not say what stopped it.
-    fix: "Find what stopped it: read the lines before this one, `journalctl -u kube-apiserver` or the kubelet's log for a failed probe, and `dmesg` for a kill. Do not set --endpoint-reconciler-type=none, which leaves the kubernetes Service unmaintained, or --insecure-port, which turns authentication off."
+    fix: "Find what stopped it: read the lines before this one, `journalctl -u kube-apiserver` (or its file in /var/log/upstart) or the kubelet's log for a failed probe, and `dmesg` for a kill. Do not set --endpoint-reconciler-type=none, which leaves the kubernetes Service unmaintained, or --insecure-port, which turns authentication off."
     match:
       - "no {master|API server} IP{s| addresses} were listed in storage"
       - "Shutting down kubernetes service endpoint reconciler"

@@ -14,7 +14,7 @@ signatures:
     rank: cause
     summary: The kubelet and the runtime use different cgroup drivers
     cause: One has systemd and the other cgroupfs.
-    fix: Set cgroupDriver to systemd for the kubelet, and SystemdCgroup = true for containerd (native.cgroupdriver=systemd for Docker). Restart both.
+    fix: Set cgroupDriver to systemd for the kubelet, and SystemdCgroup = true for containerd (native.cgroupdriver=systemd for Docker). Without systemd, use cgroupfs for both. Restart both.
     match:
       - "cgroup driver: * is different from docker cgroup driver"
       - "expected cgroupsPath to be of format"
@@ -69,7 +69,7 @@ signatures:
     rank: symptom
     summary: The container runtime does not answer
     cause: It is stopped, or its socket is elsewhere.
-    fix: Explain `journalctl -u containerd`, and check the runtime endpoint.
+    fix: Explain containerd's log (`journalctl -u containerd`, or in /var/log/upstart), and check the runtime endpoint.
     match:
       - "{containerd|crio|cri-dockerd|dockershim}.sock: connect: {no such file|connection refused}"
       - "container runtime is {not running|down}"

@@ -119,6 +119,19 @@ class HostChecksTest {
     }
 
     @Test
+    void anOldKernelOutsideKubeNodeIsOneWarningWhateverElseItLacksForPods() {
+        Recorded answers = healthy().present("cgroups.sh", "controllers cpu").present("modules.sh", "overlay missing");
+        assertOne(
+                judge(
+                        sites("kernel 3.13.0-170-generic\ninit upstart\nmissing iptables")
+                                .dedicated(),
+                        answers),
+                "kernel-old",
+                Severity.WARNING,
+                "webhooks");
+    }
+
+    @Test
     void whatPrepareWillMendIsNoFault() {
         Sites sites = sites("missing iptables\npackager dnf")
                 .with("install_packages: true")

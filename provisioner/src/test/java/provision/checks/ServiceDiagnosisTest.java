@@ -15,31 +15,33 @@ class ServiceDiagnosisTest {
 
     @Test
     void aCrashGetsItsKnownCauseAndFix() {
-        Finding finding = diagnose("failed (failed)", NOISE + "Error: listen tcp :10256: bind: address already in use");
+        Finding finding =
+                diagnose(false, "failed (failed)", NOISE + "Error: listen tcp :10256: bind: address already in use");
         assertThat(finding.evidence()).contains(":10256", "[port-in-use]").doesNotContain("nodePortAddresses");
         assertThat(finding.fix()).contains("ss -ltnp", "journalctl -u kube-proxy");
     }
 
     @Test
     void anUnknownCrashIsQuotedWithoutTheNoise() {
-        assertThat(diagnose("failed (failed)", NOISE + "Error: something new").evidence())
+        assertThat(diagnose(false, "failed (failed)", NOISE + "Error: something new")
+                        .evidence())
                 .contains("something new")
                 .doesNotContain("nodePortAddresses", "cause:");
     }
 
     @Test
     void aStoppedServiceIsNotBlamedOnItsLog() {
-        Finding finding = diagnose("inactive (dead), killed by signal 15", NOISE + "Error: something old");
+        Finding finding = diagnose(true, "stop/waiting", NOISE + "Error: something old");
         assertThat(finding.message()).isEqualTo("kube-proxy is stopped");
         assertThat(finding.evidence()).doesNotContain("nodePortAddresses", "something old");
     }
 
-    private static Finding diagnose(String state, String log) {
+    private static Finding diagnose(boolean stopped, String state, String log) {
         Diagnosis.Suspect proxy =
                 new Diagnosis.Suspect(Sites.of(1, 1).build().machines().get("node1"), "kube-proxy");
         Diagnosis.Evidence evidence = new Diagnosis.Evidence(
                 proxy,
-                Observation.present(new ServiceState(0, true, 0, List.of(), state)),
+                Observation.present(new ServiceState(0, stopped, true, 0, List.of(), state)),
                 Observation.present(log),
                 true);
         return new ServiceDiagnosis(proxy, List.of())

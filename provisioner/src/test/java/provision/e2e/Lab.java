@@ -36,11 +36,16 @@ final class Lab implements AutoCloseable {
 
     /** Starts the Docker engine too if none answers, and fails where that cannot be done. */
     static Lab start(int count) {
+        return start(count, Map.of());
+    }
+
+    /** @param images by host, those that replace the lab's own */
+    static Lab start(int count, Map<String, String> images) {
         // By the process id, `lab/hosts sweep` tells the lab of a killed run from a live one.
         Lab lab = new Lab("test-" + ProcessHandle.current().pid() + "-"
                 + UUID.randomUUID().toString().substring(0, 6));
         try {
-            lab.boot(count);
+            lab.boot(count, images);
             return lab;
         } catch (IOException | RuntimeException | AssertionError e) {
             script("down", lab.name);
@@ -48,7 +53,7 @@ final class Lab implements AutoCloseable {
         }
     }
 
-    private void boot(int count) throws IOException {
+    private void boot(int count, Map<String, String> images) throws IOException {
         Files.createDirectories(records);
         Properties lab = new Properties();
         try (Reader reader = Files.newBufferedReader(folder.resolve("lab.properties"))) {
@@ -61,7 +66,7 @@ final class Lab implements AutoCloseable {
             hosts.add(new LabHost(
                     host,
                     address,
-                    new HostContainer(lab.getProperty("image"), host, address)
+                    new HostContainer(images.getOrDefault(host, lab.getProperty("image")), host, address)
                             .withNetworkMode(lab.getProperty("network"))
                             .withLabel("provision.lab", name)
                             .withEnv("LAB_AUTHORIZED_KEY", authorizedKey)));
@@ -146,7 +151,8 @@ final class Lab implements AutoCloseable {
                 if (host.container().isRunning()) {
                     Files.writeString(
                             records.resolve(host.name() + ".journal"),
-                            host.attempt("journalctl --no-pager").stdout());
+                            host.attempt("journalctl --no-pager || tail -n +1 /var/log/provision/*.log")
+                                    .stdout());
                 }
                 host.container().stop();
             }

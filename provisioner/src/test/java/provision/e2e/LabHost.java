@@ -18,6 +18,16 @@ record LabHost(String name, String address, HostContainer container) {
     private static final String SERVICES =
             "etcd kube-apiserver kube-controller-manager kube-scheduler containerd kubelet kube-proxy flanneld";
 
+    private static final String MAIN_PID = """
+            main_pid() {
+              if [ -d /run/systemd/system ]; then
+                systemctl show --value -p MainPID "$1"
+              else
+                initctl status "$1" | grep -oP 'start/running, process \\K\\d+' || echo 0
+              fi
+            }
+            """;
+
     /** Runs a bash script as root, stopping at the first error, and returns its output. Fails the test if it fails. */
     String run(String script) {
         return attempt(script).output();
@@ -51,7 +61,7 @@ record LabHost(String name, String address, HostContainer container) {
 
     /** The arguments of a service's running process. */
     List<String> argumentsOf(String service) {
-        return run("tr '\\0' '\\n' </proc/$(systemctl show --value -p MainPID " + service + ")/cmdline")
+        return run(MAIN_PID + "tr '\\0' '\\n' </proc/$(main_pid " + service + ")/cmdline")
                 .lines()
                 .toList();
     }
@@ -66,10 +76,10 @@ record LabHost(String name, String address, HostContainer container) {
     }
 
     Map<String, String> serviceStarts() {
-        return pairs(run("""
+        return pairs(run(MAIN_PID + """
                 for service in %s; do
-                  systemctl is-active --quiet $service || continue
-                  echo "$service\t$(systemctl show --value -p ExecMainStartTimestampMonotonic $service)"
+                  start=$(cut -d ' ' -f 22 "/proc/$(main_pid $service)/stat") || continue
+                  echo "$service\t$start"
                 done""".formatted(SERVICES)));
     }
 
@@ -97,7 +107,8 @@ record LabHost(String name, String address, HostContainer container) {
             }
             assertThat(listensOn(22)).isTrue();
         });
-        Await.until(name + " admits users", () -> run("systemctl is-active systemd-user-sessions"));
+        Await.until(
+                name + " admits users", () -> run("command -v initctl || systemctl is-active systemd-user-sessions"));
     }
 
     String knownHostsLine() {

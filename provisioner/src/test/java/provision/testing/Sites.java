@@ -30,6 +30,7 @@ import provision.host.InitSystem;
 import provision.host.Observations;
 import provision.inventory.Inventory;
 import provision.plan.AddressChoice;
+import provision.plan.KernelAge;
 import provision.plan.Machine;
 import provision.plan.Ownership;
 import provision.plan.Site;
@@ -47,6 +48,7 @@ public final class Sites {
     private final Map<String, String> facts = new HashMap<>();
     private Artifacts artifacts = new FakeArtifacts();
     private Sites earlier;
+    private int firstWorker = 1;
 
     private Sites(int controlPlanes, int hosts) {
         this.controlPlanes = controlPlanes;
@@ -67,6 +69,12 @@ public final class Sites {
     /** Lines as facts.sh prints them. They replace a healthy host's lines of the same keys. */
     public Sites facts(String host, String lines) {
         facts.put(host, lines);
+        return this;
+    }
+
+    /** Takes the control plane out of kube_node. */
+    public Sites dedicated() {
+        firstWorker = controlPlanes + 1;
         return this;
     }
 
@@ -94,13 +102,14 @@ public final class Sites {
             Machine machine = new Machine(
                     node,
                     host,
-                    InitSystem.named("systemd").orElseThrow(),
+                    InitSystem.named(host.init()).orElseThrow(),
                     AddressChoice.choose(node, host, record, List.of()),
                     record);
             machines.put(node.name(), machine);
             addresses.put(node.name(), machine.accessIp());
         }
-        return new Site(cluster, machines, machines.keySet(), addresses, "test-cluster", TRUST, artifacts, CLOCK);
+        return KernelAge.sparingOldKernels(
+                new Site(cluster, machines, machines.keySet(), addresses, "test-cluster", TRUST, artifacts, CLOCK));
     }
 
     public static HostFacts hostFacts(String address, String lines) {
@@ -125,8 +134,8 @@ public final class Sites {
     public Cluster cluster() {
         String text = "all:\n  vars:\n    artifacts_dir: /artifacts\n"
                 + variables.stream().map(line -> "    " + line + "\n").collect(Collectors.joining())
-                + "  children:\n    kube_control_plane:\n      hosts:\n" + members(controlPlanes)
-                + "    kube_node:\n      hosts:\n" + members(hosts);
+                + "  children:\n    kube_control_plane:\n      hosts:\n" + members(1, controlPlanes)
+                + "    kube_node:\n      hosts:\n" + members(firstWorker, hosts);
         try {
             Path folder = Files.createDirectories(Path.of("target/test-inventories"));
             Path file =
@@ -138,8 +147,8 @@ public final class Sites {
         }
     }
 
-    private static String members(int count) {
-        return IntStream.rangeClosed(1, count)
+    private static String members(int first, int last) {
+        return IntStream.rangeClosed(first, last)
                 .mapToObj(n -> "        node" + n + ": {ansible_host: 198.51.100." + (10 + n) + "}\n")
                 .collect(Collectors.joining());
     }

@@ -1,0 +1,6 @@
+#!/bin/sh
+set -e
+changing
+for job; do
+    upstart_stop "$job"
+done
