@@ -30,6 +30,10 @@ import provision.diagnostic.Finding;
 
 /** One pass over an archive. Faults in reading become failures at once, so that any IOException is the visitor's. */
 final class ArchiveReader {
+    /** The library unpacks its native code into the temporary folder. */
+    static final String ZSTD_FIX =
+            "name a folder that is not mounted noexec: JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=FOLDER";
+
     private static final int BUFFER = 1 << 16;
     private static final int BLOCK = 512;
     private static final int LONGEST_LINK = 4096;
@@ -85,7 +89,7 @@ final class ArchiveReader {
         } catch (LinkageError e) {
             throw new Failure(Finding.error("archive-format", source.label() + " needs zstd, which does not load here")
                     .seen(String.valueOf(e.getMessage()))
-                    .fix("name a folder that is not mounted noexec: JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=FOLDER"));
+                    .fix(ZSTD_FIX));
         }
     }
 

@@ -88,6 +88,11 @@ final class LocalArtifacts implements Artifacts {
                         .collect(Collectors.joining());
     }
 
+    /** Has {@link #archive} read another file for one that the inventory names. */
+    void standIn(Path named, Path file) {
+        archives.put(named, new Lazy<>(() -> LocalImage.read(new LocalFile(file, cache))));
+    }
+
     /** An override that is missing does not fall back: the user would get a binary that they meant to replace. */
     private List<Path> candidates(String name, String arch) {
         Path override = overrides.get(name);

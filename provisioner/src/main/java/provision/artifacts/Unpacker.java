@@ -85,9 +85,7 @@ record Unpacker(Path archive, String label, long limit) {
             }
             return written;
         } catch (IOException | InvalidPathException e) {
-            throw new Failure(Finding.error("archive-unwritable", label + " cannot be unpacked on this machine")
-                    .seen(folder + ": " + Scratch.reason(e))
-                    .fix("make room there and let this user write to it, or set XDG_CACHE_HOME to another folder"));
+            throw unwritable(folder, e);
         }
     }
 
@@ -185,6 +183,12 @@ record Unpacker(Path archive, String label, long limit) {
             }
         }
         return Optional.of(String.join("/", parts));
+    }
+
+    Failure unwritable(Path folder, Exception e) {
+        return new Failure(Finding.error("archive-unwritable", label + " cannot be unpacked on this machine")
+                .seen(folder + ": " + Scratch.reason(e))
+                .fix("make room there and let this user write to it, or set XDG_CACHE_HOME to another folder"));
     }
 
     Failure damaged(String seen) {

@@ -72,6 +72,21 @@ public final class Versions {
         return Arrays.compare(numbers(a), numbers(b));
     }
 
+    /** "1.34" takes any patch release. What packagers append is not part of a version. */
+    public static boolean satisfies(String found, String asked) {
+        String release = asked.replaceFirst("(\\+|-(?!alpha|beta|rc)).*", "");
+        return found.equals(release) || (release.matches("\\d+\\.\\d+") && found.startsWith(release + "."));
+    }
+
+    /** Empty for a binary that no variable governs; kubectl and etcdctl serve servers of other versions too. */
+    public static String variable(String binary) {
+        return switch (binary) {
+            case "etcd", "containerd" -> binary + "_version";
+            case "flanneld" -> "flannel_version";
+            default -> binary.matches("kube-.*|kubelet") ? "kube_version" : "";
+        };
+    }
+
     private static long[] numbers(String version) {
         return Pattern.compile("\\d{1,18}")
                 .matcher(version)

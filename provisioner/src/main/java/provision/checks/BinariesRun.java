@@ -54,7 +54,8 @@ public final class BinariesRun {
             // Where the controller could read the version, preflight has judged it.
             return offered.binary().version().isPresent()
                     ? Optional.empty()
-                    : Versions.printed(answer).flatMap(found -> BinaryVersions.mismatch(site, List.of(offered), found));
+                    : Versions.printed(answer)
+                            .flatMap(found -> BinaryVersions.mismatch(site.cluster(), List.of(offered), found));
         }
         String evidence = host.binary(offered.name()) + " ended with status " + answer.status()
                 + answer.text().lines().limit(4).map(line -> "\n" + line).collect(Collectors.joining());

@@ -4,8 +4,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.artifacts.StatedSum;
+import provision.cluster.Cluster;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -21,24 +23,28 @@ final class BinaryChecksums implements Check {
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         List<Finding> findings = new ArrayList<>();
         for (Offered offered : Offered.to(site, host)) {
-            Binary binary = offered.binary();
-            String pinned = site.cluster().binarySums().get(offered.name());
-            if (pinned == null) {
-                findings.addAll(stated(site, binary.path(), binary::sha256));
-            } else if (!pinned.equals(binary.sha256())) {
-                findings.add(mismatch(binary.path(), binary.sha256(), pinned, "artifacts." + offered.name() + ".sha256")
-                        .from(site.cluster().origin("artifacts")));
-            }
+            findings.addAll(of(site.cluster(), site.artifacts(), offered.name(), offered.binary()));
         }
         Daemons.images(host).stream()
                 .flatMap(role -> site.artifacts().image(role, host.facts().arch()).stream())
-                .forEach(image -> findings.addAll(stated(site, image.path(), image::sha256)));
+                .forEach(image -> findings.addAll(stated(site.artifacts(), image.path(), image::sha256)));
         return findings;
     }
 
-    private static List<Finding> stated(Site site, Path file, Supplier<String> actual) {
+    static List<Finding> of(Cluster cluster, Artifacts artifacts, String name, Binary binary) {
+        String pinned = cluster.binarySums().get(name);
+        if (pinned == null) {
+            return stated(artifacts, binary.path(), binary::sha256);
+        }
+        return pinned.equals(binary.sha256())
+                ? List.of()
+                : List.of(mismatch(binary.path(), binary.sha256(), pinned, "artifacts." + name + ".sha256")
+                        .from(cluster.origin("artifacts")));
+    }
+
+    static List<Finding> stated(Artifacts artifacts, Path file, Supplier<String> actual) {
         List<Finding> findings = new ArrayList<>();
-        for (StatedSum stated : site.artifacts().statedSums(file)) {
+        for (StatedSum stated : artifacts.statedSums(file)) {
             String sum = stated.sha256();
             if (sum == null) {
                 findings.add(Finding.unknown(ID, "a checksum file could not be used")

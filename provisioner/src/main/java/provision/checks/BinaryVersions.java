@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import provision.artifacts.Versions;
+import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
@@ -19,7 +21,7 @@ final class BinaryVersions implements Check {
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         Map<List<String>, List<Offered>> groups = new LinkedHashMap<>();
         for (Offered offered : Offered.to(site, host)) {
-            String variable = variable(offered.name());
+            String variable = Versions.variable(offered.name());
             if (site.cluster().versions().containsKey(variable) && offered.isProgram()) {
                 groups.computeIfAbsent(
                                 List.of(variable, offered.binary().version().orElse("")), key -> new ArrayList<>())
@@ -35,37 +37,22 @@ final class BinaryVersions implements Check {
                         .from(site.cluster().origin(variable))
                         .fix("nothing yet: the binaries stage asks them on the host"));
             } else {
-                mismatch(site, binaries, key.get(1)).ifPresent(findings::add);
+                mismatch(site.cluster(), binaries, key.get(1)).ifPresent(findings::add);
             }
         });
         return findings;
     }
 
     /** For binaries that one variable governs, and that all have the version found. */
-    static Optional<Finding> mismatch(Site site, List<Offered> binaries, String found) {
-        String variable = variable(binaries.get(0).name());
-        return Optional.ofNullable(site.cluster().versions().get(variable))
-                .filter(asked -> !satisfies(found, asked))
+    static Optional<Finding> mismatch(Cluster cluster, List<Offered> binaries, String found) {
+        String variable = Versions.variable(binaries.get(0).name());
+        return Optional.ofNullable(cluster.versions().get(variable))
+                .filter(asked -> !Versions.satisfies(found, asked))
                 .map(asked -> Finding.error(ID, "binaries are not of the version that " + variable + " asks for")
                         .seen(variable + " is " + asked + "; in "
                                 + binaries.get(0).binary().path().getParent() + " these are " + found + ": "
                                 + Offered.names(binaries))
-                        .from(site.cluster().origin(variable))
+                        .from(cluster.origin(variable))
                         .fix("put the binaries of " + asked + " there, or set " + variable + ": " + found));
-    }
-
-    /** "1.34" takes any patch release. What packagers append is not part of a version. */
-    private static boolean satisfies(String found, String asked) {
-        String release = asked.replaceFirst("(\\+|-(?!alpha|beta|rc)).*", "");
-        return found.equals(release) || (release.matches("\\d+\\.\\d+") && found.startsWith(release + "."));
-    }
-
-    /** Empty for a binary that no variable governs; kubectl and etcdctl serve servers of other versions too. */
-    private static String variable(String binary) {
-        return switch (binary) {
-            case "etcd", "containerd" -> binary + "_version";
-            case "flanneld" -> "flannel_version";
-            default -> binary.matches("kube-.*|kubelet") ? "kube_version" : "";
-        };
     }
 }

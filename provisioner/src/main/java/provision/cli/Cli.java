@@ -145,6 +145,7 @@ final class Cli {
                 StagesCommand.class,
                 StatusCommand.class,
                 FetchCommand.class,
+                BundleCommand.class,
                 ChecksCommand.class,
                 ExplainCommand.class
             })

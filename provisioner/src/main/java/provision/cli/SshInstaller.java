@@ -4,8 +4,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import provision.artifacts.Artifacts;
+import provision.artifacts.BundledSource;
 import provision.artifacts.Source;
 import provision.checks.Checks;
 import provision.engine.Engine;
@@ -56,6 +58,10 @@ final class SshInstaller implements Installer {
     }
 
     private static Supplies supplies(Request request, Path cache) {
+        Optional<BundledSource> bundle = BundledSource.of(request.cluster(), cache);
+        if (bundle.isPresent()) {
+            return new Supplies(bundle.get().artifacts(), List.of(bundle.get()));
+        }
         List<Source> sources = new ArrayList<>();
         // In order of precedence: a source for entries of `artifacts` goes before the releases.
         return new Supplies(Artifacts.of(request.cluster(), cache), sources);

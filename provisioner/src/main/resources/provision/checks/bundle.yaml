@@ -30,3 +30,28 @@ checks:
     cause: The cache's disk is full or read-only, or belongs to another user.
     fix: Make room, or set XDG_CACHE_HOME to another folder.
     tested: recorded
+  - id: bundle-written
+    summary: A bundle was written
+    cause: The bundle command ended well. The finding gives the file's size and sha256, to compare after copying it.
+    fix: Nothing. Name the file as artifacts_dir on the machine that reaches the hosts.
+    tested: lab
+  - id: bundle-unwritable
+    summary: A bundle cannot be written
+    cause: Its folder is missing, full or read-only, another kind of file has its name, or a source changed meanwhile.
+    fix: Name another place. An earlier bundle of that name is left as it was.
+    tested: recorded
+  - id: bundle-format
+    summary: The file in artifacts_dir is no bundle, or one of a newer format
+    cause: It is some other file, such as a release archive, or a newer provision made it.
+    fix: Update provision, or make the bundle with this release.
+    tested: recorded
+  - id: bundle-damaged
+    summary: A bundle is cut short, or its files do not match its manifest
+    cause: A copy stopped early, or the file was changed after it was made.
+    fix: Copy it again and compare its sha256, or make it anew.
+    tested: lab
+  - id: bundle-lacks
+    summary: A bundle lacks something that the inventory needs
+    cause: It was made for another architecture, version, network plugin, artifacts entry or list of preloaded images.
+    fix: Make it again from this inventory, with --arch for every architecture among the hosts.
+    tested: lab

@@ -23,6 +23,7 @@ final class LabInventory {
     private final Map<String, Object> variables;
     private final Map<String, Map<String, Object>> hostVariables = new LinkedHashMap<>();
     private final Map<String, List<String>> groups = new LinkedHashMap<>();
+    private final List<String> environment = new ArrayList<>();
     private int runs;
 
     LabInventory(Path folder, Path artifacts, List<LabHost> hosts, Map<String, Object> variables) {
@@ -50,6 +51,12 @@ final class LabInventory {
 
     LabInventory setOn(String host, String variable, Object value) {
         hostVariables.computeIfAbsent(host, name -> new LinkedHashMap<>()).put(variable, value);
+        return this;
+    }
+
+    /** For the program's own process. */
+    LabInventory environment(String name, String value) {
+        environment.add(name + "=" + value);
         return this;
     }
 
@@ -108,6 +115,7 @@ final class LabInventory {
                 command,
                 "-i",
                 file().toString()));
+        words.addAll(0, Stream.concat(Stream.of("env"), environment.stream()).toList());
         words.addAll(format);
         words.addAll(List.of(options));
         Completed completed = Completed.run(words);

@@ -1,0 +1,90 @@
+package provision.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import provision.artifacts.BundleWriter;
+import provision.artifacts.Want;
+import provision.checks.BundleFit;
+import provision.diagnostic.Finding;
+import provision.engine.Request;
+import provision.engine.Stock;
+import provision.ssh.ShellWords;
+
+@Command(
+        name = "bundle",
+        description = "Pack all that the inventory needs into one file, for use offline.",
+        footer = {
+            "  provision bundle cluster.bundle -i hosts.yaml --arch amd64",
+            "  provision up -i hosts.yaml -e artifacts_dir=cluster.bundle"
+        })
+final class BundleCommand implements Action {
+    @Parameters(paramLabel = "FILE", description = "The bundle to write.")
+    Path file = Path.of("");
+
+    @Mixin
+    CommonOptions options = new CommonOptions();
+
+    @Mixin
+    ArchOption arch = new ArchOption();
+
+    @Override
+    public CommonOptions options() {
+        return options;
+    }
+
+    @Override
+    public String typed() {
+        return "provision bundle " + ShellWords.quote(file.toString()) + arch.typed();
+    }
+
+    @Override
+    public Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
+
+    @Override
+    public void validate() {
+        options.validate(true);
+        arch.architectures();
+        BundleWriter.checkTarget(file);
+    }
+
+    @Override
+    public int run(Workspace workspace, Session session) {
+        Project project = workspace.readWithPasswords(workspace.playbook());
+        Stock stock = workspace.stock(project, arch.architectures());
+        List<Finding> findings = BundleFit.judge(project.cluster(), stock.wants(), stock.artifacts()).stream()
+                .map(finding -> options.skipChecks.contains(finding.id()) ? finding.waive() : finding.then(typed()))
+                .toList();
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new Refusal(findings);
+        }
+        findings.forEach(finding -> session.problem(finding, null));
+        List<Path> preloads = project.cluster().nodes().stream()
+                .filter(node -> node.runsPods() && project.hosts().contains(node.name()))
+                .flatMap(node -> node.preloadImages().stream())
+                .distinct()
+                .toList();
+        BundleWriter.Written written =
+                new BundleWriter(project.cluster(), stock.wants(), preloads, stock.artifacts()).write(file);
+        String architectures =
+                stock.wants().stream().map(Want::arch).distinct().sorted().collect(Collectors.joining(" and "));
+        session.problem(
+                Finding.info("bundle-written", file + " holds " + written.files() + " files for " + architectures)
+                        .seen(written.size() + " bytes, sha256 " + written.sha256()),
+                null);
+        // -e splits its value at spaces, unless it is JSON.
+        String setting = file.toString().matches("[\\w./+@-]+")
+                ? "artifacts_dir=" + file
+                : new ObjectMapper()
+                        .createObjectNode()
+                        .put("artifacts_dir", file.toString())
+                        .toString();
+        return session.end(0, options.appendTo("provision up") + " -e " + ShellWords.quote(setting));
+    }
+}
