@@ -1,6 +1,7 @@
 package provision.checks;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
@@ -28,17 +29,18 @@ final class ArtifactsPresent implements Check {
             return List.of();
         }
         if (site.cluster().artifactsDir() == null) {
-            return List.of(
-                    Finding.error("artifact-missing", "the inventory does not say where the binaries are")
-                            .seen("artifacts_dir is not set")
-                            .fix(
-                                    "set artifacts_dir to a folder of binaries and images; docs/artifacts.md lists them, and lab/artifacts fills one"));
+            return List.of(Finding.error("artifact-missing", "binaries that the inventory names are not there")
+                    .seen(missing.stream()
+                            .map(name -> name + ": " + site.artifacts().searched(name, arch))
+                            .collect(Collectors.joining("\n")))
+                    .from(site.cluster().origin("artifacts"))
+                    .fix("correct the path; or remove the entry, to download the release"));
         }
         boolean onlyFlannel = missing.stream().allMatch(name -> name.contains("flannel"));
         return List.of(Finding.error("artifact-missing", "artifacts_dir lacks what the host needs")
                 .seen("not in " + site.cluster().artifactsDir() + " for " + arch + ": " + String.join(", ", missing))
                 .from(site.cluster().origin("artifacts_dir"))
-                .fix("put them there, or in its linux-" + arch + "/"
+                .fix("put them there, or in its linux-" + arch + "/; or remove artifacts_dir, to download the releases"
                         + (onlyFlannel
                                 ? "; or, for nodes on one subnet, set kube_network_plugin: routes, which needs no flannel"
                                 : "")));

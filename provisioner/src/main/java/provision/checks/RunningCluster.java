@@ -144,10 +144,12 @@ final class RunningCluster implements Check {
         if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {
             return Optional.empty();
         }
+        boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
+        String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
         return Optional.of(Finding.error("version-change", "`up` does not move " + name + " to another minor version")
-                .seen("the host has " + running.get() + "; artifacts_dir has " + offered.get())
-                .from(site.cluster().origin("artifacts_dir"))
-                .fix("point artifacts_dir at " + running.get().major() + "."
+                .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
+                .from(site.cluster().origin(variable))
+                .fix("point " + variable + " at " + running.get().major() + "."
                         + running.get().minor()
                         + "; an upgrade needs a backup, skew checks and drained nodes, which `up` does not do"));
     }

@@ -196,7 +196,11 @@ final class Session {
         TextReport.Changes changes = changes(options.verbose.length > 0);
         return json
                 ? new JsonReport(surroundings.out(), changes != TextReport.Changes.HIDDEN)
-                : new TextReport(surroundings.out(), surroundings.err(), changes);
+                : new TextReport(
+                        surroundings.out(),
+                        surroundings.err(),
+                        changes,
+                        () -> surroundings.prompter() instanceof Terminal terminal && terminal.canRedraw());
     }
 
     private TextReport.Changes changes(boolean verbose) {

@@ -4,10 +4,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import provision.artifacts.Artifacts;
 import provision.artifacts.BundledSource;
+import provision.artifacts.Downloader;
 import provision.artifacts.Source;
 import provision.checks.Checks;
 import provision.engine.Engine;
@@ -44,7 +46,8 @@ final class SshInstaller implements Installer {
     @Override
     public Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener) {
         try (SshConnector connector = new SshConnector(ssh)) {
-            return new Engine(connector, supplies(request, cache), store, clock, listener).run(request);
+            return new Engine(connector, supplies(request, ssh.environment(), cache), store, clock, listener)
+                    .run(request);
         }
     }
 
@@ -53,17 +56,22 @@ final class SshInstaller implements Installer {
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {
         try (SshConnector connector = new SshConnector(ssh)) {
-            return Engine.stock(request, architectures, connector, supplies(request, cache), clock, listener);
+            return Engine.stock(
+                    request, architectures, connector, supplies(request, ssh.environment(), cache), clock, listener);
         }
     }
 
-    private static Supplies supplies(Request request, Path cache) {
+    private static Supplies supplies(Request request, Map<String, String> environment, Path cache) {
         Optional<BundledSource> bundle = BundledSource.of(request.cluster(), cache);
         if (bundle.isPresent()) {
             return new Supplies(bundle.get().artifacts(), List.of(bundle.get()));
         }
         List<Source> sources = new ArrayList<>();
         // In order of precedence: a source for entries of `artifacts` goes before the releases.
+        sources.add(
+                request.mode() == Request.Mode.STATUS
+                        ? Downloader.offline(request.cluster(), cache)
+                        : Downloader.online(request.cluster(), cache, environment));
         return new Supplies(Artifacts.of(request.cluster(), cache), sources);
     }
 }

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -60,6 +61,22 @@ final class Terminal implements Prompter {
                 return answer.startsWith("y");
             }
             say("Please type yes or no: ");
+        }
+    }
+
+    /** Whether stdout is a terminal that can move its cursor. */
+    boolean canRedraw() {
+        try {
+            return !Objects.toString(System.getenv("TERM"), "dumb").equals("dumb")
+                    && new ProcessBuilder("test", "-t", "1")
+                                    .inheritIO()
+                                    .start()
+                                    .onExit()
+                                    .join()
+                                    .exitValue()
+                            == 0;
+        } catch (IOException e) {
+            return false;
         }
     }
 

@@ -25,6 +25,7 @@ public record Cluster(
         @Nullable Path artifactsDir,
         Map<String, Path> binaryPaths,
         Map<String, String> binarySums,
+        Downloads downloads,
         Map<String, Origin> origins) {
 
     public List<Node> with(Role role) {
@@ -33,7 +34,16 @@ public record Cluster(
 
     public Cluster withNodes(List<Node> others) {
         return new Cluster(
-                others, network, versions, loadBalancer, extraNames, artifactsDir, binaryPaths, binarySums, origins);
+                others,
+                network,
+                versions,
+                loadBalancer,
+                extraNames,
+                artifactsDir,
+                binaryPaths,
+                binarySums,
+                downloads,
+                origins);
     }
 
     public @Nullable Origin origin(String variable) {

@@ -7,11 +7,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -23,8 +21,17 @@ import provision.ssh.SshTarget;
 
 /** Works out the cluster that an inventory means, and all that can be found wrong with it without a host. */
 public final class ClusterReader {
-    private static final List<String> VERSIONS =
-            List.of("kube_version", "etcd_version", "flannel_version", "containerd_version");
+    private static final List<String> VERSIONS = List.of(
+            "kube_version",
+            "etcd_version",
+            "flannel_version",
+            "containerd_version",
+            "runc_version",
+            "cni_version",
+            "flannel_cni_version",
+            "pod_infra_version",
+            "coredns_version",
+            "busybox_version");
     private static final List<String> BINARIES = Stream.concat(
                     Arrays.stream(Component.values()).map(Component::binary),
                     Stream.of(
@@ -36,7 +43,6 @@ public final class ClusterReader {
                             "runc",
                             "flannel"))
             .toList();
-    private static final Pattern SHA256 = Pattern.compile("(sha256:)?\\p{XDigit}{64}");
     private static final int APISERVER_PORT = 6443;
 
     private ClusterReader() {}
@@ -110,6 +116,7 @@ public final class ClusterReader {
                 shared.get("artifacts_dir", Setting::localPath).orElse(null),
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
                 shared.get("artifacts", ClusterReader::binarySums).orElse(Map.of()),
+                Downloads.read(shared),
                 shared.origins());
     }
 
@@ -150,9 +157,8 @@ public final class ClusterReader {
         artifacts
                 .entries()
                 .forEach((binary, source) -> source.find("sha256")
-                        .map(sum -> sum.matching(SHA256, "64 hexadecimal digits, as sha256sum prints them"))
-                        .ifPresent(sum ->
-                                sums.put(binary, sum.toLowerCase(Locale.ROOT).replace("sha256:", ""))));
+                        .filter(sum -> source.find("url").isEmpty())
+                        .ifPresent(sum -> sums.put(binary, Downloads.sum(sum))));
         return Collections.unmodifiableMap(sums);
     }
 
@@ -164,7 +170,8 @@ public final class ClusterReader {
             throw source.with(binary).invalid("the name of a binary, such as " + meant.get());
         }
         if (source.find("url").isPresent()) {
-            throw new Failure(source.unsupported("a download", "download the binary yourself, and name it with path:"));
+            Downloads.link(binary, source);
+            return Optional.empty();
         }
         if (source.find("build").isPresent()) {
             throw new Failure(

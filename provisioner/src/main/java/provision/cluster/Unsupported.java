@@ -62,13 +62,6 @@ final class Unsupported {
                 .ifPresent(findings::add);
         judge(
                         settings,
-                        "download_mirrors",
-                        mirrors -> !mirrors.entries().isEmpty(),
-                        "downloads",
-                        "remove it, and put the binaries in artifacts_dir")
-                .ifPresent(findings::add);
-        judge(
-                        settings,
                         "manifests",
                         manifests -> !manifests.items().isEmpty(),
                         "applying manifests",

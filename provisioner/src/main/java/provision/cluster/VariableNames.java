@@ -19,6 +19,8 @@ final class VariableNames {
             ansible_host ansible_port ansible_user ansible_password ansible_ssh_private_key_file ansible_become
             ansible_become_password ansible_ssh_common_args ansible_ssh_extra_args
             ip access_ip flannel_interface kube_version etcd_version flannel_version containerd_version
+            runc_version cni_version flannel_cni_version pod_infra_version coredns_version busybox_version
+            download_checksums
             kube_service_addresses kube_pods_subnet cluster_dns dns_domain kube_network_plugin flannel_backend_type
             kube_apiserver_extra_args kube_controller_manager_extra_args kube_scheduler_extra_args kubelet_extra_args
             kube_proxy_extra_args etcd_extra_args flannel_extra_args kubelet_config node_labels node_taints

@@ -96,8 +96,10 @@ public final class Daemons {
     }
 
     private static Failure missing(String what) {
-        return new Failure(Finding.error("artifact-missing", what + " is not in artifacts_dir")
-                .fix("put it there; `provision preflight` lists all that is missing"));
+        return new Failure(
+                Finding.error("artifact-missing", what + " is not on this machine")
+                        .fix(
+                                "put it in artifacts_dir, or where that is not set run `provision fetch`; `provision preflight` lists all that is missing"));
     }
 
     /** Our flags, with the inventory's in place of those of the same name. */

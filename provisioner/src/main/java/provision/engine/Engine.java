@@ -90,7 +90,7 @@ public final class Engine {
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
         Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
-        Stock stock = supplies.forSite(survey, reporter, parallel);
+        Stock stock = supplies.forSite(request.mode(), survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells());
         Graph graph = new Graph(request, site.cluster());
@@ -131,7 +131,7 @@ public final class Engine {
     /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
     private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
         Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
-        Stock stock = supplies.forSite(survey, reporter, parallel);
+        Stock stock = supplies.forSite(request.mode(), survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());

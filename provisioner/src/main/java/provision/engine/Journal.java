@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import provision.artifacts.Progress;
 import provision.diagnostic.Finding;
 
 /**
@@ -48,7 +49,9 @@ public final class Journal {
     }
 
     public synchronized void add(Event event) {
-        append(JsonLine.of(event));
+        if (!(event instanceof Event.Fetching fetching && fetching.progress().state() == Progress.State.RUNNING)) {
+            append(JsonLine.of(event));
+        }
     }
 
     public synchronized void log(String text) {

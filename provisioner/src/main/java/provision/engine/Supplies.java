@@ -9,6 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import provision.artifacts.Artifacts;
+import provision.artifacts.AsInstalled;
+import provision.artifacts.Downloader;
+import provision.artifacts.Holdings;
 import provision.artifacts.Release;
 import provision.artifacts.Releases;
 import provision.artifacts.Source;
@@ -27,14 +30,21 @@ import provision.plan.Machine;
  * @param sources in order of precedence
  */
 public record Supplies(Artifacts local, List<Source> sources) {
-    Stock forSite(Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
+    Stock forSite(Request.Mode mode, Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         survey.site()
                 .machines()
                 .values()
                 .forEach(host ->
                         architectures.put(host.node(), List.of(host.facts().arch())));
-        return obtain(survey.site().cluster(), architectures, Map.of(), reporter);
+        Installations installed = Installations.observe(survey, parallel);
+        Stock stock = obtain(survey.site().cluster(), architectures, installed, reporter);
+        return mode == Request.Mode.STATUS && !installed.hosts().isEmpty()
+                ? new Stock(
+                        stock.wants(),
+                        new AsInstalled(stock.artifacts(), Releases.builtIn(), installed.byArchitecture()),
+                        stock.findings())
+                : stock;
     }
 
     /** For {@code fetch} and {@code bundle}, which go on without a host that does not answer. */
@@ -50,23 +60,27 @@ public record Supplies(Artifacts local, List<Source> sources) {
                 findings.add(assumed(node, survey));
             }
         }
-        return complete(obtain(request.cluster(), architectures, Map.of(), reporter), findings);
+        return complete(
+                obtain(request.cluster(), architectures, Installations.observe(survey, parallel), reporter), findings);
     }
 
     Stock forArchitectures(Request request, List<String> given, Reporter reporter) throws InterruptedException {
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         targets(request).forEach(node -> architectures.put(node, given));
-        return complete(obtain(request.cluster(), architectures, Map.of(), reporter), List.of());
+        return complete(obtain(request.cluster(), architectures, Installations.NONE, reporter), List.of());
     }
 
     private Stock obtain(
-            Cluster cluster, Map<Node, List<String>> architectures, Map<String, String> running, Reporter reporter)
+            Cluster cluster, Map<Node, List<String>> architectures, Installations installed, Reporter reporter)
             throws InterruptedException {
         Releases releases = Releases.builtIn();
         Map<String, String> versions = new HashMap<>();
         for (Release release : releases.all()) {
-            String version =
-                    releases.version(release, cluster.versions().get(release.variable()), running.get(release.name()));
+            String version = releases.version(
+                    release,
+                    cluster.versions().get(release.variable()),
+                    Holdings.running(release, installed.hosts().values(), name -> fromRelease(cluster, name))
+                            .orElse(null));
             release.holds().keySet().forEach(name -> versions.put(name, version));
         }
         Set<Want> wants = new LinkedHashSet<>();
@@ -78,7 +92,20 @@ public record Supplies(Artifacts local, List<Source> sources) {
         });
         Supplied supplied = Supplied.obtain(
                 local, sources, List.copyOf(wants), progress -> reporter.emit(new Event.Fetching(progress)));
-        return new Stock(List.copyOf(wants), supplied, supplied.findings());
+        return new Stock(
+                List.copyOf(wants),
+                supplied,
+                Stream.concat(installed.findings().stream(), supplied.findings().stream())
+                        .toList());
+    }
+
+    private boolean fromRelease(Cluster cluster, String name) {
+        return !cluster.downloads().links().containsKey(name)
+                && sources.stream()
+                        .filter(source -> source.takes(new Want(name, "amd64", "")))
+                        .findFirst()
+                        .filter(Downloader.class::isInstance)
+                        .isPresent();
     }
 
     /** No preflight follows here, which would say what is missing. */

@@ -11,6 +11,7 @@ import provision.engine.Result;
 public final class JsonReport implements Report {
     private final Consumer<String> out;
     private final boolean showChanges;
+    private final Sparse sparse = new Sparse();
 
     public JsonReport(Consumer<String> out, boolean showChanges) {
         this.out = out;
@@ -21,6 +22,7 @@ public final class JsonReport implements Report {
     public void event(Event event) {
         boolean shown = event instanceof Event.Found
                 || event instanceof Event.Waiting
+                || (event instanceof Event.Fetching fetching && sparse.admits(fetching.progress()))
                 || (event instanceof Event.Changed && showChanges)
                 || (event instanceof Event.Finished finished
                         && !finished.stage().equals("preflight"));

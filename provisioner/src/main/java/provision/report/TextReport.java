@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class TextReport implements Report {
     private final Consumer<String> out;
     private final Consumer<String> err;
     private final Changes changes;
+    private final DownloadLines downloads;
     private final List<Finding> preflightFindings = new ArrayList<>();
     private final Map<String, Result> preflightResults = new HashMap<>();
     private final Map<Task, List<Event.Changed>> planned = new LinkedHashMap<>();
@@ -46,6 +48,12 @@ public final class TextReport implements Report {
 
     /** Each sink takes text without its final newline. {@code err} gets the problems that belong to no stage. */
     public TextReport(Consumer<String> out, Consumer<String> err, Changes changes) {
+        this(out, err, changes, () -> false);
+    }
+
+    /** Whether {@code out} is a terminal is asked only when there is a bar to draw. */
+    public TextReport(Consumer<String> out, Consumer<String> err, Changes changes, BooleanSupplier terminal) {
+        this.downloads = new DownloadLines(out, terminal);
         this.out = out;
         this.err = err;
         this.changes = changes;
@@ -53,6 +61,11 @@ public final class TextReport implements Report {
 
     @Override
     public void event(Event event) {
+        if (event instanceof Event.Fetching fetching) {
+            downloads.show(fetching.progress());
+            afterBlank = false;
+            return;
+        }
         ran = true;
         if (event instanceof Event.Found found) {
             found(found);
@@ -234,6 +247,7 @@ public final class TextReport implements Report {
     }
 
     private void print(String text) {
+        downloads.interrupted();
         out.accept(Printable.of(text));
         afterBlank = text.isEmpty();
     }

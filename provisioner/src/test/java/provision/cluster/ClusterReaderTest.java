@@ -198,9 +198,9 @@ class ClusterReaderTest {
         setting-unsupported container_manager: crio
         setting-unsupported etcd_deployment_type: kubeadm
         setting-unsupported ansible_connection: local
-        setting-unsupported artifacts: {etcd: {url: "https://mirror.example/e"}}
+        download-unverifiable artifacts: {etcd: {url: "https://mirror.example/e"}}
         setting-unsupported artifacts: {kubelet: {build: {dir: x}}}
-        setting-unsupported download_mirrors: {a: b}
+        variable-invalid download_mirrors: {a: "ftp://b"}
         setting-unsupported manifests: [a.yaml]
         range-overlap kube_pods_subnet: 10.96.128.0/17
         range-overlap kube_service_addresses: 10.240.0.0/12

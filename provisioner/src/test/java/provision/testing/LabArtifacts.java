@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import provision.artifacts.Artifacts;
 import provision.cluster.Cluster;
+import provision.cluster.Downloads;
 
 /** The real binaries and images that {@code lab/artifacts} provides. */
 public final class LabArtifacts {
@@ -22,7 +23,17 @@ public final class LabArtifacts {
         assertThat(script.waitFor()).as(output).isZero();
         Path folder = Path.of(output.substring(output.lastIndexOf('\n') + 1));
         return Artifacts.of(
-                new Cluster(List.of(), null, Map.of(), null, List.of(), folder, Map.of(), Map.of(), Map.of()),
+                new Cluster(
+                        List.of(),
+                        null,
+                        Map.of(),
+                        null,
+                        List.of(),
+                        folder,
+                        Map.of(),
+                        Map.of(),
+                        Downloads.NONE,
+                        Map.of()),
                 cacheDir);
     }
 }

@@ -1,0 +1,125 @@
+package provision.artifacts;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.stream.Stream;
+import provision.diagnostic.Finding;
+
+/**
+ * The cache of downloads. A file lies in a folder named for its sha256, arrives there by a rename, and is held to that
+ * sum whenever it is used. An index leads from what was asked for to the sum.
+ */
+final class Store {
+    private static final String FORMAT = "1";
+    private static final long LOCK_POLL_MILLIS = 100;
+
+    private final Path root;
+    private final DiskCache index;
+    private final DiskCache digests;
+
+    /** The right to work on one download, and the folder for its unfinished files. It ends with the process, too. */
+    record Claim(Path folder, FileChannel lock) implements AutoCloseable {
+        void clear() throws IOException {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            lock.close();
+        }
+    }
+
+    Store(Path cache) {
+        root = cache.resolve("downloads").resolve(FORMAT);
+        index = new DiskCache(root.resolve("index"));
+        digests = new DiskCache(cache);
+    }
+
+    static String sha256(byte[] bytes) {
+        return HexFormat.of().formatHex(LocalFile.newDigest().digest(bytes));
+    }
+
+    static String sha256(Path file) throws IOException {
+        MessageDigest digest = LocalFile.newDigest();
+        try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+            in.transferTo(OutputStream.nullOutputStream());
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Empty also if the file has been damaged since. */
+    Optional<Path> find(String key, String name) {
+        return index.get(key + " " + name)
+                .filter(sum -> Files.isRegularFile(place(sum, name)))
+                .filter(sum -> new LocalFile(place(sum, name), digests).sha256().equals(sum))
+                .map(sum -> place(sum, name));
+    }
+
+    Path keep(String key, String name, Path draft) throws IOException {
+        String sum = sha256(draft);
+        Path file = place(sum, name);
+        Files.createDirectories(root.resolve(sum));
+        if (!Want.isImage(name)) {
+            draft.toFile().setExecutable(true);
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        index.put(key + " " + name, sum);
+        return file;
+    }
+
+    Claim claim(String key, Runnable whenBusy) throws IOException, InterruptedException {
+        String name = sha256(key.getBytes(StandardCharsets.UTF_8));
+        Path partial = Files.createDirectories(root.resolve("partial"));
+        // The lock's file stays: removing it would let two runs lock two files of one name.
+        FileChannel lock =
+                FileChannel.open(partial.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (!tryLock(lock)) {
+                whenBusy.run();
+                while (!tryLock(lock)) {
+                    Thread.sleep(LOCK_POLL_MILLIS);
+                }
+            }
+            return new Claim(Files.createDirectories(partial.resolve(name)), lock);
+        } catch (IOException | InterruptedException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    Finding unwritable(IOException cause) {
+        return Finding.error("cache-unwritable", "downloads cannot be kept on this machine")
+                .seen(Scratch.reason(cause).replaceAll("/partial/\\S*[^:\\s]", "") + "\nthe cache is " + root)
+                .fix("make room there and let this user write to it, or set XDG_CACHE_HOME to another folder");
+    }
+
+    private static boolean tryLock(FileChannel lock) throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+
+    private Path place(String sum, String name) {
+        return root.resolve(sum)
+                .resolve(Want.isImage(name) ? name + ".tar" : name.substring(name.lastIndexOf('/') + 1));
+    }
+}
