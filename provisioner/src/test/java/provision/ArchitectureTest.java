@@ -22,6 +22,7 @@ class ArchitectureTest {
             List.of("stages", "checks"),
             List.of("components"),
             List.of("plan"),
+            List.of("build"),
             List.of("artifacts"),
             List.of("cluster"),
             List.of("inventory", "pki", "kube", "host"),

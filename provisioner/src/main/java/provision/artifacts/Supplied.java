@@ -22,6 +22,8 @@ public final class Supplied implements Artifacts {
     private final Map<Want, Path> files = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
+    private final Set<Want> foreseen = new HashSet<>();
+
     private Supplied(Artifacts rest) {
         this.rest = rest;
     }
@@ -44,6 +46,16 @@ public final class Supplied implements Artifacts {
         return supplied;
     }
 
+    /** A copy in which binaries that are yet to be made have a stand-in. */
+    public Supplied foreseeing(List<Want> pending) {
+        Supplied copy = new Supplied(rest);
+        copy.taken.addAll(taken);
+        copy.released.addAll(released);
+        copy.files.putAll(files);
+        copy.foreseen.addAll(pending);
+        return copy;
+    }
+
     public List<Finding> findings() {
         return List.copyOf(findings);
     }
@@ -60,6 +72,9 @@ public final class Supplied implements Artifacts {
 
     @Override
     public Optional<Binary> binary(String name, String arch) {
+        if (want(name, arch).filter(foreseen::contains).isPresent()) {
+            return Optional.of(new Unmade(name));
+        }
         return sourced(name, arch)
                 ? want(name, arch).map(files::get).map(file -> rest.program(name, file))
                 : rest.binary(name, arch);

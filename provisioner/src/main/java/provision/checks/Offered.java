@@ -21,7 +21,9 @@ record Offered(String name, Binary binary, @Nullable Origin origin) {
     }
 
     private static @Nullable Origin origin(Site site, String name) {
-        return site.cluster().origin(site.cluster().binaryPaths().containsKey(name) ? "artifacts" : "artifacts_dir");
+        return site.cluster().builds().recipes().containsKey(name)
+                ? site.cluster().builds().recipes().get(name).origin()
+                : site.cluster().origin(site.cluster().binaryPaths().containsKey(name) ? "artifacts" : "artifacts_dir");
     }
 
     /** False for a file that {@link BinaryFit} refuses outright, of which nothing more needs saying. */

@@ -146,6 +146,7 @@ final class Cli {
                 StatusCommand.class,
                 FetchCommand.class,
                 BundleCommand.class,
+                BuildCommand.class,
                 ChecksCommand.class,
                 ExplainCommand.class
             })

@@ -20,6 +20,10 @@ interface Installer {
 
     Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener);
 
+    /** Like {@link #stock}, for the binaries that are built and no others. */
+    Stock build(Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException;
+
     /** Obtains what the hosts need: for those architectures, or with none given for the hosts' own. */
     Stock stock(Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException;

@@ -11,7 +11,9 @@ import provision.artifacts.Artifacts;
 import provision.artifacts.BundledSource;
 import provision.artifacts.Downloader;
 import provision.artifacts.Source;
+import provision.build.BuildSource;
 import provision.checks.Checks;
+import provision.engine.BuildRun;
 import provision.engine.Engine;
 import provision.engine.Event;
 import provision.engine.KubeconfigStore;
@@ -21,6 +23,7 @@ import provision.engine.Stock;
 import provision.engine.Supplies;
 import provision.plan.Check;
 import provision.plan.Stage;
+import provision.ssh.Connector;
 import provision.ssh.SshConnector;
 import provision.ssh.SshOptions;
 import provision.stages.Stages;
@@ -46,7 +49,7 @@ final class SshInstaller implements Installer {
     @Override
     public Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener) {
         try (SshConnector connector = new SshConnector(ssh)) {
-            return new Engine(connector, supplies(request, ssh.environment(), cache), store, clock, listener)
+            return new Engine(connector, supplies(request, connector, ssh.environment(), cache), store, clock, listener)
                     .run(request);
         }
     }
@@ -57,17 +60,41 @@ final class SshInstaller implements Installer {
             throws InterruptedException {
         try (SshConnector connector = new SshConnector(ssh)) {
             return Engine.stock(
-                    request, architectures, connector, supplies(request, ssh.environment(), cache), clock, listener);
+                    request,
+                    architectures,
+                    connector,
+                    supplies(request, connector, ssh.environment(), cache),
+                    clock,
+                    listener);
         }
     }
 
-    private static Supplies supplies(Request request, Map<String, String> environment, Path cache) {
+    @Override
+    public Stock build(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException {
+        try (SshConnector connector = new SshConnector(ssh)) {
+            Supplies supplies =
+                    new Supplies(Artifacts.of(request.cluster(), cache), List.of(builds(request, connector, cache)));
+            return BuildRun.run(request, architectures, connector, supplies, clock, listener);
+        }
+    }
+
+    private static Source builds(Request request, Connector connector, Path cache) {
+        BuildSource.Scope scope =
+                request.mode() == Request.Mode.STATUS ? BuildSource.Scope.CACHED : BuildSource.Scope.WANTED;
+        return new BuildSource(request.cluster().builds(), connector, cache, scope, request.waivers());
+    }
+
+    private static Supplies supplies(
+            Request request, Connector connector, Map<String, String> environment, Path cache) {
         Optional<BundledSource> bundle = BundledSource.of(request.cluster(), cache);
         if (bundle.isPresent()) {
             return new Supplies(bundle.get().artifacts(), List.of(bundle.get()));
         }
         List<Source> sources = new ArrayList<>();
         // In order of precedence: a source for entries of `artifacts` goes before the releases.
+        sources.add(builds(request, connector, cache));
         sources.add(
                 request.mode() == Request.Mode.STATUS
                         ? Downloader.offline(request.cluster(), cache)

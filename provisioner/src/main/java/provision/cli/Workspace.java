@@ -140,13 +140,24 @@ final class Workspace {
      * @param architectures if there are any, no host is asked
      */
     Stock stock(Project project, List<String> architectures) {
+        return stock(project, architectures, false);
+    }
+
+    /** Like {@link #stock}, for the binaries that are built and no others. */
+    Stock build(Project project, List<String> architectures) {
+        return stock(project, architectures, true);
+    }
+
+    private Stock stock(Project project, List<String> architectures, boolean builtOnly) {
         if (project.findings().stream().anyMatch(Finding::blocks)) {
             throw new Refusal(project.findings());
         }
         Request request = request(project, Request.Mode.APPLY, task -> true, false);
         Stock stock;
         try {
-            stock = installer.stock(request, architectures, ssh(), surroundings.cache(), session::event);
+            stock = builtOnly
+                    ? installer.build(request, architectures, ssh(), surroundings.cache(), session::event)
+                    : installer.stock(request, architectures, ssh(), surroundings.cache(), session::event);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);

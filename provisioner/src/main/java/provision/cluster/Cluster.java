@@ -26,6 +26,7 @@ public record Cluster(
         Map<String, Path> binaryPaths,
         Map<String, String> binarySums,
         Downloads downloads,
+        Builds builds,
         Map<String, Origin> origins) {
 
     public List<Node> with(Role role) {
@@ -43,6 +44,7 @@ public record Cluster(
                 binaryPaths,
                 binarySums,
                 downloads,
+                builds,
                 origins);
     }
 

@@ -62,7 +62,13 @@ public final class ClusterReader {
                 .map(member ->
                         NodeReader.read(member, SshReader.read(member, defaults, jumpsTo(member.host(), bastions))))
                 .toList();
-        Cluster cluster = cluster(nodes, new SharedSettings(members, findings));
+        SharedSettings shared = new SharedSettings(members, findings);
+        Builds builds = BuildReader.read(
+                inventory,
+                shared,
+                host -> SshReader.read(new Settings(host, findings), defaults, jumpsTo(host, bastions)),
+                findings);
+        Cluster cluster = cluster(nodes, shared, builds);
         List<Finding> unsupported = members.stream()
                 .flatMap(member -> Unsupported.in(member).stream())
                 .toList();
@@ -103,7 +109,7 @@ public final class ClusterReader {
                 .toList();
     }
 
-    private static Cluster cluster(List<Node> nodes, SharedSettings shared) {
+    private static Cluster cluster(List<Node> nodes, SharedSettings shared, Builds builds) {
         Map<String, String> versions = new LinkedHashMap<>();
         VERSIONS.forEach(name -> shared.get(name, Setting::version).ifPresent(version -> versions.put(name, version)));
         return new Cluster(
@@ -117,6 +123,7 @@ public final class ClusterReader {
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
                 shared.get("artifacts", ClusterReader::binarySums).orElse(Map.of()),
                 Downloads.read(shared),
+                builds,
                 shared.origins());
     }
 
@@ -173,9 +180,8 @@ public final class ClusterReader {
             Downloads.link(binary, source);
             return Optional.empty();
         }
-        if (source.find("build").isPresent()) {
-            throw new Failure(
-                    source.unsupported("a build from source", "build the binary yourself, and name it with path:"));
+        if (source.entries().containsKey("build")) {
+            return Optional.empty();
         }
         source.allowOnly("path", "sha256");
         return source.find("sha256").isPresent()

@@ -63,13 +63,14 @@ public final class Engine {
             Consumer<Event> listener)
             throws InterruptedException {
         Reporter reporter = new Reporter(listener, request.waivers());
+        Making making = new Making(supplies, reporter, clock);
         if (!architectures.isEmpty()) {
-            return supplies.forArchitectures(request, architectures, reporter);
+            return making.complete(() -> supplies.forArchitectures(request, architectures, reporter));
         }
         Parallel parallel = new Parallel(pool(request.forks()));
         try {
             Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
-            return supplies.forInventory(request, survey, reporter, parallel);
+            return making.complete(() -> supplies.forInventory(request, survey, reporter, parallel));
         } finally {
             parallel.pool().shutdownNow();
         }
@@ -99,6 +100,8 @@ public final class Engine {
         findings.addAll(survey.findings());
         findings.addAll(stock.findings());
         findings.addAll(reporter.waive(new Preflight(site, fleet, parallel).run(request.preflight())));
+        Making making = new Making(supplies, reporter, clock);
+        site = site.using(making.foresee(stock.artifacts()));
         Map<Task, List<Task>> turns = Map.of();
         if (findings.stream().noneMatch(Finding::blocks)) {
             try {
@@ -107,6 +110,17 @@ public final class Engine {
             } catch (Failure failure) {
                 findings.addAll(failure.findings());
             }
+        }
+        if (request.mode() == Request.Mode.APPLY
+                && making.isPending()
+                && findings.stream().noneMatch(Finding::blocks)) {
+            List<Finding> built = making.run();
+            if (built.stream().noneMatch(Finding::blocks)) {
+                // The new binaries are yet to be judged, and a build takes long enough for the hosts to have changed.
+                reporter.found(new Task(PREFLIGHT, null), built);
+                return run(request, reporter, parallel);
+            }
+            findings = Making.merge(findings, built);
         }
         if (Thread.interrupted()) {
             return Outcome.INTERRUPTED;
@@ -132,7 +146,7 @@ public final class Engine {
     private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
         Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
         Stock stock = supplies.forSite(request.mode(), survey, reporter, parallel);
-        Site site = survey.site().using(stock.artifacts());
+        Site site = survey.site().using(new Making(supplies, reporter, clock).foresee(stock.artifacts()));
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
         findings.addAll(stock.findings());

@@ -12,6 +12,7 @@ public final class KnownGroups {
     public static final String WORKERS = "kube_node";
     public static final String ETCD = "etcd";
     public static final String BASTION = "bastion";
+    public static final String BUILD = "build";
     /** Kubespray fills this group by itself, and its sample keeps most settings in group_vars/k8s_cluster. */
     public static final String CLUSTER = "k8s_cluster";
 
@@ -26,6 +27,7 @@ public final class KnownGroups {
     public static boolean includes(String name) {
         return name.equals(ETCD)
                 || name.equals(BASTION)
+                || name.equals(BUILD)
                 || SPELLINGS.containsKey(name)
                 || SPELLINGS.values().stream().anyMatch(others -> others.contains(name));
     }

@@ -30,8 +30,8 @@ public record BinaryFile(String name, Binary source, List<String> trial) impleme
         if (held.isPresent() && held.get().sha256().equals(source.sha256())) {
             return TextFile.permissions(name, MODE, held.get());
         }
-        String description =
-                (held.isEmpty() ? "upload " : "replace ") + name + " (" + Math.max(1, source.size() >> 20) + " MiB)";
+        String size = source.size() == 0 ? "yet to be built" : Math.max(1, source.size() >> 20) + " MiB";
+        String description = (held.isEmpty() ? "upload " : "replace ") + name + " (" + size + ")";
         List<String> arguments = Stream.concat(Stream.of(name, MODE, source.sha256()), trial.stream())
                 .toList();
         return List.of(Change.of(description, Script.of("install-file", arguments))

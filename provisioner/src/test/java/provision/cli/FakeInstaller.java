@@ -92,6 +92,13 @@ final class FakeInstaller implements Installer {
     }
 
     @Override
+    public Stock build(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            throws InterruptedException {
+        return new SshInstaller(Clock.systemUTC()).build(request, architectures, ssh, cache, listener);
+    }
+
+    @Override
     public Stock stock(
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {

@@ -199,8 +199,12 @@ class ClusterReaderTest {
         setting-unsupported etcd_deployment_type: kubeadm
         setting-unsupported ansible_connection: local
         download-unverifiable artifacts: {etcd: {url: "https://mirror.example/e"}}
-        setting-unsupported artifacts: {kubelet: {build: {dir: x}}}
         variable-invalid download_mirrors: {a: "ftp://b"}
+        setting-unsupported artifacts: {coredns: {build: {dir: x}}}
+        variable-invalid artifacts: {kubelet: {build: {dir: x, module: a.test/b}}}
+        variable-invalid artifacts: {kubelet: {build: {module: a.test/b, version: latest}}}
+        variable-invalid artifacts: {kubelet: {build: {dir: x, package: -toolexec}}}
+        variable-invalid artifacts: {kubelet: {build: {dir: x}, path: y}}
         setting-unsupported manifests: [a.yaml]
         range-overlap kube_pods_subnet: 10.96.128.0/17
         range-overlap kube_service_addresses: 10.240.0.0/12

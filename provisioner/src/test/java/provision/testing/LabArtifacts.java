@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import provision.artifacts.Artifacts;
+import provision.cluster.Builds;
 import provision.cluster.Cluster;
 import provision.cluster.Downloads;
 
@@ -33,6 +34,7 @@ public final class LabArtifacts {
                         Map.of(),
                         Map.of(),
                         Downloads.NONE,
+                        Builds.NONE,
                         Map.of()),
                 cacheDir);
     }

@@ -1,0 +1,59 @@
+package provision.cli;
+
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import provision.diagnostic.Finding;
+import provision.engine.Request;
+import provision.engine.Stock;
+
+@Command(
+        name = "build",
+        description = "Compile the binaries that have a build entry, into the cache.",
+        footer = {"  provision build -i hosts.yaml", "  provision build -i hosts.yaml --arch arm64"})
+final class BuildCommand implements Action {
+    @Mixin
+    CommonOptions options = new CommonOptions();
+
+    @Mixin
+    ArchOption arch = new ArchOption();
+
+    @Override
+    public CommonOptions options() {
+        return options;
+    }
+
+    @Override
+    public String typed() {
+        return "provision build" + arch.typed();
+    }
+
+    @Override
+    public Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
+
+    @Override
+    public void validate() {
+        options.validate(true);
+        arch.architectures();
+    }
+
+    @Override
+    public int run(Workspace workspace, Session session) {
+        Project project = workspace.readWithPasswords(workspace.playbook());
+        if (project.findings().stream().anyMatch(Finding::blocks)) {
+            throw new Refusal(project.findings());
+        }
+        if (project.cluster().builds().recipes().isEmpty()) {
+            session.note("Nothing to build: no entry of artifacts has the key build.");
+            return session.end(0, null);
+        }
+        Stock stock = workspace.build(project, arch.architectures());
+        session.note(stock.wants().stream()
+                .flatMap(want -> stock.artifacts().binary(want.name(), want.arch()).stream()
+                        .map(binary -> want.name() + " for " + want.arch() + ": " + binary.path()))
+                .collect(Collectors.joining("\n")));
+        return session.end(0, options.appendTo("provision up"));
+    }
+}
