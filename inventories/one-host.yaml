@@ -1,9 +1,8 @@
 # A whole cluster on one machine:  provision up -i inventories/one-host.yaml
-# Replace the address, the user and the folder of binaries with your own.
+# Replace the address and the user with your own.
 all:
   vars:
     ansible_user: ubuntu
-    artifacts_dir: ~/kubernetes-binaries
   hosts:
     node1:
       ansible_host: 198.51.100.11

@@ -1,10 +1,9 @@
 # One control-plane host, which also runs etcd, and two workers:  provision up -i inventories/three-hosts.yaml
-# Replace the addresses, the user, the key and the folder of binaries with your own.
+# Replace the addresses, the user and the key with your own.
 all:
   vars:
     ansible_user: ubuntu
     ansible_ssh_private_key_file: ~/.ssh/id_ed25519
-    artifacts_dir: ~/kubernetes-binaries
   hosts:
     node1:
       ansible_host: 198.51.100.11

@@ -1,6 +1,5 @@
 package provision.artifacts;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,12 +44,10 @@ public final class Downloader implements Source {
 
     @Override
     public boolean takes(Want want) {
-        Path folder = cluster.artifactsDir();
-        if (folder == null) {
+        if (cluster.artifactsDir() == null) {
             return !cluster.binaryPaths().containsKey(want.name());
         }
-        // A bundle holds what the URLs gave, and is meant for where they cannot be reached.
-        return cluster.downloads().links().containsKey(want.name()) && !Files.isRegularFile(folder);
+        return cluster.downloads().links().containsKey(want.name());
     }
 
     @Override

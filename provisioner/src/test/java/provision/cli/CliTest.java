@@ -29,6 +29,7 @@ import provision.engine.Request;
 import provision.engine.Task;
 import provision.ssh.Prompter;
 import provision.ssh.SshTarget;
+import provision.testing.FileServer;
 
 class CliTest {
     private final FakeInstaller installer = new FakeInstaller();
@@ -64,6 +65,20 @@ class CliTest {
         assertThat(folder.resolve(".provision/hosts/runs/0001/run.log"))
                 .content()
                 .contains("write /etc/etcd");
+    }
+
+    @Test
+    void fetchWithAnArchitectureAsksNoHostAndSaysWhatIsLacking() throws IOException {
+        try (FileServer server = new FileServer()) {
+            Path mirrors = Files.writeString(folder.resolve("mirrors.yaml"), FileServer.mirrors(server.url()));
+            assertThat(run("fetch -i INV --arch sparc -e @" + mirrors)).isEqualTo(2);
+            assertThat(run("fetch -i INV --arch aarch64 -e kube_version=1.30 -e @" + mirrors))
+                    .isEqualTo(3);
+            assertThat(text()).containsOnlyOnce("error[download-not-found]").doesNotContain("architecture-assumed");
+            assertThat(server.requests)
+                    .contains("/release/v1.30.14/bin/linux/arm64/kubelet", "/v2/flannel/flannel/manifests/v0.28.4")
+                    .noneMatch(path -> path.contains("amd64"));
+        }
     }
 
     @Test
