@@ -34,8 +34,10 @@ public record Site(
         Artifacts artifacts,
         Clock clock) {
 
+    /** Which kernels are too old depends on the version of Kubernetes, which may be known only now. */
     public Site using(Artifacts others) {
-        return new Site(cluster, machines, targets, addresses, clusterId, trust, others, clock);
+        return KernelAge.sparingOldKernels(
+                new Site(cluster, machines, targets, addresses, clusterId, trust, others, clock));
     }
 
     public Network network() {

@@ -77,7 +77,7 @@ final class CertsStage implements Stage {
         if (host.is(Role.CONTROL_PLANE) || host.is(Role.ETCD)) {
             files.add(certificate(Layout.ETCD_CA, trust.etcd()));
         }
-        if (host.node().runsPods()) {
+        if (host.is(Role.CONTROL_PLANE) || host.node().runsPods()) {
             files.add(certificate(Layout.CA, trust.cluster()));
         }
         return files;
