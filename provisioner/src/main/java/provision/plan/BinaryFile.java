@@ -47,7 +47,7 @@ public record BinaryFile(String name, Binary source, List<String> trial) impleme
                 .filter(sum -> !sum.equals(source.sha256()));
         return other.map(
                         sum -> List.of(
-                                Finding.error("drift", name + " is not the binary in artifacts_dir")
+                                Finding.error("drift", name + " is not the binary it is meant to be")
                                         .seen("sha256 " + sum + " on the host\nsha256 " + source.sha256() + " in "
                                                 + source.path())
                                         .fix(
