@@ -17,6 +17,7 @@ import provision.artifacts.BundleManifest.Item;
 import provision.artifacts.BundleManifest.Kind;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
+import provision.cluster.Recipe;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -43,6 +44,11 @@ public final class BundledSource implements Source {
 
     /** What tells one {@code artifacts} entry from another on any controller: no folder, and no password. */
     static String override(Cluster cluster, String name) {
+        Recipe recipe = cluster.builds().recipes().get(name);
+        if (recipe != null) {
+            Path dir = recipe.dir();
+            return "build " + (dir == null ? recipe.module() + "@" + recipe.version() : dir.getFileName());
+        }
         Path path = cluster.binaryPaths().get(name);
         return path == null ? "" : "path " + path.getFileName();
     }

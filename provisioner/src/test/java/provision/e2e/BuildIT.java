@@ -63,12 +63,13 @@ class BuildIT {
     void upBuildsACheckoutOnTheBuildHostOnceAndInstallsIt() throws IOException {
         Path source = checkout("program", "1.18", PROGRAM.formatted(word));
         LabInventory inventory = building(Map.of("cni/portmap", Map.of("dir", source.toString())));
+        Snapshot untouched = lab.files();
         Snapshot before = lab.files(GO_CACHE);
 
         Run dry = inventory.provision("up", "--dry-run").succeeded().found("build-pending", null, "cni/portmap");
         assertThat(dry.alarms()).isEmpty();
         assertThat(dry.stagesThatWere("would-change")).contains("node1:binaries");
-        assertThat(builder().run("ls " + GO_CACHE)).isEmpty();
+        assertThat(lab.files().changedSince(untouched)).isEmpty();
 
         inventory.provision("up", "--stage", "prepare", "--stage", "binaries").succeeded();
         assertThat(lab.host("node1").run("$(find /opt /usr/local -name portmap -type f)"))
@@ -80,6 +81,7 @@ class BuildIT {
     }
 
     @Test
+    @Tag("slow")
     void aModuleIsStampedAndThenJudgedBeforeAnyHostChanges() throws IOException {
         String module = "example.test/" + word;
         Path zip = folder.resolve("module.zip");
