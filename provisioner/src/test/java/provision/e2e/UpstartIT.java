@@ -104,10 +104,10 @@ class UpstartIT {
     @Order(4)
     void aServiceThatDiesIsExplainedByItsLog() {
         inventory
-                .set(FLAGS, List.of("--root-ca-file=/nowhere/ca.crt"))
+                .set(FLAGS, List.of("--kubeconfig=/nowhere/config"))
                 .provision("up", "--stage", "control-plane", "--skip-check", "component-flag")
                 .exited(1)
-                .found("service-unhealthy", "node1", "kube-controller-manager is start/", "/nowhere/ca.crt");
+                .found("service-unhealthy", "node1", "kube-controller-manager is start/", "/nowhere/config");
     }
 
     @Test
