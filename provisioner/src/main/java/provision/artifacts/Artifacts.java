@@ -28,6 +28,11 @@ public interface Artifacts {
     /** Any image archive; throws a failure if it is missing, damaged or names no image. */
     Image archive(Path file);
 
+    /** The archives of a host's {@code preload_images}, less any that a {@link Source} has reported as lacking. */
+    default List<Image> preloads(List<Path> files) {
+        return files.stream().map(this::archive).toList();
+    }
+
     /** What the checksum files near a binary or archive say of it. */
     default List<StatedSum> statedSums(Path file) {
         return List.of();

@@ -16,8 +16,6 @@ import java.util.function.Consumer;
 import provision.artifacts.BundleManifest.Item;
 import provision.artifacts.BundleManifest.Kind;
 import provision.cluster.Cluster;
-import provision.cluster.Node;
-import provision.cluster.Recipe;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -70,6 +68,7 @@ public final class BundledSource implements Source {
         try {
             bundle = Bundle.open(file, cacheDir);
         } catch (Failure failure) {
+            absentPreloads().forEach(local::reported);
             return new Supply(
                     Map.of(),
                     failure.findings().stream()
@@ -160,15 +159,25 @@ public final class BundledSource implements Source {
     /** Returns those that are nowhere. */
     private List<String> placePreloads(Bundle bundle) {
         List<String> unplaced = new ArrayList<>();
-        cluster.nodes().stream()
-                .filter(Node::runsPods)
-                .flatMap(node -> node.preloadImages().stream())
-                .filter(path -> !Files.exists(path))
-                .forEach(path -> bundle.manifest().items().stream()
-                        .filter(item -> item.kind() == Kind.PRELOAD && path.endsWith(item.name()))
-                        .max(Comparator.comparing(item -> item.name().length()))
-                        .ifPresentOrElse(
-                                item -> local.standIn(path, bundle.path(item)), () -> unplaced.add(path.toString())));
+        for (Path path : absentPreloads()) {
+            Optional<Item> packed = bundle.manifest().items().stream()
+                    .filter(item -> item.kind() == Kind.PRELOAD && path.endsWith(item.name()))
+                    .max(Comparator.comparing(item -> item.name().length()));
+            if (packed.isPresent()) {
+                local.standIn(path, bundle.path(packed.get()));
+            } else {
+                local.reported(path);
+                unplaced.add(path.toString());
+            }
+        }
         return unplaced;
+    }
+
+    private List<Path> absentPreloads() {
+        return cluster.nodes().stream()
+                .flatMap(node -> node.preloadImages().stream())
+                .distinct()
+                .filter(path -> !Files.exists(path))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package provision.artifacts;
 
+import java.util.Set;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ final class LocalArtifacts implements Artifacts {
     private final Map<Map.Entry<String, Path>, Binary> binaries = new ConcurrentHashMap<>();
     private final Map<Path, List<StatedSum>> sums = new ConcurrentHashMap<>();
     private final Map<Path, Lazy<LocalImage>> archives = new ConcurrentHashMap<>();
+    private final Set<Path> reported = ConcurrentHashMap.newKeySet();
 
     LocalArtifacts(@Nullable Path folder, Map<String, Path> overrides, DiskCache cache) {
         this.folder = folder;
@@ -86,6 +88,16 @@ final class LocalArtifacts implements Artifacts {
                         .flatMap(images -> files(images).stream())
                         .map(file -> "\n" + describe(file))
                         .collect(Collectors.joining());
+    }
+
+    @Override
+    public List<Image> preloads(List<Path> files) {
+        return Artifacts.super.preloads(files.stream().filter(file -> !reported.contains(file)).toList());
+    }
+
+    /** Keeps preflight from reporting a preloaded archive a second time. */
+    void reported(Path named) {
+        reported.add(named);
     }
 
     /** Has {@link #archive} read another file for one that the inventory names. */

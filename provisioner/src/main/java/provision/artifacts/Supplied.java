@@ -96,6 +96,11 @@ public final class Supplied implements Artifacts {
     }
 
     @Override
+    public List<Image> preloads(List<Path> named) {
+        return rest.preloads(named);
+    }
+
+    @Override
     public List<StatedSum> statedSums(Path file) {
         return files.containsValue(file) ? List.of() : rest.statedSums(file);
     }

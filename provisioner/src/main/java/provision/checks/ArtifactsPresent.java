@@ -15,7 +15,7 @@ final class ArtifactsPresent implements Check {
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         String arch = host.facts().arch();
-        host.node().preloadImages().forEach(site.artifacts()::archive);
+        site.artifacts().preloads(host.node().preloadImages());
         List<String> missing = Stream.concat(
                         Daemons.binaries(site, host).stream()
                                 .filter(name -> !site.artifacts().sourced(name, arch)

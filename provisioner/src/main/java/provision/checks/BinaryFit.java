@@ -119,7 +119,7 @@ final class BinaryFit implements Check {
         String wanted = host.facts().arch();
         return Stream.concat(
                         Daemons.images(host).stream().flatMap(role -> site.artifacts().image(role, wanted).stream()),
-                        host.node().preloadImages().stream().map(site.artifacts()::archive))
+                        site.artifacts().preloads(host.node().preloadImages()).stream())
                 .flatMap(image -> image.arch().filter(arch -> !arch.equals(wanted)).stream()
                         .map(arch -> Finding.error(
                                         "image-arch",

@@ -56,7 +56,7 @@ final class BundleCommand implements Action {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        Project project = workspace.readWithPasswords(workspace.playbook());
+        Project project = read(workspace, session);
         Stock stock = workspace.stock(project, arch.architectures());
         List<Finding> findings = BundleFit.judge(project.cluster(), stock.wants(), stock.artifacts()).stream()
                 .map(finding -> options.skipChecks.contains(finding.id()) ? finding.waive() : finding.then(typed()))
@@ -66,7 +66,7 @@ final class BundleCommand implements Action {
         }
         findings.forEach(finding -> session.problem(finding, null));
         List<Path> preloads = project.cluster().nodes().stream()
-                .filter(node -> node.runsPods() && project.hosts().contains(node.name()))
+                .filter(node -> project.hosts().contains(node.name()))
                 .flatMap(node -> node.preloadImages().stream())
                 .distinct()
                 .toList();
@@ -86,5 +86,20 @@ final class BundleCommand implements Action {
                         .put("artifacts_dir", file.toString())
                         .toString();
         return session.end(0, options.appendTo("provision up") + " -e " + ShellWords.quote(setting));
+    }
+
+    /** An inventory that names this very file can still make it, and renew it. */
+    private Project read(Workspace workspace, Session session) {
+        Project project = workspace.read(workspace.playbook());
+        if (!file.toAbsolutePath().normalize().equals(project.cluster().artifactsDir())) {
+            return workspace.withPasswords(project);
+        }
+        session.note("artifacts_dir names this bundle, so its files are taken from their sources.");
+        options.extraVars.add("artifacts_dir=");
+        try {
+            return workspace.readWithPasswords(project.stages());
+        } finally {
+            options.extraVars.remove(options.extraVars.size() - 1);
+        }
     }
 }

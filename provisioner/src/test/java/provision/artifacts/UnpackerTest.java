@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -125,6 +126,17 @@ class UnpackerTest {
         Unpacker archive = file(pack("tar", "a=1"));
         assertThatThrownBy(() -> archive.extract(archive.archive().resolve("out"), Optional::of))
                 .hasMessageStartingWith("archive-unwritable");
+    }
+
+    @Test
+    void theDraftOfAKilledRunIsSweptAndALiveOneIsNot() throws IOException {
+        Path killed = Files.createDirectories(folder.resolve(".provision-draft-1/part")).getParent();
+        Files.setLastModifiedTime(killed, FileTime.fromMillis(1000));
+        Files.createDirectory(folder.resolve(".provision-draft-2"));
+
+        file(pack("tar", "a=1")).extract(folder.resolve("out"), Optional::of);
+
+        assertThat(folder.toFile().list()).containsOnly("download", "out", ".provision-draft-2");
     }
 
     private void refused(Unpacker archive, String id) {
