@@ -16,6 +16,8 @@ import java.util.function.Consumer;
 import provision.artifacts.BundleManifest.Item;
 import provision.artifacts.BundleManifest.Kind;
 import provision.cluster.Cluster;
+import provision.cluster.Downloads;
+import provision.cluster.Recipe;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -42,6 +44,10 @@ public final class BundledSource implements Source {
 
     /** What tells one {@code artifacts} entry from another on any controller: no folder, and no password. */
     static String override(Cluster cluster, String name) {
+        Downloads.Link link = cluster.downloads().links().get(name);
+        if (link != null) {
+            return "url with sha256 " + link.sha256();
+        }
         Recipe recipe = cluster.builds().recipes().get(name);
         if (recipe != null) {
             Path dir = recipe.dir();

@@ -1,12 +1,12 @@
 package provision.artifacts;
 
-import java.util.Set;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,7 +92,8 @@ final class LocalArtifacts implements Artifacts {
 
     @Override
     public List<Image> preloads(List<Path> files) {
-        return Artifacts.super.preloads(files.stream().filter(file -> !reported.contains(file)).toList());
+        return Artifacts.super.preloads(
+                files.stream().filter(file -> !reported.contains(file)).toList());
     }
 
     /** Keeps preflight from reporting a preloaded archive a second time. */

@@ -76,7 +76,8 @@ final class BundleCommand implements Action {
                 stock.wants().stream().map(Want::arch).distinct().sorted().collect(Collectors.joining(" and "));
         session.problem(
                 Finding.info("bundle-written", file + " holds " + written.files() + " files for " + architectures)
-                        .seen(written.size() + " bytes, sha256 " + written.sha256()),
+                        .seen(written.size() + " bytes, sha256 " + written.sha256())
+                        .fix("compare that sum wherever you copy it"),
                 null);
         // -e splits its value at spaces, unless it is JSON.
         String setting = file.toString().matches("[\\w./+@-]+")

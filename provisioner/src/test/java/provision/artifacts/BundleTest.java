@@ -196,6 +196,25 @@ class BundleTest {
     }
 
     @Test
+    void entriesWithAUrlOrABuildAreServedUntilTheyChange() throws Exception {
+        String entries = "artifacts: {kubelet: {url: 'https://me:secret@mirror.invalid/k', sha256: '%s'},"
+                + " kube-proxy: {build: {module: mirror.invalid/proxy, version: %s}}}";
+        String packed = entries.formatted("a".repeat(64), "v1.0.0");
+        Cluster cluster = cluster(open().folder(), packed);
+        new BundleWriter(cluster, List.of(KUBELET, PROXY), List.of(), Artifacts.of(cluster, folder.resolve("cache")))
+                .write(bundle);
+
+        assertThat(obtain(packed, KUBELET, PROXY).findings()).isEmpty();
+        assertThat(open().manifest().text()).doesNotContain("secret");
+        assertThat(obtain(entries.formatted("b".repeat(64), "v1.0.1"), KUBELET, PROXY)
+                        .findings())
+                .extracting(Finding::message)
+                .containsExactly(
+                        "the bundle lacks what artifacts.kubelet names",
+                        "the bundle lacks what artifacts.kube-proxy names");
+    }
+
+    @Test
     void onlyABundleIsReplaced() throws IOException {
         BundleWriter.checkTarget(bundle);
         Path inventory = Files.writeString(folder.resolve("hosts.yaml"), "all:");

@@ -130,7 +130,8 @@ class UnpackerTest {
 
     @Test
     void theDraftOfAKilledRunIsSweptAndALiveOneIsNot() throws IOException {
-        Path killed = Files.createDirectories(folder.resolve(".provision-draft-1/part")).getParent();
+        Path killed = Files.createDirectories(folder.resolve(".provision-draft-1/part"))
+                .getParent();
         Files.setLastModifiedTime(killed, FileTime.fromMillis(1000));
         Files.createDirectory(folder.resolve(".provision-draft-2"));
 
