@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.checks.Catalogue;
 import provision.diagnostic.Failure;
@@ -57,6 +58,9 @@ final class CommonOptions {
             names = {"-K", "--ask-become-pass"},
             description = "Ask for the sudo password.")
     boolean askBecomePass;
+
+    @Mixin
+    VaultOptions vault = new VaultOptions();
 
     @Option(
             names = {"-f", "--forks"},
@@ -154,7 +158,7 @@ final class CommonOptions {
         }
         add.accept("-u", user);
         add.accept("--private-key", privateKey);
-        line.append(askPass ? " -k" : "").append(askBecomePass ? " -K" : "");
+        line.append(askPass ? " -k" : "").append(askBecomePass ? " -K" : "").append(vault.typed());
         add.accept("--forks", forks == DEFAULT_FORKS ? null : forks);
         add.accept("--playbook", playbook);
         skipChecks.forEach(id -> add.accept("--skip-check", id));

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Redaction;
 import provision.diagnostic.Severity;
 import provision.engine.Event;
 import provision.engine.Journal;
@@ -39,6 +40,7 @@ final class Session {
     private String command = "provision --help";
     private Request.Mode mode = Request.Mode.PREFLIGHT;
     private @Nullable Journal journal;
+    private Redaction redaction = new Redaction();
     private int errors;
     private int warnings;
     private int changed;
@@ -66,6 +68,10 @@ final class Session {
         reports.add(new TextReport(opened::log, opened::log, changes(true)));
     }
 
+    synchronized void conceal(Redaction secrets) {
+        redaction = secrets;
+    }
+
     synchronized String command() {
         return command;
     }
@@ -76,7 +82,7 @@ final class Session {
     }
 
     synchronized void event(Event event) {
-        Event shown = event;
+        Event shown = Redacted.event(event, redaction);
         if (event instanceof Event.Found found) {
             shown = new Event.Found(found.stage(), admit(found.finding(), usualNext(found)));
         } else if (event instanceof Event.Finished finished && finished.result() == Result.CHANGED) {
@@ -114,7 +120,7 @@ final class Session {
     }
 
     synchronized void trace(String line) {
-        String printable = Printable.of(line);
+        String printable = Printable.of(redaction.text(line));
         if (journal != null) {
             journal.log(printable);
         }
@@ -160,11 +166,12 @@ final class Session {
 
     private String keep(String trace) {
         if (journal != null) {
-            journal.log(trace);
+            journal.log(redaction.text(trace));
             return "the details are in " + journal.logFile();
         }
         try {
-            return "the details are in " + Files.writeString(Files.createTempFile("provision-", ".log"), trace);
+            return "the details are in "
+                    + Files.writeString(Files.createTempFile("provision-", ".log"), redaction.text(trace));
         } catch (IOException e) {
             return "the details could not be saved: " + e.getMessage();
         }
@@ -182,7 +189,8 @@ final class Session {
         return mode == Request.Mode.APPLY ? "provision retry" : command;
     }
 
-    private Finding admit(Finding finding, @Nullable String usualNext) {
+    private Finding admit(Finding found, @Nullable String usualNext) {
+        Finding finding = Redacted.finding(found, redaction);
         errors += finding.severity() == Severity.ERROR ? 1 : 0;
         warnings += finding.severity() == Severity.WARNING ? 1 : 0;
         String then = finding.then() == null ? usualNext : finding.then();

@@ -25,6 +25,7 @@ import provision.engine.StateFolder;
 import provision.engine.Stock;
 import provision.engine.Task;
 import provision.inventory.Inventory;
+import provision.inventory.Vault;
 import provision.plan.Stage;
 import provision.playbook.Playbook;
 import provision.ssh.ShellWords;
@@ -36,6 +37,7 @@ final class Workspace {
     private final Surroundings surroundings;
     private final Installer installer;
     private final Session session;
+    private @Nullable Vault vault;
 
     Workspace(CommonOptions options, Surroundings surroundings, Installer installer, Session session) {
         this.options = options;
@@ -197,7 +199,7 @@ final class Workspace {
     }
 
     private Project read(List<Stage> stages, @Nullable Secret password, @Nullable Secret sudo) {
-        Inventory inventory = Inventory.read(options.inventories, options.extraVars);
+        Inventory inventory = Inventory.read(options.inventories, options.extraVars, vault());
         Set<String> limit = options.limit == null ? null : inventory.select(options.limit);
         ClusterReading reading =
                 ClusterReader.read(inventory, new Defaults(options.user, options.privateKey, password, sudo));
@@ -220,6 +222,15 @@ final class Workspace {
                 ? StateFolder.beside(options.inventories.get(0))
                 : new StateFolder(options.stateDir);
         return new Project(cluster, reading.findings(), stages, hosts, state);
+    }
+
+    /** One for the whole command, so that its password is asked for once. */
+    private Vault vault() {
+        if (vault == null) {
+            vault = options.vault.open(surroundings);
+            session.conceal(vault.redaction());
+        }
+        return vault;
     }
 
     private Secret ask(String option, String question) {

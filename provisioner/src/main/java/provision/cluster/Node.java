@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Origin;
+import provision.inventory.Scope;
 import provision.ssh.SshTarget;
 
 /**
@@ -18,6 +19,7 @@ import provision.ssh.SshTarget;
  * @param kubeletConfig plain maps, lists, strings, numbers and booleans
  * @param proxyEnvironment HTTP_PROXY, HTTPS_PROXY and NO_PROXY for image pulls, as far as they are set
  * @param origins where each variable that is set was written; "" is the host's own line
+ * @param variables all that the inventory sets for it, for rendering templates
  * @param spared whether it turned out unfit for the node services that its roles would give it
  */
 public record Node(
@@ -39,6 +41,7 @@ public record Node(
         List<Path> preloadImages,
         Mending mending,
         Map<String, Origin> origins,
+        Scope variables,
         boolean spared) {
 
     public boolean is(Role role) {
@@ -70,6 +73,7 @@ public record Node(
                 preloadImages,
                 mending,
                 origins,
+                variables,
                 true);
     }
 

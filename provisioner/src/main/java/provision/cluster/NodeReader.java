@@ -64,6 +64,7 @@ final class NodeReader {
                                         state -> state.oneOf("enforcing", "permissive", "disabled"))
                                 .orElse(null)),
                 ssh.origins(),
+                host.scope(),
                 false);
     }
 

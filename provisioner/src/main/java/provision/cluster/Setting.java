@@ -21,8 +21,9 @@ import provision.inventory.Value;
  * line when the value has another form.
  *
  * @param label what findings call it, such as {@code loadbalancer_apiserver.port}
+ * @param concealed whether it comes from Vault or from a password, and so is never shown
  */
-record Setting(String label, Value value, Origin origin) {
+record Setting(String label, Value value, Origin origin, boolean concealed) {
     private static final Pattern VERSION =
             Pattern.compile("[vV]?\\d{1,4}\\.\\d{1,4}(\\.\\d{1,4})?([-+][0-9A-Za-z.+-]+)?");
     private static final Pattern HOST_NAME = Pattern.compile("(?![\\d.]+$)(?!.*\\.\\.)\\w[\\w.-]*");
@@ -96,7 +97,7 @@ record Setting(String label, Value value, Origin origin) {
                 .orElseThrow(() -> invalid("an IPv4 range such as 10.244.0.0/16"));
         if (!range.nth(0).equals(range.address())) {
             throw invalid("a range that is written with its first address, such as "
-                    + new Cidr(range.nth(0), range.prefix()));
+                    + (concealed ? "10.244.0.0/16" : new Cidr(range.nth(0), range.prefix())));
         }
         return range;
     }
@@ -183,7 +184,7 @@ record Setting(String label, Value value, Origin origin) {
 
     /** Other text at this place, such as a key or one word of the value. */
     Setting with(String text) {
-        return new Setting(label, new Value.Scalar(text, Value.Type.STRING, origin), origin);
+        return new Setting(label, new Value.Scalar(text, Value.Type.STRING, origin), origin, concealed);
     }
 
     Failure invalid(String expected) {
@@ -210,7 +211,7 @@ record Setting(String label, Value value, Origin origin) {
             return value.kind();
         }
         String text = scalar.text();
-        if (MAY_BE_SECRET.matcher(label + " " + text).find() || text.length() > 200) {
+        if (concealed || MAY_BE_SECRET.matcher(label + " " + text).find() || text.length() > 200) {
             return "a value that is not shown, as it may hold a secret";
         }
         return '"'
@@ -230,6 +231,6 @@ record Setting(String label, Value value, Origin origin) {
     }
 
     private Setting part(String name, Value part, Origin place) {
-        return new Setting(name, part, new Origin(place.file(), place.line(), origin.variable()));
+        return new Setting(name, part, new Origin(place.file(), place.line(), origin.variable()), concealed);
     }
 }

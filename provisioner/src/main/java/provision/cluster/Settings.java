@@ -34,9 +34,14 @@ final class Settings {
     /** The variable in any of its spellings, if it is set and has the form that the reader wants. */
     <T> Optional<T> get(String name, Function<Setting, T> reader) {
         Variable variable = definition(name);
-        return variable == null
-                ? Optional.empty()
-                : attempt(() -> reader.apply(new Setting(variable.name(), variable.evaluate(), variable.origin())));
+        if (variable == null) {
+            return Optional.empty();
+        }
+        // A template that comes out empty leaves the variable unset, as an empty value does.
+        return attempt(() -> host.scope().evaluate(variable))
+                .map(result -> new Setting(variable.name(), result.value(), variable.origin(), result.secret()))
+                .filter(setting -> !setting.isEmpty())
+                .flatMap(setting -> attempt(() -> reader.apply(setting)));
     }
 
     /** Reads each part of a variable by itself, so that one faulty part does not hide the next. */
@@ -78,7 +83,7 @@ final class Settings {
     private @Nullable Variable definition(String name) {
         for (String spelling : VariableNames.spellings(name)) {
             Variable variable = host.variables().get(spelling);
-            if (variable != null && !new Setting(spelling, variable.value(), variable.origin()).isEmpty()) {
+            if (variable != null && !new Setting(spelling, variable.value(), variable.origin(), false).isEmpty()) {
                 return variable;
             }
         }

@@ -17,10 +17,10 @@ final class ExtraVariables {
 
     private ExtraVariables() {}
 
-    static Map<String, Variable> read(String argument) {
+    static Map<String, Variable> read(String argument, Vault vault) {
         String text = argument.strip();
         if (text.startsWith("@")) {
-            return SourceFiles.readVariables(UserPath.of(text.substring(1), ORIGIN));
+            return SourceFiles.readVariables(UserPath.of(text.substring(1), ORIGIN), vault);
         }
         if (text.startsWith("{") || text.startsWith("[")) {
             return SourceFiles.variablesIn(YamlFile.parse(ORIGIN.file(), text));

@@ -22,8 +22,9 @@ public final class Inventory {
      * @param origin the line that first names it
      * @param groups direct, inherited and {@linkplain KnownGroups implied} ones
      * @param variables the definition of each that wins by Ansible's precedence
+     * @param scope evaluates them
      */
-    public record Host(String name, Origin origin, Set<String> groups, Map<String, Variable> variables) {}
+    public record Host(String name, Origin origin, Set<String> groups, Map<String, Variable> variables, Scope scope) {}
 
     private Inventory(List<Host> hosts, GroupTree tree, Origin origin) {
         this.hosts = List.copyOf(hosts);
@@ -37,22 +38,29 @@ public final class Inventory {
      * @throws Failure with every error found
      */
     public static Inventory read(List<Path> sources, List<String> extraVars) {
+        return read(sources, extraVars, Vault.locked());
+    }
+
+    /** As {@link #read(List, List)}, with the means to decrypt. */
+    public static Inventory read(List<Path> sources, List<String> extraVars, Vault vault) {
         Problems problems = new Problems();
         GroupTree tree = new GroupTree();
         for (Path source : sources) {
             problems.attempt(() -> SourceFiles.inventories(source)
-                    .forEach(file -> problems.attempt(() -> SourceFiles.readInventory(file, tree, problems))));
+                    .forEach(file -> problems.attempt(() -> SourceFiles.readInventory(file, tree, problems, vault))));
         }
         problems.attempt(tree::complete);
         Map<String, Set<String>> memberships = new HashMap<>();
         tree.hosts().forEach((name, host) -> memberships.put(name, tree.groupsOf(host)));
         KnownGroups.imply(memberships.values());
 
-        VariableFolder groupVars = new VariableFolder(sources, "group_vars", problems);
-        VariableFolder hostVars = new VariableFolder(sources, "host_vars", problems);
+        VariableFolder groupVars = new VariableFolder(sources, "group_vars", problems, vault);
+        VariableFolder hostVars = new VariableFolder(sources, "host_vars", problems, vault);
         Map<String, Variable> extra = new LinkedHashMap<>();
-        extraVars.forEach(argument -> problems.attempt(() -> extra.putAll(ExtraVariables.read(argument))));
+        extraVars.forEach(argument -> problems.attempt(() -> extra.putAll(ExtraVariables.read(argument, vault))));
 
+        MagicVariables magic = new MagicVariables(tree);
+        Evaluator evaluator = new Evaluator(vault, magic);
         List<Host> hosts = new ArrayList<>();
         tree.hosts().forEach((name, host) -> {
             Set<String> groups = memberships.getOrDefault(name, Set.of());
@@ -64,8 +72,14 @@ public final class Inventory {
             variables.putAll(host.variables());
             variables.putAll(hostVars.of(name));
             variables.putAll(extra);
-            hosts.add(new Host(name, host.origin(), Set.copyOf(groups), Collections.unmodifiableMap(variables)));
+            hosts.add(new Host(
+                    name,
+                    host.origin(),
+                    Set.copyOf(groups),
+                    Collections.unmodifiableMap(variables),
+                    new Scope(name, evaluator)));
         });
+        hosts.forEach(magic::add);
         problems.throwIfAny();
         return new Inventory(
                 hosts,

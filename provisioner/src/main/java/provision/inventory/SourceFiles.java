@@ -57,8 +57,8 @@ final class SourceFiles {
         return entries;
     }
 
-    static void readInventory(Path file, GroupTree tree, Problems problems) {
-        String text = decrypted(file);
+    static void readInventory(Path file, GroupTree tree, Problems problems, Vault vault) {
+        String text = vault.read(file);
         String firstLine = text.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
@@ -74,8 +74,8 @@ final class SourceFiles {
         new YamlInventory(tree, problems).read(YamlFile.parse(file.toString(), text));
     }
 
-    static Map<String, Variable> readVariables(Path file) {
-        return variablesIn(YamlFile.parse(file.toString(), decrypted(file)));
+    static Map<String, Variable> readVariables(Path file, Vault vault) {
+        return variablesIn(YamlFile.parse(file.toString(), vault.read(file)));
     }
 
     static Map<String, Variable> variablesIn(Value document) {
@@ -89,17 +89,6 @@ final class SourceFiles {
                 .seen(document.kind())
                 .from(document.origin())
                 .fix("write each variable as \"name: value\", with a space after the colon"));
-    }
-
-    private static String decrypted(Path file) {
-        String text = TextFile.read(file);
-        if (text.startsWith("$ANSIBLE_VAULT;")) {
-            throw new Failure(Finding.error("inventory-vault", "the file is encrypted, and Vault is not supported")
-                    .seen("it starts with $ANSIBLE_VAULT")
-                    .from(new Origin(file.toString(), 1, ""))
-                    .fix("use a copy of the inventory without this file, and give passwords with -k, -K or -e @FILE"));
-        }
-        return text;
     }
 
     private static List<Path> walk(Path path, Predicate<Path> wanted, int depth) {

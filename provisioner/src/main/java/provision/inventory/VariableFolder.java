@@ -13,8 +13,10 @@ final class VariableFolder {
     private final List<Map<String, Path>> listings = new ArrayList<>();
     private final Map<String, Map<String, Variable>> loaded = new HashMap<>();
     private final Problems problems;
+    private final Vault vault;
 
-    VariableFolder(List<Path> sources, String name, Problems problems) {
+    VariableFolder(List<Path> sources, String name, Problems problems, Vault vault) {
+        this.vault = vault;
         this.problems = problems;
         for (Path source : sources) {
             Path folder = Files.isDirectory(source) ? source.resolve(name) : source.resolveSibling(name);
@@ -30,7 +32,7 @@ final class VariableFolder {
         Map<String, Variable> variables = new LinkedHashMap<>();
         for (Map<String, Path> listing : listings) {
             problems.attempt(() -> SourceFiles.variables(listing, owner)
-                    .forEach(file -> problems.attempt(() -> variables.putAll(SourceFiles.readVariables(file)))));
+                    .forEach(file -> problems.attempt(() -> variables.putAll(SourceFiles.readVariables(file, vault)))));
         }
         return variables;
     }

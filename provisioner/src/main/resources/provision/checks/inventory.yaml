@@ -41,14 +41,39 @@ checks:
     fix: Remove one of the children entries in the ring shown.
     tested: recorded
   - id: inventory-vault
-    summary: A variable file, or a variable that we use, is encrypted with Ansible Vault
-    cause: Vault is not supported. An encrypted value of another tool's variable does no harm, but an encrypted file could hold any setting.
-    fix: Override the value with -e @FILE, or use a copy of the inventory without the encrypted file.
+    summary: A file, or a variable that we use, is encrypted with Ansible Vault, and no password was given
+    cause: An encrypted file could hold any setting. An encrypted value of another tool's variable needs no password.
+    fix: Add --ask-vault-pass or --vault-password-file FILE, or set ANSIBLE_VAULT_PASSWORD_FILE.
+    tested: recorded
+  - id: vault-password-wrong
+    summary: No Vault password that was given opens a file or a value
+    cause: It was encrypted with another password, or its text has been altered since.
+    fix: Give the right password. Repeat --vault-password-file or --vault-id if the inventory uses several.
+    tested: recorded
+  - id: vault-password-file
+    summary: The Vault password file gives no password
+    cause: It is missing, unreadable or empty, or it is a program that failed.
+    fix: Correct --vault-password-file or ANSIBLE_VAULT_PASSWORD_FILE.
+    tested: recorded
+  - id: vault-damaged
+    summary: An encrypted file or value is not in Ansible Vault's format 1.1 or 1.2
+    cause: Part of it was lost in pasting or merging.
+    fix: Restore it from version control, or encrypt it again.
     tested: recorded
   - id: inventory-template
-    summary: A variable that we use is a Jinja template
-    cause: Templates are not evaluated, and taking the braces as text would give the wrong value.
-    fix: Write the value out or override it with -e. If the braces are plain text, tag the value !unsafe.
+    summary: A template that we use cannot be evaluated
+    cause: It is not valid Jinja, or it uses a filter, test or lookup that is not supported.
+    fix: Correct it, or write the value out. If the braces are plain text, tag the value !unsafe.
+    tested: recorded
+  - id: template-undefined
+    summary: A template that we use names a variable or key that is not defined
+    cause: The name is mistyped, or it is a fact or a role's default, which only Ansible has.
+    fix: Set the variable in the inventory, or add a default filter.
+    tested: recorded
+  - id: template-cycle
+    summary: A variable that we use is defined by itself
+    cause: Its template leads back to it, directly or through other variables.
+    fix: Give one of the variables a value of its own.
     tested: recorded
   - id: limit-no-match
     summary: The --limit pattern selects no host, or names one that does not exist

@@ -187,9 +187,9 @@ class ClusterReaderTest {
         variable-invalid node_taints: [a=b]
         variable-invalid loadbalancer_apiserver: {address: lb, prot: 1}
         variable-invalid artifacts: {kubelt: {path: x}}
-        inventory-template dns_domain: "{{ cluster_name }}"
-        inventory-template node_labels: {a: "{% if x %}"}
-        inventory-vault ansible_password: !vault x
+        template-undefined dns_domain: "{{ cluster_name }}"
+        inventory-template node_labels: {a: "{% if true %}"}
+        vault-damaged ansible_password: !vault x
         setting-unsupported kube_network_plugin: calico
         setting-unsupported flannel_backend_type: wireguard
         setting-unsupported kube_pods_subnet: 10.244.0.0/16,fd00::/56

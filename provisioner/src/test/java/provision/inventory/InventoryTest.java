@@ -134,7 +134,7 @@ class InventoryTest {
                         "inventory-structure:5",
                         "inventory-structure:8",
                         "inventory-group-cycle:10",
-                        "inventory-vault:1");
+                        "vault-damaged:1");
         assertThat(errors.toString()).contains("rename it to hosts").doesNotContain("hunter2");
     }
 
@@ -216,7 +216,7 @@ class InventoryTest {
                                     .get(0)
                                     .variables()
                                     .get(name)
-                                    .evaluate())
+                                    .value())
                             .text());
         }
         return values;

@@ -1,0 +1,178 @@
+package provision.inventory;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
+
+/** Evaluates the variables of an inventory's hosts on demand, each once, and follows what is secret. */
+final class Evaluator {
+    private static final Pattern PASSWORD = Pattern.compile("ansible_\\w*pass(word)?");
+    private static final int MAX_DEPTH = 50;
+
+    private final Vault vault;
+    private final MagicVariables magic;
+    private final Map<Use, Scope.Evaluated> known = new HashMap<>();
+    private final List<Use> open = new ArrayList<>();
+    /** Whether the evaluation under way has touched a secret. */
+    private boolean secret;
+
+    private record Use(String host, Origin variable) {}
+
+    Evaluator(Vault vault, MagicVariables magic) {
+        this.vault = vault;
+        this.magic = magic;
+    }
+
+    Vault vault() {
+        return vault;
+    }
+
+    synchronized Scope.Evaluated evaluate(String host, Variable variable) {
+        Use use = new Use(host, variable.origin());
+        Scope.Evaluated result = known.get(use);
+        if (result == null) {
+            enter(use);
+            boolean outer = secret;
+            secret = vault.covers(variable.origin());
+            try {
+                Value value = expand(host, variable.value(), variable.name());
+                result = new Scope.Evaluated(
+                        value, secret || PASSWORD.matcher(variable.name()).matches());
+            } finally {
+                secret = outer;
+                open.remove(open.size() - 1);
+            }
+            known.put(use, result);
+        }
+        secret |= result.secret();
+        return result;
+    }
+
+    synchronized Scope.Rendered render(String host, String text, Origin origin) {
+        secret = false;
+        String rendered = Template.isOne(text) ? new Template(text, origin, new Names(host)).text() : text;
+        return new Scope.Rendered(rendered, secret);
+    }
+
+    private void enter(Use use) {
+        if (open.contains(use)) {
+            String ring = open.subList(open.indexOf(use), open.size()).stream()
+                    .map(step -> step.variable().variable())
+                    .collect(Collectors.joining(" uses "));
+            throw new Failure(Finding.error("template-cycle", use.variable().variable() + " is defined by itself")
+                    .seen(ring + " uses " + use.variable().variable())
+                    .from(use.variable())
+                    .fix("give one of them a value of its own; a definition cannot build on one that it overrides"));
+        }
+        if (open.size() >= MAX_DEPTH) {
+            throw new Failure(Finding.error("template-cycle", "variables refer to each other too deeply")
+                    .seen("a chain of more than " + MAX_DEPTH)
+                    .from(open.get(0).variable())
+                    .fix("write the value out"));
+        }
+        open.add(use);
+    }
+
+    private Value expand(String host, Value value, String name) {
+        if (value instanceof Value.Sequence list) {
+            return new Value.Sequence(
+                    list.items().stream().map(item -> expand(host, item, name)).toList(), list.origin());
+        }
+        if (value instanceof Value.Mapping map) {
+            Map<String, Value> entries = new LinkedHashMap<>();
+            map.entries().forEach((key, entry) -> entries.put(key, expand(host, entry, name)));
+            return new Value.Mapping(Collections.unmodifiableMap(entries), map.keyOrigins(), map.origin());
+        }
+        boolean outer = secret;
+        secret = vault.covers(value.origin());
+        Value result = scalar(host, (Value.Scalar) value, name);
+        if (secret) {
+            hide(result);
+        }
+        secret |= outer;
+        return result;
+    }
+
+    private Value scalar(String host, Value.Scalar scalar, String name) {
+        Origin place = new Origin(scalar.origin().file(), scalar.origin().line(), name);
+        if (scalar.type() == Value.Type.VAULT) {
+            secret = true;
+            return new Value.Scalar(vault.open(scalar.text(), name, place), Value.Type.LITERAL, scalar.origin());
+        }
+        if (scalar.type() == Value.Type.STRING && Template.isOne(scalar.text())) {
+            return PlainData.toValue(new Template(scalar.text(), place, new Names(host)).value(), scalar.origin());
+        }
+        return scalar;
+    }
+
+    private void hide(Value value) {
+        if (value instanceof Value.Sequence list) {
+            list.items().forEach(this::hide);
+        } else if (value instanceof Value.Mapping map) {
+            map.entries().values().forEach(this::hide);
+        } else if (value instanceof Value.Scalar scalar && !scalar.isNull() && scalar.type() != Value.Type.BOOLEAN) {
+            vault.redaction().add(scalar.text());
+        }
+    }
+
+    /** What the templates of one host can see. */
+    private final class Names implements Template.Names {
+        private final String host;
+
+        Names(String host) {
+            this.host = host;
+        }
+
+        @Override
+        public @Nullable Object get(String name) {
+            if (name.equals("hostvars")) {
+                return (Template.Lazy) other -> magic.has(other) ? new Names(other) : Undefined.key(other);
+            }
+            Variable variable = magic.variables(host).get(name);
+            if (variable == null) {
+                return magic.get(host, name);
+            }
+            try {
+                Scope.Evaluated result = evaluate(host, variable);
+                if (PASSWORD.matcher(name).matches()) {
+                    hide(result.value());
+                }
+                return PlainData.of(result.value());
+            } catch (Failure failure) {
+                // What rests on an undefined variable is undefined itself, so "default" can still stand in.
+                return Undefined.behind(failure);
+            }
+        }
+
+        @Override
+        public String file(Path path) {
+            String text = vault.read(path);
+            if (vault.covers(new Origin(path.toString(), 0, ""))) {
+                secret = true;
+                vault.redaction().add(text);
+            }
+            return text;
+        }
+
+        @Override
+        public Set<String> defined() {
+            return magic.variables(host).keySet();
+        }
+
+        @Override
+        public boolean secret() {
+            return secret;
+        }
+    }
+}
