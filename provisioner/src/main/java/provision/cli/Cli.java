@@ -144,6 +144,7 @@ final class Cli {
                 RetryCommand.class,
                 StagesCommand.class,
                 StatusCommand.class,
+                InventoryCommand.class,
                 FetchCommand.class,
                 BundleCommand.class,
                 BuildCommand.class,

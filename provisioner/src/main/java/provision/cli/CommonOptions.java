@@ -140,7 +140,8 @@ final class CommonOptions {
     }
 
     String appendTo(String command, boolean keepLimit) {
-        if (!command.matches("provision (up|preflight|retry|stages|status)( .*)?") || command.endsWith(" --help")) {
+        if (!command.matches("provision (up|inventory|preflight|retry|stages|status)( .*)?")
+                || command.endsWith(" --help")) {
             return command;
         }
         List<String> own = List.of(command.split("[ =]", -1));

@@ -18,6 +18,7 @@ import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Result;
 import provision.engine.StateFolder;
+import provision.report.InventoryReport;
 import provision.report.JsonReport;
 import provision.report.Printable;
 import provision.report.Reference;
@@ -112,6 +113,10 @@ final class Session {
     /** The report of a command that looks something up. */
     synchronized Reference reference() {
         return new Reference(surroundings.out(), options.output.equals("json"));
+    }
+
+    synchronized InventoryReport inventory() {
+        return new InventoryReport(surroundings.out(), options.output.equals("json"));
     }
 
     synchronized void explained(List<Finding> findings) {

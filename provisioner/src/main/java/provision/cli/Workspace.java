@@ -51,6 +51,10 @@ final class Workspace {
         return options.playbook == null ? Playbook.builtIn(catalogue) : Playbook.read(options.playbook, catalogue);
     }
 
+    Inventory inventory() {
+        return Inventory.read(options.inventories, options.extraVars, vault());
+    }
+
     /** Asks for nothing, so the result is not fit to connect with. */
     Project read(List<Stage> stages) {
         return read(stages, null, null);
@@ -199,7 +203,7 @@ final class Workspace {
     }
 
     private Project read(List<Stage> stages, @Nullable Secret password, @Nullable Secret sudo) {
-        Inventory inventory = Inventory.read(options.inventories, options.extraVars, vault());
+        Inventory inventory = inventory();
         Set<String> limit = options.limit == null ? null : inventory.select(options.limit);
         ClusterReading reading =
                 ClusterReader.read(inventory, new Defaults(options.user, options.privateKey, password, sudo));

@@ -32,10 +32,14 @@ final class Topology {
         for (Inventory.Host host : inventory.hosts()) {
             if (isGroup(host, groups)) {
                 groupsAsHosts.add(host.name());
+                Optional<String> section = inventory.sectionOf(host);
+                String move = section.map(name -> "list it below [" + name + ":children] instead")
+                        .orElse("list it below children: instead");
                 findings.add(Finding.error("group-as-host", "the group " + host.name() + " is listed as a host")
-                        .seen("it stands below hosts:, and has no ansible_host")
+                        .seen("it stands below "
+                                + section.map(name -> "[" + name + "]").orElse("hosts:") + ", and has no ansible_host")
                         .from(host.origin())
-                        .fix("list it below children: instead; if it really is a host, give it an ansible_host"));
+                        .fix(move + "; if it really is a host, give it an ansible_host"));
             }
         }
         List<Node> real = nodes.stream()
@@ -75,7 +79,10 @@ final class Topology {
                                     ? "there are no groups"
                                     : "the groups are " + String.join(", ", groups.keySet()))
                     .from(groups.getOrDefault(KnownGroups.CONTROL_PLANE, inventory.origin()))
-                    .fix("add one or three hosts to it: kube_control_plane: {hosts: {node1: }}"));
+                    .fix(
+                            inventory.hasIni()
+                                    ? "list one or three hosts below [kube_control_plane]"
+                                    : "add one or three hosts to it: kube_control_plane: {hosts: {node1: }}"));
         } else if (names(nodes, Role.WORKER).isEmpty()) {
             findings.add(Finding.warning(
                             "no-workers", "no host is in the group kube_node, so ordinary pods will stay Pending")

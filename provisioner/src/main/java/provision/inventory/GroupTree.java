@@ -18,14 +18,18 @@ import provision.diagnostic.Origin;
 /** The hosts and groups that the sources declare, in any format, filled while they are read. */
 final class GroupTree {
     static final String ALL = "all";
+    static final String UNGROUPED = "ungrouped";
     static final int MAX_HOSTS = 50_000;
     private static final int MAX_DEPTH = 100;
+    private static final int MAX_LISTED = 2_000_000;
 
     private final Map<String, Member> hosts = new LinkedHashMap<>();
     private final Map<String, Member> groups = new LinkedHashMap<>();
     private final Map<String, List<String>> listedHosts = new HashMap<>();
     private final Map<String, List<String>> listedChildren = new HashMap<>();
     private final Map<String, Integer> depths = new HashMap<>();
+    private final Set<String> iniFiles = new HashSet<>();
+    private long listed;
 
     /** A host or a group, with the groups that list it and the line of each listing. */
     record Member(Origin origin, Map<String, Variable> variables, Map<String, Origin> parents) {
@@ -34,7 +38,42 @@ final class GroupTree {
         }
     }
 
-    Member host(String group, String name, Origin origin) {
+    /** As in Ansible, a port after the name counts only where the host is first named. */
+    void hosts(String group, HostRange range, Map<String, Variable> variables, Origin origin) {
+        listed += range.names().size() * (1L + variables.size());
+        if (listed > MAX_LISTED) {
+            throw new Failure(Finding.error("file-too-large", "the host ranges expand too far")
+                    .seen("more than " + MAX_LISTED + " host entries and variables on them")
+                    .from(origin)
+                    .fix("list each range once, and share its variables through a group"));
+        }
+        String port = range.port();
+        for (String name : range.names()) {
+            boolean known = hosts.containsKey(name);
+            Member host = host(group, name, origin);
+            if (port != null && !known) {
+                Origin place = new Origin(origin.file(), origin.line(), "ansible_port");
+                Value number = new Value.Scalar(port.replaceFirst("^0+(?=.)", ""), Value.Type.INTEGER, origin);
+                host.variables().put("ansible_port", new Variable(number, place));
+            }
+            host.variables().putAll(variables);
+        }
+    }
+
+    List<String> listedHosts(String group) {
+        return listedHosts.getOrDefault(group, List.of());
+    }
+
+    List<String> listedChildren(String group) {
+        return listedChildren.getOrDefault(group, List.of());
+    }
+
+    /** The sources in INI, for which a fix must be worded differently. */
+    Set<String> iniFiles() {
+        return iniFiles;
+    }
+
+    private Member host(String group, String name, Origin origin) {
         if (hosts.size() >= MAX_HOSTS && !hosts.containsKey(name)) {
             throw new Failure(tooManyHosts(origin));
         }
@@ -84,9 +123,9 @@ final class GroupTree {
                 .fix("check the bounds of the host ranges");
     }
 
-    /** Measures every group's depth, which fails if a group contains itself. */
-    void complete() {
-        groups.keySet().forEach(name -> measure(name, new ArrayList<>()));
+    /** Measures every group's depth, and reports each one that contains itself. */
+    void complete(Problems problems) {
+        groups.keySet().forEach(name -> problems.attempt(() -> measure(name, new ArrayList<>(), problems)));
     }
 
     /** Every group that holds this host, directly or through children. */
@@ -99,9 +138,9 @@ final class GroupTree {
                 pending.addAll(parentsOf(name).keySet());
             }
         }
-        found.remove("ungrouped");
+        found.remove(UNGROUPED);
         if (found.size() == 1) {
-            found.add("ungrouped");
+            found.add(UNGROUPED);
         }
         return found;
     }
@@ -132,7 +171,7 @@ final class GroupTree {
         return member == null ? Map.of() : member.parents();
     }
 
-    private int measure(String name, List<String> path) {
+    private int measure(String name, List<String> path, Problems problems) {
         Integer known = depths.get(name);
         if (known != null) {
             return known;
@@ -143,17 +182,20 @@ final class GroupTree {
             if (path.contains(parent.getKey()) || name.equals(ALL)) {
                 String ring =
                         String.join(" is in ", path.subList(Math.max(0, path.indexOf(parent.getKey())), path.size()));
-                throw new Failure(Finding.error("inventory-group-cycle", "the group " + name + " contains itself")
+                problems.add(Finding.error("inventory-group-cycle", "the group " + name + " contains itself")
                         .seen(ring + " is in " + parent.getKey())
                         .from(parent.getValue())
                         .fix("remove " + name + " from the children of " + parent.getKey()));
+                continue;
             }
-            if (path.size() > MAX_DEPTH) {
+            if (path.size() <= MAX_DEPTH) {
+                depth = Math.max(depth, measure(parent.getKey(), path, problems) + 1);
+            }
+            if (Math.max(depth, path.size()) > MAX_DEPTH) {
                 throw new Failure(Finding.error("file-too-large", "groups are nested more than " + MAX_DEPTH + " deep")
                         .from(parent.getValue())
                         .fix("list the inner groups directly under an outer one"));
             }
-            depth = Math.max(depth, measure(parent.getKey(), path) + 1);
         }
         path.remove(path.size() - 1);
         depths.put(name, depth);

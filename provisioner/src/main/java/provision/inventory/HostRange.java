@@ -27,7 +27,8 @@ record HostRange(List<String> names, @Nullable String port) {
             throw new Failure(Finding.error("inventory-structure", "a host entry is more than a name, or is empty")
                     .seen("a name has 1 to " + MAX_LENGTH + " characters, and no space, = or @")
                     .from(origin)
-                    .fix("write the name, a colon, and its variables below it: node1: {ansible_host: 198.51.100.11}"));
+                    .fix("give the name alone, and set ansible_user and ansible_host as its variables"
+                            + ": in YAML, node1: {ansible_host: 198.51.100.11}"));
         }
         Matcher withPort = WITH_PORT.matcher(entry);
         String port = withPort.matches() ? withPort.group(2) : null;

@@ -7,13 +7,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 
 /** Hosts, groups and variables as Ansible reads them. */
 public final class Inventory {
     private final List<Host> hosts;
+    private final Precedence precedence;
     private final GroupTree tree;
+    private final Vault vault;
     private final Origin origin;
 
     /**
@@ -26,9 +31,11 @@ public final class Inventory {
      */
     public record Host(String name, Origin origin, Set<String> groups, Map<String, Variable> variables, Scope scope) {}
 
-    private Inventory(List<Host> hosts, GroupTree tree, Origin origin) {
+    private Inventory(List<Host> hosts, Precedence precedence, Vault vault, Origin origin) {
         this.hosts = List.copyOf(hosts);
-        this.tree = tree;
+        this.precedence = precedence;
+        this.tree = precedence.tree();
+        this.vault = vault;
         this.origin = origin;
     }
 
@@ -49,9 +56,20 @@ public final class Inventory {
             problems.attempt(() -> SourceFiles.inventories(source)
                     .forEach(file -> problems.attempt(() -> SourceFiles.readInventory(file, tree, problems, vault))));
         }
-        problems.attempt(tree::complete);
+        tree.complete(problems);
+        Origin first = new Origin(sources.isEmpty() ? "-i" : sources.get(0).toString(), 0, "");
+        if (problems.isEmpty() && tree.groups().isEmpty() && tree.hosts().isEmpty()) {
+            problems.add(Finding.error("inventory-format", "this is not an Ansible inventory: it is empty")
+                    .seen("no host and no group")
+                    .from(first)
+                    .fix("name the file that lists your hosts, or the folder that holds it"));
+        }
+        if (problems.isFull()) {
+            problems.throwIfAny();
+        }
+        Budget budget = new Budget();
         Map<String, Set<String>> memberships = new HashMap<>();
-        tree.hosts().forEach((name, host) -> memberships.put(name, tree.groupsOf(host)));
+        tree.hosts().forEach((name, host) -> memberships.put(name, budget.spend(tree.groupsOf(host), host)));
         KnownGroups.imply(memberships.values());
 
         VariableFolder groupVars = new VariableFolder(sources, "group_vars", problems, vault);
@@ -61,17 +79,12 @@ public final class Inventory {
 
         MagicVariables magic = new MagicVariables(tree);
         Evaluator evaluator = new Evaluator(vault, magic);
+        Precedence precedence = new Precedence(tree, groupVars, hostVars, extra);
         List<Host> hosts = new ArrayList<>();
         tree.hosts().forEach((name, host) -> {
             Set<String> groups = memberships.getOrDefault(name, Set.of());
-            List<String> weakestFirst =
-                    groups.stream().sorted(tree.precedence()).toList();
-            Map<String, Variable> variables = new LinkedHashMap<>();
-            weakestFirst.forEach(group -> variables.putAll(tree.variablesOf(group)));
-            weakestFirst.forEach(group -> variables.putAll(groupVars.of(group)));
-            variables.putAll(host.variables());
-            variables.putAll(hostVars.of(name));
-            variables.putAll(extra);
+            Map<String, Variable> variables = precedence.variables(name, host, groups);
+            budget.spend(variables.keySet(), host);
             hosts.add(new Host(
                     name,
                     host.origin(),
@@ -81,10 +94,37 @@ public final class Inventory {
         });
         hosts.forEach(magic::add);
         problems.throwIfAny();
-        return new Inventory(
-                hosts,
-                tree,
-                new Origin(sources.isEmpty() ? "-i" : sources.get(0).toString(), 0, ""));
+        return new Inventory(hosts, precedence, vault, first);
+    }
+
+    /**
+     * What {@code ansible-inventory} would show of the hosts that the pattern selects.
+     *
+     * @param implied whether the variables of {@linkplain KnownGroups implied} groups count, as they do in a run
+     */
+    public Listing listing(@Nullable String limitPattern, boolean implied) {
+        Set<String> selected = limitPattern == null ? tree.hosts().keySet() : select(limitPattern);
+        Map<String, Map<String, Variable>> variables = new LinkedHashMap<>();
+        for (Host host : hosts) {
+            GroupTree.Member member = tree.hosts().get(host.name());
+            if (member != null && selected.contains(host.name())) {
+                Set<String> groups = implied ? host.groups() : tree.groupsOf(member);
+                variables.put(host.name(), precedence.variables(host.name(), member, groups));
+            }
+        }
+        return new Listing(tree, variables, new Masking(vault));
+    }
+
+    /** Whether any source is INI, so that a fix is worded for that format. */
+    public boolean hasIni() {
+        return !tree.iniFiles().isEmpty();
+    }
+
+    /** The INI section that first names this host, if it is in one. */
+    public Optional<String> sectionOf(Host host) {
+        return Optional.ofNullable(tree.hosts().get(host.name()))
+                .filter(member -> tree.iniFiles().contains(member.origin().file()))
+                .flatMap(member -> member.parents().keySet().stream().findFirst());
     }
 
     /** In the order in which the sources first name them. */

@@ -5,21 +5,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Origin;
 
 /** Finds the files of an inventory as Ansible does, and tells their formats apart. */
 final class SourceFiles {
     private static final List<String> VARIABLE_ENDINGS = List.of("", ".yml", ".yaml", ".json");
+    /** What Ansible passes over, and what Kubespray keeps beside its inventory. */
     private static final Pattern NO_SOURCE =
-            Pattern.compile("group_vars|host_vars|vars_plugins|.*\\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry)");
-    private static final Pattern INI_LINE =
-            Pattern.compile("\\[[\\w.:-]+\\]\\s*([#;].*)?|[^\\s{]*[^\\s:]\\s+\\w+=.*|;.*");
+            Pattern.compile("group_vars|host_vars|vars_plugins|artifacts|credentials|patches"
+                    + "|.*\\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry|creds|gpg)");
+
     private static final int MAX_FOLDER_DEPTH = 20;
 
     private SourceFiles() {}
@@ -32,15 +33,15 @@ final class SourceFiles {
                 0);
     }
 
-    /** The files for one host or group: only the first that exists of NAME, NAME.yml, NAME.yaml and NAME.json. */
-    static List<Path> variables(Map<String, Path> folder, String name) {
-        for (String ending : VARIABLE_ENDINGS) {
-            Path path = folder.get(name + ending);
-            if (path != null) {
-                return walk(path, file -> VARIABLE_ENDINGS.contains(ending(file)), 0);
-            }
-        }
-        return List.of();
+    /** The file or folder of one host or group: only the first of NAME, NAME.yml, NAME.yaml and NAME.json. */
+    static Optional<Path> variables(Map<String, Path> folder, String name) {
+        return VARIABLE_ENDINGS.stream()
+                .flatMap(ending -> Stream.ofNullable(folder.get(name + ending)))
+                .findFirst();
+    }
+
+    static List<Path> variableFiles(Path path) {
+        return walk(path, file -> VARIABLE_ENDINGS.contains(ending(file)), 0);
     }
 
     /** A folder's entries by name, without hidden files and editors' backups; none if it is no folder. */
@@ -59,19 +60,13 @@ final class SourceFiles {
 
     static void readInventory(Path file, GroupTree tree, Problems problems, Vault vault) {
         String text = vault.read(file);
-        String firstLine = text.lines()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                .findFirst()
-                .orElse("");
-        if (ending(file).equals(".ini") || INI_LINE.matcher(firstLine).matches()) {
-            throw new Failure(
-                    Finding.error("inventory-format", "the inventory is in INI format, which is not supported")
-                            .seen("only YAML and JSON inventories are read")
-                            .from(new Origin(file.toString(), TextFile.lineAt(text, text.indexOf(firstLine)), ""))
-                            .fix("convert it: ansible-inventory -i " + file + " --list --yaml --export > hosts.yaml"));
+        switch (SourceFormat.of(file, text)) {
+            case INI -> new IniInventory(file.toString(), tree, problems).read(text);
+            case YAML -> new YamlInventory(tree, problems).read(YamlFile.parse(file.toString(), text));
+            case EMPTY -> {
+                // A placeholder beside other sources is harmless, and Inventory refuses one that stands alone.
+            }
         }
-        new YamlInventory(tree, problems).read(YamlFile.parse(file.toString(), text));
     }
 
     static Map<String, Variable> readVariables(Path file, Vault vault) {

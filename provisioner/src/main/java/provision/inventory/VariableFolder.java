@@ -11,7 +11,7 @@ import java.util.Map;
 /** The {@code group_vars} or the {@code host_vars} beside every source. A later source wins. */
 final class VariableFolder {
     private final List<Map<String, Path>> listings = new ArrayList<>();
-    private final Map<String, Map<String, Variable>> loaded = new HashMap<>();
+    private final Map<Path, Map<String, Variable>> loaded = new HashMap<>();
     private final Problems problems;
     private final Vault vault;
 
@@ -24,16 +24,22 @@ final class VariableFolder {
         }
     }
 
-    Map<String, Variable> of(String owner) {
-        return loaded.computeIfAbsent(owner, this::load);
-    }
-
-    private Map<String, Variable> load(String owner) {
+    /** The owners come weakest first, but any of them beside a later source beats all beside an earlier one. */
+    Map<String, Variable> of(List<String> owners) {
         Map<String, Variable> variables = new LinkedHashMap<>();
         for (Map<String, Path> listing : listings) {
-            problems.attempt(() -> SourceFiles.variables(listing, owner)
-                    .forEach(file -> problems.attempt(() -> variables.putAll(SourceFiles.readVariables(file, vault)))));
+            for (String owner : owners) {
+                SourceFiles.variables(listing, owner)
+                        .ifPresent(path -> variables.putAll(loaded.computeIfAbsent(path, this::load)));
+            }
         }
+        return variables;
+    }
+
+    private Map<String, Variable> load(Path path) {
+        Map<String, Variable> variables = new LinkedHashMap<>();
+        problems.attempt(() -> SourceFiles.variableFiles(path)
+                .forEach(file -> problems.attempt(() -> variables.putAll(SourceFiles.readVariables(file, vault)))));
         return variables;
     }
 }

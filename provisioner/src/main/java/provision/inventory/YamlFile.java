@@ -66,8 +66,9 @@ public final class YamlFile {
         options.setCodePointLimit(TextFile.MAX_BYTES);
         // Nothing is constructed from tags, and YamlTree refuses those it does not know.
         options.setTagInspector(tag -> true);
-        Composer composer = new Composer(
-                new ParserImpl(new StreamReader(new StringReader(source)), options), new Resolver(), options);
+        Resolver resolver = JSON_START.matcher(source).lookingAt() ? new Resolver() : new AnsibleResolver();
+        Composer composer =
+                new Composer(new ParserImpl(new StreamReader(new StringReader(source)), options), resolver, options);
         Node root = composer.checkNode() ? composer.getNode() : null;
         if (root != null && composer.checkNode()) {
             int line = composer.getNode().getStartMark().getLine() + 1;

@@ -30,6 +30,11 @@ final class YamlInventory {
                     .seen("plugin: " + plugin.text())
                     .from(plugin.origin())
                     .fix("save its hosts with: ansible-inventory -i FILE --list --yaml > hosts.yaml"));
+        } else if (groups.get("_meta") instanceof Value.Mapping meta && meta.get("hostvars") != null) {
+            problems.add(Finding.error("inventory-format", "the file is a listing, not an inventory")
+                    .seen("it has _meta.hostvars, as the output of --list and of inventory scripts does")
+                    .from(groups.originOf("_meta"))
+                    .fix("save it again with: ansible-inventory -i SOURCE --list --yaml > hosts.yaml"));
         } else {
             groups.entries().forEach((name, body) -> group(name, groups.originOf(name), body));
         }
@@ -87,19 +92,7 @@ final class YamlInventory {
 
     private void hosts(String group, String entry, Origin origin, Value body) {
         HostRange range = HostRange.parse(entry, origin);
-        Map<String, Variable> variables = variables(body, origin, "the host " + entry);
-        String port = range.port();
-        for (String name : range.names()) {
-            GroupTree.Member host = tree.host(group, name, origin);
-            if (port != null) {
-                Origin place = new Origin(origin.file(), origin.line(), "ansible_port");
-                host.variables()
-                        .putIfAbsent(
-                                "ansible_port",
-                                new Variable(new Value.Scalar(port, Value.Type.INTEGER, origin), place));
-            }
-            host.variables().putAll(variables);
-        }
+        tree.hosts(group, range, variables(body, origin, "the host " + entry), origin);
     }
 
     private Map<String, Variable> variables(Value value, Origin origin, String what) {
@@ -131,7 +124,7 @@ final class YamlInventory {
     }
 
     /** A key that lacks its separator runs on into the value, which may be a password. */
-    private static String shown(String key) {
+    static String shown(String key) {
         return key.replaceFirst("(?s)[\\s:=].*", "...");
     }
 }

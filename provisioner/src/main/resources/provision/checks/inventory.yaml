@@ -12,7 +12,7 @@ checks:
     tested: recorded
   - id: file-too-large
     summary: A file is past a limit of size, nesting or hosts
-    cause: The limits are 16 MiB, 100 levels, 2,000,000 values after aliases are expanded, and 50,000 hosts. Passing one usually means the wrong file or a mistyped range.
+    cause: The limits are 16 MiB, 100 levels, 2,000,000 values after aliases are expanded, 50,000 hosts, and 5,000,000 variables over all hosts. Passing one usually means the wrong file or a mistyped range.
     fix: Check the file's name and the bounds of its host ranges.
     tested: recorded
   - id: yaml-syntax
@@ -25,10 +25,15 @@ checks:
     cause: Most YAML readers keep the last one, so the hosts or settings below the first would be lost.
     fix: Keep one, or join their contents under one key.
     tested: recorded
+  - id: ini-syntax
+    summary: A line of an INI inventory is malformed or ambiguous
+    cause: Usually spaces around = on a host's line, an unclosed quote, a variable outside a vars section, or one that is given two values. The line is not quoted, since it may hold a password.
+    fix: Change the line shown as the finding says.
+    tested: recorded
   - id: inventory-format
-    summary: The file is not a YAML or JSON inventory
-    cause: It is empty, an INI inventory, an inventory plugin's settings, a playbook or another tool's file.
-    fix: Convert an Ansible source with ansible-inventory -i FILE --list --yaml --export, or start from an example in inventories/.
+    summary: The file is not an INI, YAML or JSON inventory
+    cause: It is empty, a script, TOML, an inventory plugin's settings, a playbook or another tool's file.
+    fix: Convert an Ansible source with ansible-inventory -i FILE --list --yaml, or start from an example in inventories/.
     tested: recorded
   - id: inventory-structure
     summary: Groups, hosts or variables are not laid out as Ansible expects

@@ -141,13 +141,20 @@ class InventoryTest {
     @Test
     void refusesOtherFormatsByName() {
         Map.of(
-                        "# lab\n[masters]\nnode1\n", "INI",
-                        "node1 ansible_host=198.51.100.1\n", "INI",
-                        "apiVersion: k0sctl.k0sproject.io/v1beta1\nkind: Cluster\n", "not an Ansible inventory",
-                        "- hosts: all\n", "not an Ansible inventory",
-                        "", "not an Ansible inventory",
-                        "plugin: aws_ec2\n", "plugins",
-                        "all: {hosts: {'n[1:999][1:999]': }}", "more than 50000 hosts")
+                        "#!/usr/bin/env python3\nimport json\n",
+                        "never run",
+                        "{\"_meta\": {\"hostvars\": {}}}",
+                        "a listing",
+                        "apiVersion: k0sctl.k0sproject.io/v1beta1\nkind: Cluster\n",
+                        "not an Ansible inventory",
+                        "- hosts: all\n",
+                        "not an Ansible inventory",
+                        "",
+                        "not an Ansible inventory",
+                        "plugin: aws_ec2\n",
+                        "plugins",
+                        "all: {hosts: {'n[1:999][1:999]': }}",
+                        "more than 50000 hosts")
                 .forEach((text, message) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(message));
     }
 
