@@ -148,6 +148,8 @@ final class Cli {
                 FetchCommand.class,
                 BundleCommand.class,
                 BuildCommand.class,
+                InitCommand.class,
+                ImportCommand.class,
                 ChecksCommand.class,
                 ExplainCommand.class
             })

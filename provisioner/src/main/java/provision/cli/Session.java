@@ -106,6 +106,11 @@ final class Session {
         reports.forEach(report -> report.note(text));
     }
 
+    /** A remark that must stay out of a file into which stdout is sent. */
+    synchronized void aside(String text) {
+        surroundings.err().accept(text);
+    }
+
     synchronized void stages(List<StageListing> stages) {
         reports.forEach(report -> report.stages(stages));
     }

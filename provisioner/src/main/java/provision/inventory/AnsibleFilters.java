@@ -24,6 +24,8 @@ import provision.ssh.ShellWords;
 
 /** The filters and tests that Ansible adds to Jinja, and those in which Jinjava differs from it. */
 final class AnsibleFilters {
+    private static final Pattern REPLACEMENT_PART = Pattern.compile("\\$|\\\\(g<\\w+>|.)");
+
     private AnsibleFilters() {}
 
     private interface Body {
@@ -46,7 +48,9 @@ final class AnsibleFilters {
 
         @Override
         public boolean evaluate(@Nullable Object input, JinjavaInterpreter interpreter, Object... arguments) {
-            return truthy(filter(input, interpreter, arguments, Map.of()));
+            // Jinjava hands over several arguments as one tuple.
+            Object[] given = arguments.length == 1 && arguments[0] instanceof List<?> all ? all.toArray() : arguments;
+            return truthy(filter(input, interpreter, given, Map.of()));
         }
     }
 
@@ -189,12 +193,25 @@ final class AnsibleFilters {
     }
 
     private static Object regexReplace(Call call) {
-        String replacement = call.text(1, "replacement")
-                .replace("$", "\\$")
-                .replaceAll("\\\\(?:g<(\\d+)>|(\\d))", "\\$$1$2")
-                .replaceAll("\\\\g<(\\w+)>", "\\${$1}")
-                .replace("\\n", "\n");
+        String replacement = REPLACEMENT_PART
+                .matcher(call.text(1, "replacement"))
+                .replaceAll(part -> Matcher.quoteReplacement(inJava(part.group())));
         return regex(call).replaceAll(replacement);
+    }
+
+    /** One special part of a replacement, from Python's spelling. */
+    private static String inJava(String part) {
+        String group = part.replaceAll("^\\\\(g<)?|>$", "");
+        if (group.matches("\\d+")) {
+            return "$" + group;
+        }
+        return switch (part) {
+            case "$" -> "\\$";
+            case "\\n" -> "\n";
+            case "\\t" -> "\t";
+            case "\\\\" -> part;
+            default -> part.startsWith("\\g<") ? "${" + group + "}" : Matcher.quoteReplacement(part);
+        };
     }
 
     private static @Nullable Object regexSearch(Call call) {

@@ -18,6 +18,7 @@ import provision.diagnostic.Origin;
 /** Evaluates the variables of an inventory's hosts on demand, each once, and follows what is secret. */
 final class Evaluator {
     private static final Pattern PASSWORD = Pattern.compile("ansible_\\w*pass(word)?");
+    private static final Pattern FLAG_VALUE = Pattern.compile("--[\\w.-]+=['\"]?(?!true\\b|false\\b)([^\\s'\"]+)");
     private static final int MAX_DEPTH = 50;
 
     private final Vault vault;
@@ -123,6 +124,11 @@ final class Evaluator {
             map.entries().values().forEach(this::hide);
         } else if (value instanceof Value.Scalar scalar && !scalar.isNull() && scalar.type() != Value.Type.BOOLEAN) {
             vault.redaction().add(scalar.text());
+            // A line of flags is taken apart before it is used.
+            FLAG_VALUE
+                    .matcher(scalar.text())
+                    .results()
+                    .forEach(flag -> vault.redaction().add(flag.group(1)));
         }
     }
 
@@ -168,6 +174,13 @@ final class Evaluator {
         @Override
         public Set<String> defined() {
             return magic.variables(host).keySet();
+        }
+
+        @Override
+        public void printed(String text) {
+            if (secret) {
+                vault.redaction().add(text);
+            }
         }
 
         @Override

@@ -20,13 +20,9 @@ import provision.diagnostic.Failure;
 
 /** One template's pass through Jinjava, which by itself takes every mistake for an empty string. */
 final class JinjaRun {
-    private static final String SELF = "provision_run";
+    static final String SELF = "provision_run";
     private static final int MAX_OUTPUT = 16 << 20;
     private static final Jinjava JINJAVA = engine();
-    private static final Pattern CODE =
-            Pattern.compile("(?s)(\\{%-?\\s*raw\\s*-?%}.*?\\{%-?\\s*endraw\\s*-?%}|\\{#.*?#})"
-                    + "|\\{\\{.*?}}|\\{%.*?%}|(\\{\\{|\\{%)");
-    private static final Pattern OTHER_FILE = Pattern.compile("\\{%[-+]?\\s*(include|import|from|extends)\\b");
     private static final Pattern LIST_OR_MAP = Pattern.compile("(?s)\\s*(\\[\\s*['\"{\\]].*|\\{\\s*['\"}].*)");
 
     private final Template template;
@@ -55,7 +51,7 @@ final class JinjaRun {
 
     @Nullable
     Object result() {
-        String output = render(prepared());
+        String output = render(JinjaSource.of(template, variable));
         for (Map.Entry<Undefined, Integer> entry : missing.entrySet()) {
             if (!entry.getKey().excused()) {
                 throw template.failure(entry.getKey(), entry.getValue());
@@ -108,6 +104,9 @@ final class JinjaRun {
         context.setExpressionStrategy((token, inner) -> {
             Object value = inner.resolveELExpression(token.getExpr(), token.getLineNumber());
             printed.add(value);
+            if (variable && value instanceof String text) {
+                template.names().printed(text);
+            }
             return new RenderedOutputNode(Objects.toString(guarded(() -> PlainData.text(value)), ""));
         });
         try (var current = JinjavaInterpreter.closeablePushCurrent(interpreter).get()) {
@@ -121,24 +120,6 @@ final class JinjaRun {
         return name.equals("None") || name.equals("none")
                 ? null
                 : template.names().get(name);
-    }
-
-    private String prepared() {
-        return CODE.matcher(template.source()).replaceAll(match -> {
-            String code = match.group();
-            if (match.group(2) != null || OTHER_FILE.matcher(code).lookingAt()) {
-                throw template.failure(
-                        match.group(2) != null ? code + " is never closed" : "other templates cannot be included",
-                        TextFile.lineAt(template.source(), match.start()));
-            }
-            if (match.group(1) == null) {
-                code = code.replaceAll("(\\|\\s*|\\bis\\s+(?:not\\s+)?)ansible\\.(?:builtin|utils|netcommon)\\.", "$1")
-                        .replaceAll("(?<![\\w.])lookup\\s*\\(", SELF + ".lookup(");
-                // In a variable, Ansible takes a backslash literally: YAML has had its turn at escapes already.
-                code = variable && code.startsWith("{{") ? code.replace("\\", "\\\\") : code;
-            }
-            return Matcher.quoteReplacement(code);
-        });
     }
 
     private void requireKnown(String resolved) {

@@ -28,6 +28,9 @@ record Template(String source, Origin origin, Names names) {
 
         /** Whether a secret has been read so far. */
         boolean secret();
+
+        /** Takes note of a part of the result, which may turn up later without the rest. */
+        void printed(String text);
     }
 
     /** A mistake in a template. The message is ours, and holds no value. */

@@ -6,7 +6,7 @@ import provision.checks.Catalogue;
 import provision.diagnostic.Finding;
 import provision.engine.JsonLine;
 
-/** The answers of {@code checks} and {@code explain}, as text or JSON Lines. */
+/** The answers of {@code checks}, {@code explain}, {@code init} and {@code import}, as text or JSON Lines. */
 public final class Reference {
     private final Consumer<String> out;
     private final boolean json;
@@ -41,6 +41,17 @@ public final class Reference {
                                 .text()
                         : entry.id() + ": " + entry.summary() + "\n  cause:  " + entry.cause() + "\n  fix:    "
                                 + entry.fix() + "\n  tested: " + entry.howTested());
+    }
+
+    /** The text of a new inventory, and what it leaves out. */
+    public void inventory(String yaml, List<String> omissions) {
+        out.accept(
+                json
+                        ? new JsonLine("new-inventory")
+                                .with("yaml", yaml)
+                                .with("omitted", String.join("\n", omissions))
+                                .text()
+                        : yaml.stripTrailing());
     }
 
     /** In the order given, which is their rank. */

@@ -75,6 +75,11 @@ checks:
     cause: The name is mistyped, or it is a fact or a role's default, which only Ansible has.
     fix: Set the variable in the inventory, or add a default filter.
     tested: recorded
+  - id: import-unreadable
+    summary: The file cannot be converted into an inventory
+    cause: It is no config-default.sh of kube-up.sh, or its hosts are malformed or known only by running it.
+    fix: Write the hosts out in a copy of the file, or start from "provision init".
+    tested: recorded
   - id: template-cycle
     summary: A variable that we use is defined by itself
     cause: Its template leads back to it, directly or through other variables.

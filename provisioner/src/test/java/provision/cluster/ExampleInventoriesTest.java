@@ -26,6 +26,12 @@ class ExampleInventoriesTest {
             });
         }
 
-        assertThat(sizes).containsEntry("one-host.yaml", 1).containsEntry("three-hosts.yaml", 3);
+        assertThat(sizes)
+                .containsEntry("one-host.yaml", 1)
+                .containsEntry("three-hosts.yaml", 3)
+                .containsEntry("highly-available.yaml", 6)
+                .containsEntry("bastion.yaml", 2)
+                .containsEntry("vagrant.yaml", 2)
+                .containsEntry("offline.yaml", 2);
     }
 }
