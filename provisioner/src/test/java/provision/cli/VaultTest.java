@@ -100,6 +100,16 @@ class VaultTest {
     }
 
     @Test
+    void aListingNamesEncryptedVariablesWithoutTheirValues() throws IOException {
+        use("vars.yml");
+        use("inline.yml");
+
+        Invocation run = Invocation.of("inventory", "--list", "-i", hosts, "--vault-password-file", password);
+
+        assertThat(run.all()).contains("vault_range", "inline").doesNotContain("hidden-range", "Secret");
+    }
+
+    @Test
     void aDiffHidesTheSecretHoweverItIsQuotedAndTheOneBefore() {
         Redaction secrets = new Redaction();
         secrets.add("it's$a%secret");
