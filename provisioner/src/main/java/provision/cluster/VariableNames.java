@@ -17,7 +17,8 @@ import provision.inventory.Variable;
 final class VariableNames {
     static final List<String> CURRENT = words("""
             ansible_host ansible_port ansible_user ansible_password ansible_ssh_private_key_file ansible_become
-            ansible_become_password ansible_ssh_common_args ansible_ssh_extra_args
+            ansible_become_password ansible_ssh_common_args ansible_ssh_extra_args ansible_ssh_args
+            ansible_host_key_checking
             ip access_ip flannel_interface kube_version etcd_version flannel_version containerd_version
             runc_version cni_version flannel_cni_version pod_infra_version coredns_version busybox_version
             download_checksums
@@ -37,6 +38,7 @@ final class VariableNames {
             "ansible_port", words("ansible_ssh_port ansible_port"),
             "ansible_user", words("ansible_ssh_user ansible_user"),
             "ansible_password", words("ansible_ssh_password ansible_ssh_pass ansible_password"),
+            "ansible_host_key_checking", words("ansible_ssh_host_key_checking ansible_host_key_checking"),
             "ansible_ssh_private_key_file", words("ansible_ssh_private_key_file ansible_private_key_file"),
             "ansible_become_password",
                     words("ansible_sudo_pass ansible_sudo_password ansible_become_pass ansible_become_password"));
@@ -46,7 +48,7 @@ final class VariableNames {
 
     /** Real variables of Ansible and Kubespray that happen to be close to ours. */
     private static final List<String> FOREIGN = words("""
-            ansible_ssh_args ansible_scp_extra_args ansible_sftp_extra_args ansible_become_flags ansible_su_pass
+            ansible_scp_extra_args ansible_sftp_extra_args ansible_become_flags ansible_su_pass
             ansible_sudo_user ansible_sudo_flags ansible_su_user ansible_become_user ansible_ssh_pipelining
             access_ip6 ftp_proxy kube_pods_subnets
             """);

@@ -83,10 +83,10 @@ public final class Kubeconfigs {
                         "client-key-data", encode(credential.key().reveal()))));
     }
 
-    /** The way that SSH took, unless that is a forwarded port or goes through a bastion. */
+    /** The way that SSH took, unless that is a forwarded port, goes through a bastion, or may be an ssh_config alias. */
     private static String fromController(Site site, Node node) {
         return Identities.sshName(node)
-                .filter(name -> node.ssh().jumps().isEmpty() && !name.startsWith("127.") && !name.equals("localhost"))
+                .filter(name -> node.ssh().jumps().isEmpty() && !name.startsWith("127.") && name.contains("."))
                 .orElse(site.address(node));
     }
 

@@ -10,18 +10,20 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import net.schmizz.keepalive.KeepAliveRunner;
 import net.schmizz.sshj.Config;
 import net.schmizz.sshj.SSHClient;
-import net.schmizz.sshj.connection.channel.Channel;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
 
 /** One round of connections: takes each host from its inventory entry to a root shell, hop by hop. */
 final class Dialer {
@@ -32,17 +34,26 @@ final class Dialer {
 
     private final SshOptions options;
     private final Config config;
+    private final SshConfig sshConfig;
+    private final Questions questions;
+    private final Map<List<Object>, Link> shared;
     private final Keyring keyring;
     private final HostKeyStore store;
     private final ScheduledExecutorService timer;
     private final Map<List<Object>, Gate> gates = new ConcurrentHashMap<>();
+    /** ProxyCommands often meet at one server, whose MaxStartups no gate of ours sees. */
+    private final Semaphore commands = new Semaphore(6);
+
     private final Map<String, NewKey> newKeys = new ConcurrentHashMap<>();
 
-    Dialer(SshOptions options, Config config, Keyring keyring, HostKeyStore store, ScheduledExecutorService timer) {
+    Dialer(SshOptions options, Config config, Memory memory, ScheduledExecutorService timer) {
         this.options = options;
         this.config = config;
-        this.keyring = keyring;
-        this.store = store;
+        this.sshConfig = memory.sshConfig();
+        this.questions = memory.questions();
+        this.shared = memory.shared();
+        this.keyring = memory.keyring();
+        this.store = memory.store();
         this.timer = timer;
     }
 
@@ -52,7 +63,7 @@ final class Dialer {
     }
 
     Shell open(SshTarget target, Consumer<Finding> remarks) throws InterruptedException {
-        List<Hop> route = new Router(options, target, remarks).route();
+        List<Hop> route = new Router(options, sshConfig, target, remarks).route();
         Link link = null;
         boolean opened = false;
         try {
@@ -67,7 +78,7 @@ final class Dialer {
             opened = true;
             return shell;
         } finally {
-            if (!opened && link != null) {
+            if (!opened && link != null && !link.shared()) {
                 link.wire().close();
             }
         }
@@ -90,8 +101,15 @@ final class Dialer {
         boolean jump = index < route.size() - 1;
         try {
             List<Object> server = List.of(
-                    way, hop.endpoint(), hop.knownAs(), hop.credentials(), hop.trust(), jump ? "" : hop.origins());
-            return gates.computeIfAbsent(server, key -> new Gate()).pass(() -> persist(hop, previous, remarks));
+                    way,
+                    Optional.ofNullable(hop.command()),
+                    hop.endpoint(),
+                    hop.knownAs(),
+                    hop.credentials(),
+                    hop.trust(),
+                    jump ? "" : hop.origins());
+            return gates.computeIfAbsent(server, key -> new Gate())
+                    .pass(() -> jump ? jumpHost(way, hop, previous, remarks) : persist(hop, false, previous, remarks));
         } catch (Failure failure) {
             Finding cause = failure.findings().get(0);
             String via = way.isEmpty() ? "" : "\nreached through " + String.join(", then ", way);
@@ -104,12 +122,40 @@ final class Dialer {
         }
     }
 
+    /** A login that took a one-time code serves every host behind it, so that the operator types one code. */
+    private Link jumpHost(List<String> way, Hop hop, @Nullable Link previous, Consumer<Finding> remarks) {
+        List<Object> login = List.of(
+                way,
+                Optional.ofNullable(hop.command()),
+                hop.endpoint(),
+                hop.credentials().user(),
+                hop.trust());
+        Link kept = shared.get(login);
+        if (kept != null) {
+            if (previous != null && !previous.shared()) {
+                previous.wire().close();
+            }
+            return kept;
+        }
+        Link link = persist(hop, true, previous, remarks);
+        if (!link.shared()) {
+            return link;
+        }
+        if (shared.putIfAbsent(login, link) != null) {
+            return new Link(link.wire(), link.client(), false);
+        }
+        link.wire().watch(hop.patience().silence());
+        return link;
+    }
+
     /** A server that is over its MaxStartups drops connections at random, so those get a few more tries. */
-    private Link persist(Hop hop, @Nullable Link previous, Consumer<Finding> remarks) {
+    private Link persist(Hop hop, boolean jump, @Nullable Link previous, Consumer<Finding> remarks) {
         List<Identity> identities = keyring.identities(hop);
         for (int attempt = 1; ; attempt++) {
+            int permits = hop.command() == null ? 0 : 1;
+            commands.acquireUninterruptibly(permits);
             try {
-                return connect(hop, identities, previous, remarks);
+                return connect(hop, jump, identities, previous, remarks);
             } catch (Failure failure) {
                 if (attempt == TRIES || !failure.findings().get(0).id().equals("ssh-closed")) {
                     throw failure;
@@ -120,33 +166,26 @@ final class Dialer {
                     Thread.currentThread().interrupt();
                     throw failure;
                 }
+            } finally {
+                commands.release(permits);
             }
         }
     }
 
-    private Link connect(Hop hop, List<Identity> identities, @Nullable Link previous, Consumer<Finding> remarks) {
+    private Link connect(
+            Hop hop, boolean jump, List<Identity> identities, @Nullable Link previous, Consumer<Finding> remarks) {
         HostKeyCheck check = new HostKeyCheck(hop, store, remarks);
-        Wire wire;
-        Channel tunnel = null;
-        try {
-            if (previous == null) {
-                wire = new Wire(socket(hop), timer);
-            } else {
-                wire = previous.wire();
-                previous.client().getConnection().setTimeoutMs(hop.patience().connect() * 1000);
-                tunnel = previous.client().newDirectConnection(hop.address(), hop.port());
-            }
-        } catch (IOException e) {
-            throw new Failure(Unreachable.connecting(hop, e));
-        }
+        Carrier carrier = carrier(hop, previous);
+        Wire wire = previous == null || previous.shared() ? new Wire(carrier, timer) : previous.wire();
         SSHClient client = client(hop, check);
         Greeting greeting = new Greeting();
         boolean exchanged = false;
         try {
-            wire.handshake(client, tunnel, greeting, hop.patience().connect());
+            wire.handshake(client, carrier, greeting, hop.patience().connect());
             exchanged = true;
-            new Login(client, hop, identities, options.prompter()).perform();
-            return new Link(wire, client);
+            Login login = new Login(client, hop, jump, identities, questions);
+            login.perform();
+            return new Link(wire, client, jump && login.neededOperator());
         } catch (IOException e) {
             check.unknown()
                     .filter(key -> hop.trust().newKeys() == Hop.NewKeys.ASK)
@@ -154,11 +193,28 @@ final class Dialer {
                             key -> newKeys.put(hop.knownAs() + " " + hop.trust().addTo(), new NewKey(hop, key)));
             Finding otherwise =
                     exchanged ? wire.lost(e).from(hop.origin("ansible_host")) : Unreachable.greeting(hop, greeting, e);
+            if (carrier instanceof ProxyProcess process && !greeting.identified()) {
+                otherwise = process.failure(hop, greeting).orElse(otherwise);
+            }
             throw new Failure(check.refusal().orElse(otherwise));
         } finally {
-            if (previous == null && !client.isAuthenticated()) {
+            if ((previous == null || previous.shared()) && !client.isAuthenticated()) {
                 wire.close();
             }
+        }
+    }
+
+    private Carrier carrier(Hop hop, @Nullable Link previous) {
+        Secret command = hop.command();
+        try {
+            if (previous != null) {
+                previous.client().getConnection().setTimeoutMs(hop.patience().connect() * 1000);
+                return new Tunnel(previous.client().newDirectConnection(hop.address(), hop.port()), previous.wire());
+            }
+            return command == null ? new Carrier.Direct(socket(hop)) : new ProxyProcess(command, options.environment());
+        } catch (IOException e) {
+            throw new Failure(
+                    command == null ? Unreachable.connecting(hop, e) : ProxyProcess.failed(hop, e.toString()));
         }
     }
 
@@ -200,5 +256,14 @@ final class Dialer {
     /** A host key that nobody has confirmed yet. */
     record NewKey(Hop hop, SshKey key) {}
 
-    private record Link(Wire wire, SSHClient client) {}
+    /** A login. One that is shared belongs to the run, and not to the host that made it. */
+    record Link(Wire wire, SSHClient client, boolean shared) {}
+
+    /** What outlasts a round. */
+    record Memory(
+            SshConfig sshConfig,
+            Keyring keyring,
+            HostKeyStore store,
+            Questions questions,
+            Map<List<Object>, Link> shared) {}
 }

@@ -14,6 +14,7 @@ import provision.diagnostic.Secret;
  * @param name what known_hosts calls it, without a port
  * @param knownAs the name as known_hosts writes it, with any port
  * @param family "inet", "inet6" or "any"
+ * @param command the ProxyCommand that leads to it, with its tokens expanded; only a first hop has one
  * @param origins by Ansible variable; "" serves for the rest
  */
 record Hop(
@@ -22,6 +23,7 @@ record Hop(
         String name,
         String knownAs,
         String family,
+        @Nullable Secret command,
         Credentials credentials,
         Trust trust,
         Patience patience,
@@ -38,16 +40,22 @@ record Hop(
     /**
      * What to log in with.
      *
+     * @param configKeys from ssh_config, where a file that is missing is no fault
+     * @param defaultKeys whether to try ~/.ssh/id_*
      * @param methods those that the options leave on
+     * @param batch whether BatchMode forbids asking for a password or a code
      */
     record Credentials(
             String user,
             @Nullable Secret password,
             List<Path> keyFiles,
+            List<Path> configKeys,
+            boolean defaultKeys,
             @Nullable Path certificate,
             boolean identitiesOnly,
             @Nullable String agentSocket,
-            Set<String> methods) {}
+            Set<String> methods,
+            boolean batch) {}
 
     /** Where host keys are looked up and saved, and what happens to a new one. */
     record Trust(List<Path> files, Path addTo, NewKeys newKeys, boolean hash) {}

@@ -31,7 +31,7 @@ final class Keyring implements AutoCloseable {
         this.options = options;
     }
 
-    /** The keys to offer, in order: the named ones, the agent's, and the default files if none is named. */
+    /** The keys to offer, in order: the named ones, ssh_config's, the agent's, and the default files if none is named. */
     List<Identity> identities(Hop hop) {
         Hop.Credentials credentials = hop.credentials();
         String socket = credentials.agentSocket();
@@ -45,24 +45,32 @@ final class Keyring implements AutoCloseable {
         } catch (Failure failure) {
             throw new Failure(failure.findings().get(0).from(hop.origin("ansible_ssh_private_key_file")));
         }
+        credentials.configKeys().forEach(path -> identities.addAll(ifUsable(path, credentials, agent)));
         if (!credentials.identitiesOnly()) {
             identities.addAll(agent);
         }
-        for (String name : credentials.keyFiles().isEmpty() ? DEFAULT_FILES : List.<String>of()) {
-            Path path = options.home().resolve(".ssh").resolve(name);
-            try {
-                if (Files.exists(path)) {
-                    identities.addAll(fromFile(path, credentials.certificate(), agent, false));
-                }
-            } catch (Failure failure) {
-                options.trace().accept("skipping " + path + ": " + failure.getMessage());
-            }
+        for (String name : credentials.defaultKeys() ? DEFAULT_FILES : List.<String>of()) {
+            identities.addAll(ifUsable(options.home().resolve(".ssh").resolve(name), credentials, agent));
         }
         Set<Object> seen = new HashSet<>();
         return identities.stream()
                 .filter(identity ->
                         seen.add(identity.key().<Object>map(SshKey::of).orElse(identity)))
                 .toList();
+    }
+
+    /** Where the private file is missing or of no use here, its public half may still pick a key from the agent. */
+    private List<Identity> ifUsable(Path path, Hop.Credentials credentials, List<Identity.InAgent> agent) {
+        for (Path file : List.of(path, Path.of(path + ".pub"))) {
+            try {
+                if (Files.exists(file)) {
+                    return fromFile(file, credentials.certificate(), agent, false);
+                }
+            } catch (Failure failure) {
+                options.trace().accept("skipping " + file + ": " + failure.getMessage());
+            }
+        }
+        return List.of();
     }
 
     private List<Identity> fromFile(

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.Service;
@@ -25,25 +26,36 @@ import provision.diagnostic.Secret;
 final class Login {
     private static final String KEY_FILE = "ansible_ssh_private_key_file";
     private static final int ANSWER_MILLIS = 60_000;
+    private static final int TYPING_MILLIS = 600_000;
 
     private final SSHClient client;
     private final Hop hop;
-    private final Prompter prompter;
+    private final boolean jump;
+    private final Questions operator;
     private final List<Identity> held;
     private final Deque<Identity> untried;
     private final List<String> tried = new ArrayList<>();
     private final List<String> questions = new ArrayList<>();
+    private final List<String> typed = new ArrayList<>();
     private List<String> offered = List.of();
     private @Nullable Finding lockedKey;
+    private boolean conversed;
+    private boolean answerRejected;
     private boolean passwordTried;
     private boolean passwordRejected;
 
-    Login(SSHClient client, Hop hop, List<Identity> identities, Prompter prompter) {
+    Login(SSHClient client, Hop hop, boolean jump, List<Identity> identities, Questions operator) {
         this.client = client;
         this.hop = hop;
-        this.prompter = prompter;
+        this.jump = jump;
+        this.operator = operator;
         this.held = identities;
         this.untried = new ArrayDeque<>(identities);
+    }
+
+    /** Whether the operator typed an answer that a second login would need anew. */
+    boolean neededOperator() {
+        return !typed.isEmpty();
     }
 
     void perform() throws IOException {
@@ -52,10 +64,17 @@ final class Login {
             while (!done) {
                 Secret password = passwordTried ? null : hop.credentials().password();
                 Identity key = allows("publickey") ? untried.peek() : null;
-                if (password != null && allowsPassword() && (key == null || !key.named())) {
-                    done = offer(password);
+                if (password != null && (allows("password") || mayConverse()) && (key == null || !key.named())) {
+                    // Only keyboard-interactive can bring a second question, which a terminal can answer.
+                    done = (mayConverse() && (!allows("password") || canAsk())) ? converse() : offer(password);
                 } else if (key != null) {
                     done = offer(untried.remove());
+                } else if (lockedKey != null || passwordRejected || answerRejected) {
+                    throw new Failure(explain());
+                } else if (mayConverse() && (passwordTried || canAsk())) {
+                    done = converse();
+                } else if (allows("password") && !passwordTried && canAsk()) {
+                    done = offer(password().orElseThrow(() -> new Failure(explain())));
                 } else {
                     throw new Failure(explain());
                 }
@@ -91,7 +110,7 @@ final class Login {
 
     private boolean unlock(KeyFile file) {
         try {
-            file.unlock(prompter);
+            file.unlock(operator.prompter());
             return true;
         } catch (Failure failure) {
             lockedKey = failure.findings().get(0).from(hop.origin(KEY_FILE));
@@ -104,23 +123,49 @@ final class Login {
         passwordTried = true;
         passwordRejected = true;
         List<String> before = offered;
-        boolean done;
-        if (allows("password")) {
-            done = attempt(new AuthPassword(
-                    PasswordUtils.createOneOff(password.reveal().toCharArray())));
-        } else {
-            PasswordAnswer answer = new PasswordAnswer(password);
-            done = attempt(new AuthKeyboardInteractive(answer));
-            questions.addAll(answer.unanswered());
-        }
+        boolean done = attempt(
+                new AuthPassword(PasswordUtils.createOneOff(password.reveal().toCharArray())));
         passwordRejected = !done && offered.equals(before);
         return done;
     }
 
+    private boolean converse() throws UserAuthException, TransportException {
+        conversed = true;
+        List<String> before = offered;
+        boolean asking = canAsk();
+        Conversation conversation = new Conversation(
+                this::password,
+                (instruction, prompt) -> asking ? operator.challenge(hop, instruction, prompt) : Optional.empty());
+        boolean done = attempt(new AuthKeyboardInteractive(conversation), asking ? TYPING_MILLIS : ANSWER_MILLIS);
+        boolean rejected = !done && offered.equals(before);
+        questions.addAll(conversation.unanswered());
+        typed.addAll(conversation.typed());
+        passwordTried |= conversation.askedForPassword();
+        passwordRejected = rejected && conversation.gavePassword();
+        answerRejected = rejected && !conversation.typed().isEmpty();
+        return done;
+    }
+
+    private Optional<Secret> password() {
+        return Optional.ofNullable(hop.credentials().password())
+                .or(() -> canAsk() ? operator.password(hop, jump) : Optional.empty());
+    }
+
+    private boolean mayConverse() {
+        return allows("keyboard-interactive") && !conversed;
+    }
+
+    private boolean canAsk() {
+        return !hop.credentials().batch() && operator.prompter().interactive();
+    }
+
     private boolean attempt(AuthMethod method) throws UserAuthException, TransportException {
+        return attempt(method, ANSWER_MILLIS);
+    }
+
+    private boolean attempt(AuthMethod method, int millis) throws UserAuthException, TransportException {
         method.setLoggerFactory(client.getTransport().getConfig().getLoggerFactory());
-        boolean done =
-                client.getUserAuth().authenticate(user(), (Service) client.getConnection(), method, ANSWER_MILLIS);
+        boolean done = client.getUserAuth().authenticate(user(), (Service) client.getConnection(), method, millis);
         offered = List.copyOf(client.getUserAuth().getAllowedMethods());
         return done;
     }
@@ -150,7 +195,13 @@ final class Login {
             return Finding.error("ssh-auth-method", "sshd asks for more than a password")
                     .seen(methods() + "\nit asks: " + String.join(" ", questions))
                     .from(hop.origin("ansible_password"))
-                    .fix("log in once with ssh if the password has expired; otherwise use a key that needs no code");
+                    .fix("run in a terminal and answer there, or use a key that needs no code");
+        }
+        if (answerRejected) {
+            return Finding.error("ssh-password-rejected", "sshd rejects the answers of " + user())
+                    .seen(methods() + "\nit asked: " + String.join(" ", typed))
+                    .from(hop.origin("ansible_user"))
+                    .fix("run again with a fresh code" + (passwordRejected ? ", and check the password" : ""));
         }
         if (passwordRejected) {
             return Finding.error("ssh-password-rejected", "sshd rejects the password of " + user())
@@ -165,8 +216,9 @@ final class Login {
             return Finding.error("ssh-auth-method", "sshd requires a second way of logging in, which is not given")
                     .seen(methods())
                     .from(hop.origin("ansible_user"))
-                    .fix("set both ansible_ssh_private_key_file and ansible_password, or change"
-                            + " AuthenticationMethods in sshd_config");
+                    .fix(
+                            "set both ansible_ssh_private_key_file and ansible_password, run in a terminal if it wants a code, or change"
+                                    + " AuthenticationMethods in sshd_config");
         }
         if (!tried.isEmpty() && (hasNamedKey() || !hasPassword || passwordTried)) {
             return Finding.error("ssh-key-rejected", "sshd accepts none of the keys for " + user())
@@ -225,7 +277,7 @@ final class Login {
                 .toList();
         return "the server offers " + Causes.printable(String.join(", ", offered)) + "\nheld for " + user() + ": "
                 + (have.isEmpty() ? "no key and no password" : String.join(" and ", have))
-                + (off.isEmpty() ? "" : "\nthe ssh arguments turn off " + String.join(", ", off));
+                + (off.isEmpty() ? "" : "\nthe ssh options turn off " + String.join(", ", off));
     }
 
     private String keysTried() {

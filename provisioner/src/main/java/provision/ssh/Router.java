@@ -1,94 +1,133 @@
 package provision.ssh;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.diagnostic.Secret;
 
-/** Works out the hops to one host, from the inventory's variables first and its ssh arguments second, as Ansible does. */
+/** Works out the hops to one host. A route in its ssh arguments wins over the bastion group, and that over ssh_config. */
 final class Router {
-    private static final String KEY_FILE = "ansible_ssh_private_key_file";
+    private static final int MOST_JUMPS = 12;
     private static final Pattern DESTINATION =
             Pattern.compile("(?:ssh://)?(?:(.+)@)?(?:\\[([^\\]]+)\\]|([^\\s:@\\[\\]]+))(?::(\\d{1,5}))?");
-    private static final Pattern TOKEN = Pattern.compile("^~(?=/|$)|%[%dhpru]|\\$\\{(\\w+)}");
+    private static final Pattern SHELL_SYNTAX = Pattern.compile("[$`|;&<>()]");
 
-    private final SshOptions options;
+    private final SshConfig config;
     private final SshTarget host;
     private final Consumer<Finding> remarks;
     private final SshArguments hostArguments;
+    private final HopReader reader;
 
-    Router(SshOptions options, SshTarget host, Consumer<Finding> remarks) {
-        this.options = options;
+    Router(SshOptions options, SshConfig config, SshTarget host, Consumer<Finding> remarks) {
+        this.config = config;
         this.host = host;
         this.remarks = remarks;
         this.hostArguments = arguments(host);
+        this.reader = new HopReader(options, host, hostArguments, remarks);
     }
 
     /** The jump hosts, outermost first, and then the host. */
     List<Hop> route() {
+        if (host.jumps().isEmpty()
+                || hostArguments.earlier("proxyjump", "proxycommand").isPresent()) {
+            return wayTo(host, hostArguments, 0);
+        }
         List<Hop> hops = new ArrayList<>();
-        if (hostArguments.earlier("proxyjump", "proxycommand").isEmpty()) {
-            for (SshTarget bastion : host.jumps()) {
-                SshArguments own = arguments(bastion);
-                Hop hop = hop(bastion, own);
-                if (hops.isEmpty()) {
-                    // Arguments that are set for all hosts may tell the bastion to jump through itself.
-                    jumps(bastion, own).stream()
-                            .takeWhile(jump -> !jump.endpoint().equals(hop.endpoint()))
-                            .forEach(hops::add);
-                }
+        for (SshTarget bastion : host.jumps()) {
+            if (hops.isEmpty()) {
+                List<Hop> way = wayTo(bastion, arguments(bastion), 0);
+                Hop hop = way.get(way.size() - 1);
+                // Arguments that are set for all hosts may tell the bastion to jump through itself.
+                way.stream()
+                        .takeWhile(jump -> !jump.endpoint().equals(hop.endpoint()))
+                        .forEach(hops::add);
                 hops.add(hop);
+            } else {
+                hops.add(forwarded(bastion, arguments(bastion)));
             }
         }
-        hops.addAll(jumps(host, hostArguments));
-        hops.add(hop(host, hostArguments));
+        hops.add(forwarded(host, hostArguments));
         return hops;
     }
 
-    private List<Hop> jumps(SshTarget target, SshArguments arguments) {
+    /** A hop that the one before it forwards to, whatever route its own configuration names. */
+    private Hop forwarded(SshTarget target, SshArguments given) {
+        return reader.hop(target, config.complete(target, given, remarks), null);
+    }
+
+    /** The hops that a target's own options lead through, and then the target. */
+    private List<Hop> wayTo(SshTarget target, SshArguments given, int depth) {
+        SshArguments arguments = config.complete(target, given, remarks);
         String option = arguments.earlier("proxyjump", "proxycommand").orElse("");
         String value = arguments.first(option).orElse("none");
         if (value.equalsIgnoreCase("none")) {
-            return List.of();
+            return List.of(reader.hop(target, arguments, null));
         }
-        Origin origin = argumentsOrigin(target);
+        if (depth > MOST_JUMPS) {
+            throw arguments.refuse(
+                    option,
+                    "the jump hosts form a loop that includes " + target.address(),
+                    "set \"ProxyJump none\" for the outermost jump host, above the lines for all hosts");
+        }
+        Origin origin = arguments.origin(option);
         List<Hop> hops = new ArrayList<>();
+        Secret command = null;
         if (option.equals("proxyjump")) {
-            for (String destination : value.split(",", -1)) {
-                SshArguments none = new SshArguments(List.of(), origin);
-                hops.add(hop(jump(destination, none, origin), none));
+            // As in OpenSSH, -F is handed on, and only the first of a list may have a route of its own.
+            SshArguments passed = new SshArguments(
+                    arguments.configFile().map(file -> List.of("-F", file)).orElse(List.of()), origin);
+            String user = reader.tokens(target, arguments).getOrDefault("%r", "");
+            for (String destination : value.replace("%r", user).split(",", -1)) {
+                SshTarget jump = jump(destination, passed, origin);
+                hops.addAll(hops.isEmpty() ? wayTo(jump, passed, depth + 1) : List.of(forwarded(jump, passed)));
             }
-            return hops;
+        } else {
+            String text = reader.command(target, arguments);
+            Optional<SshArguments> inner = plainForwarding(text, reader.tokens(target, arguments), origin);
+            if (inner.isPresent()) {
+                hops.addAll(wayTo(jump(inner.get().operands().get(0), inner.get(), origin), inner.get(), depth + 1));
+            } else if (arguments.choice("proxyusefdpass", "no", "yes").equals("yes")) {
+                throw arguments.refuse(
+                        "proxyusefdpass",
+                        "ProxyUseFdpass is not supported",
+                        "use a ProxyCommand that relays the connection on its stdin and stdout");
+            } else {
+                command = new Secret(text);
+            }
         }
-        List<String> words = arguments.words(option).orElse(List.of()).stream()
-                .dropWhile("exec"::equals)
-                .toList();
-        if (!words.isEmpty() && words.get(0).matches("(.*/)?ssh")) {
+        hops.add(reader.hop(target, arguments, command));
+        return hops;
+    }
+
+    /** The arguments of a command that is just "ssh -W %h:%p HOST". As a hop of our own, it gets exact findings. */
+    private static Optional<SshArguments> plainForwarding(
+            String command, Map<String, String> tokens, @Nullable Origin origin) {
+        List<String> words =
+                SshArguments.split(command).stream().dropWhile("exec"::equals).toList();
+        if (words.isEmpty()
+                || !words.get(0).matches("(.*/)?ssh")
+                || SHELL_SYNTAX.matcher(command).find()) {
+            return Optional.empty();
+        }
+        try {
             SshArguments inner = new SshArguments(words.subList(1, words.size()), origin);
-            if (inner.operands().size() == 1 && inner.first("-W").orElse("").matches("%h:%p|\\[%h]:%p")) {
-                SshTarget jump = jump(inner.operands().get(0), inner, origin);
-                hops.addAll(jumps(jump, inner));
-                hops.add(hop(jump, inner));
-                return hops;
-            }
+            String forward = inner.first("-W").orElse("").replaceAll("[\\[\\]]", "");
+            return inner.operands().size() == 1 && forward.equals(tokens.get("%h") + ":" + tokens.get("%p"))
+                    ? Optional.of(inner)
+                    : Optional.empty();
+        } catch (Failure onlySshKnowsTheOption) {
+            return Optional.empty();
         }
-        throw arguments.refuse(
-                "ProxyCommand=" + value + " is not of the form \"ssh -W %h:%p HOST\"",
-                "use -o ProxyJump=HOST; other programs are not run");
     }
 
     /** A jump host that an argument names. If it is also the inventory's bastion, it has the bastion's credentials. */
@@ -123,142 +162,6 @@ final class Router {
                 origin == null ? Map.of() : Map.of("", origin, "ansible_ssh_common_args", origin));
     }
 
-    private Hop hop(SshTarget target, SshArguments arguments) {
-        String address = arguments
-                .first("hostname")
-                .map(name -> name.replace("%h", target.address()))
-                .orElse(target.address())
-                .replaceFirst("^\\[(.*)]$", "$1");
-        int port = target.port() != null ? target.port() : arguments.number("port", 22);
-        String user =
-                target.user() != null ? target.user() : arguments.first("user").orElseGet(this::localUser);
-        Function<String, Path> paths = text -> Path.of(expand(text, address, port, user));
-        Optional<String> alias = arguments.first("hostkeyalias");
-        String name = alias.orElse(address).toLowerCase(Locale.ROOT);
-        int keepAlive = arguments.number("serveraliveinterval", 0);
-        int silence = keepAlive == 0
-                ? 30
-                : Math.min(600, keepAlive * Math.min(600, arguments.number("serveralivecountmax", 3)));
-        if (!arguments.ignored().isEmpty()) {
-            remarks.accept(Finding.warning("ssh-option-ignored", "some ssh options have no effect")
-                    .seen(String.join(", ", arguments.ignored()))
-                    .from(argumentsOrigin(target))
-                    .fix("remove them, unless other tools need them"));
-        }
-        Map<String, Origin> origins = new HashMap<>(target.origins());
-        Origin keyOrigin =
-                target.keyFile() == null && !arguments.all("identityfile").isEmpty()
-                        ? argumentsOrigin(target)
-                        : target.origins().getOrDefault(KEY_FILE, host.origins().get(KEY_FILE));
-        if (keyOrigin != null) {
-            origins.put(KEY_FILE, keyOrigin);
-        }
-        return new Hop(
-                address,
-                port,
-                name,
-                port == 22 || alias.isPresent() ? name : "[" + name + "]:" + port,
-                arguments.choice("addressfamily", "any", "inet", "inet6"),
-                credentials(target, arguments, user, paths),
-                trust(target, arguments, paths),
-                new Hop.Patience(
-                        arguments.number("connecttimeout", hostArguments.number("connecttimeout", 10)),
-                        Math.max(1, Math.min(5, silence / 3)),
-                        Math.max(2, silence)),
-                origins);
-    }
-
-    private Hop.Credentials credentials(
-            SshTarget target, SshArguments arguments, String user, Function<String, Path> paths) {
-        List<Path> keyFiles = keyFiles(target, arguments, paths);
-        Set<String> methods = new LinkedHashSet<>(List.of(arguments
-                .first("preferredauthentications")
-                .orElse("publickey,password,keyboard-interactive")
-                .split(",", -1)));
-        Map.of("pubkey", "publickey", "password", "password", "kbdinteractive", "keyboard-interactive")
-                .forEach((option, method) -> {
-                    if (arguments.choice(option + "authentication", "yes", "no").equals("no")) {
-                        methods.remove(method);
-                    }
-                });
-        String agent = arguments.first("identityagent").orElse("SSH_AUTH_SOCK");
-        return new Hop.Credentials(
-                user,
-                target.password(),
-                keyFiles.isEmpty() ? keyFiles(host, hostArguments, paths) : keyFiles,
-                arguments.first("certificatefile").map(paths).orElse(null),
-                arguments.choice("identitiesonly", "no", "yes").equals("yes"),
-                switch (agent) {
-                    case "none" -> null;
-                    case "SSH_AUTH_SOCK", "$SSH_AUTH_SOCK" ->
-                        options.environment().get("SSH_AUTH_SOCK");
-                    default -> paths.apply(agent).toString();
-                },
-                methods);
-    }
-
-    private static List<Path> keyFiles(SshTarget target, SshArguments arguments, Function<String, Path> paths) {
-        return Stream.concat(
-                        Stream.ofNullable(target.keyFile()),
-                        arguments.all("identityfile").stream()
-                                .filter(file -> !file.equals("none") && !file.equals("/dev/null"))
-                                .map(paths))
-                .distinct()
-                .toList();
-    }
-
-    private Hop.Trust trust(SshTarget target, SshArguments arguments, Function<String, Path> paths) {
-        Path given = options.knownHosts();
-        List<String> usual = given == null ? List.of("~/.ssh/known_hosts", "~/.ssh/known_hosts2") : List.of();
-        List<String> global = given == null ? List.of("/etc/ssh/ssh_known_hosts") : List.of();
-        List<String> names = new ArrayList<>(arguments
-                .words("userknownhostsfile")
-                .orElseGet(() -> Stream.concat(
-                                usual.stream(), hostArguments.words("userknownhostsfile").orElse(List.of()).stream())
-                        .toList()));
-        names.addAll(arguments.words("globalknownhostsfile").orElse(global));
-        List<Path> files = Stream.concat(
-                        Stream.ofNullable(given),
-                        names.stream()
-                                .map(file -> file.equals("none") ? "/dev/null" : file)
-                                .map(paths))
-                .distinct()
-                .toList();
-        String strict = arguments.choice("stricthostkeychecking", "ask", "yes", "accept-new", "no", "off");
-        if (strict.equals("no") || strict.equals("off")) {
-            remarks.accept(Finding.warning("ssh-host-key-unchecked", "new host keys are accepted without a check")
-                    .seen("StrictHostKeyChecking=" + strict + "; a key that differs from a known one is still refused")
-                    .from(argumentsOrigin(target))
-                    .fix("remove the option, and give --accept-new-host-keys on the first run only"));
-        }
-        Hop.NewKeys newKeys =
-                switch (options.acceptNewHostKeys() ? "accept-new" : strict) {
-                    case "ask" -> Hop.NewKeys.ASK;
-                    case "yes" -> Hop.NewKeys.REFUSE;
-                    default -> Hop.NewKeys.ACCEPT;
-                };
-        boolean hash = arguments.choice("hashknownhosts", "no", "yes").equals("yes");
-        return new Hop.Trust(files, files.isEmpty() ? Path.of("/dev/null") : files.get(0), newKeys, hash);
-    }
-
-    private String expand(String text, String address, int port, String user) {
-        return TOKEN.matcher(text)
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        switch (token.group()) {
-                            case "~", "%d" -> options.home().toString();
-                            case "%h" -> address;
-                            case "%p" -> String.valueOf(port);
-                            case "%r" -> user;
-                            case "%u" -> localUser();
-                            case "%%" -> "%";
-                            default -> options.environment().getOrDefault(token.group(1), token.group());
-                        }));
-    }
-
-    private String localUser() {
-        return options.environment().getOrDefault("USER", System.getProperty("user.name"));
-    }
-
     private static SshArguments arguments(SshTarget target) {
         SshArguments arguments = new SshArguments(target.sshArguments(), argumentsOrigin(target));
         if (!arguments.operands().isEmpty() || arguments.first("-W").isPresent()) {
@@ -270,7 +173,7 @@ final class Router {
     }
 
     private static @Nullable Origin argumentsOrigin(SshTarget target) {
-        return Stream.of("ansible_ssh_common_args", "ansible_ssh_extra_args", "")
+        return Stream.of("ansible_ssh_common_args", "ansible_ssh_extra_args", "ansible_ssh_args", "")
                 .map(target.origins()::get)
                 .filter(Objects::nonNull)
                 .findFirst()

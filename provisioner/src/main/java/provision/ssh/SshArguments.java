@@ -1,6 +1,7 @@
 package provision.ssh;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,6 +60,8 @@ final class SshArguments {
 
     private final Map<String, List<String>> values = new LinkedHashMap<>();
     private final List<String> operands = new ArrayList<>();
+    private final Map<String, Origin> configured = new HashMap<>();
+    private final List<String> configKeys = new ArrayList<>();
     private final @Nullable Origin origin;
 
     SshArguments(List<String> words, @Nullable Origin origin) {
@@ -93,11 +96,7 @@ final class SshArguments {
 
     private void readValue(char flag, String value) {
         if (flag == 'F') {
-            if (!value.equals("/dev/null") && !value.equals("none")) {
-                throw refuse(
-                        "-F " + value + ": ssh_config files are not read",
-                        "give its settings as inventory variables or -o options");
-            }
+            add("-F", value);
         } else if (flag == 'o') {
             Matcher option = OPTION.matcher(value);
             if (!option.matches()) {
@@ -120,6 +119,36 @@ final class SshArguments {
 
     private void add(String name, String value) {
         values.computeIfAbsent(name, key -> new ArrayList<>()).add(value);
+    }
+
+    /** These arguments, then the settings of ssh_config that they leave open. */
+    SshArguments over(Map<String, List<String>> settings, ConfigFiles files) {
+        SshArguments all = new SshArguments(List.of(), origin);
+        all.values.putAll(values);
+        boolean routed = earlier("proxyjump", "proxycommand").isPresent();
+        settings.forEach((name, given) -> {
+            if (name.equals("identityfile")) {
+                all.configKeys.addAll(given);
+            } else if (!(routed && name.startsWith("proxy")) && all.values.putIfAbsent(name, given) == null) {
+                files.origin(name).ifPresent(line -> all.configured.put(name, line));
+            }
+        });
+        return all;
+    }
+
+    /** Unlike other options, the last -F wins. */
+    Optional<String> configFile() {
+        return all("-F").stream().reduce((earlier, later) -> later);
+    }
+
+    /** The IdentityFiles of ssh_config. */
+    List<String> configKeys() {
+        return configKeys;
+    }
+
+    @Nullable
+    Origin origin(String name) {
+        return configured.getOrDefault(name, origin);
     }
 
     List<String> operands() {
@@ -170,19 +199,24 @@ final class SshArguments {
     /** Options without effect here. One that only adds to an algorithm list is left out: old servers work as it is. */
     List<String> ignored() {
         return values.keySet().stream()
-                .filter(name -> !HONOURED.contains(name) && !HARMLESS.contains(name) && !REFUSED.contains(name))
-                .filter(name -> !name.equals("-W") && !all(name).get(0).startsWith("+"))
+                .filter(name -> !HONOURED.contains(name) && !HARMLESS.contains(name))
+                .filter(name -> !REFUSED.contains(name) || !all(name).get(0).matches("no|none"))
+                .filter(name -> !name.startsWith("-") && !all(name).get(0).startsWith("+"))
                 .toList();
     }
 
     Failure refuse(String seen, String fix) {
+        return refuse("", seen, fix);
+    }
+
+    Failure refuse(String option, String seen, String fix) {
         return new Failure(Finding.error("ssh-option", "an ssh argument cannot be followed")
                 .seen(seen)
-                .from(origin)
+                .from(origin(option))
                 .fix(fix));
     }
 
-    private static List<String> split(String text) {
+    static List<String> split(String text) {
         return WORD.matcher(text)
                 .results()
                 .map(word -> QUOTED.matcher(word.group()).replaceAll(part -> {
@@ -196,7 +230,7 @@ final class SshArguments {
                 .toList();
     }
 
-    private static Set<String> names(String text) {
+    static Set<String> names(String text) {
         return Set.of(text.toLowerCase(Locale.ROOT).split("\\s+", -1));
     }
 }

@@ -1,5 +1,6 @@
 package provision.ssh;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,14 +22,23 @@ import provision.diagnostic.Finding;
 /** Opens root shells over SSH. */
 public final class SshConnector implements Connector {
     private final SshOptions options;
-    private final Keyring keyring;
-    private final HostKeyStore store = new HostKeyStore();
+    private final Dialer.Memory memory;
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, SshConnector::daemon);
     private final List<Shell> opened = new CopyOnWriteArrayList<>();
 
     public SshConnector(SshOptions options) {
+        this(options, SshConfig.SYSTEM);
+    }
+
+    /** Reads this file in place of /etc/ssh/ssh_config. */
+    public SshConnector(SshOptions options, Path systemConfig) {
         this.options = options;
-        this.keyring = new Keyring(options);
+        this.memory = new Dialer.Memory(
+                new SshConfig(options, systemConfig),
+                new Keyring(options),
+                new HostKeyStore(),
+                new Questions(options.prompter()),
+                new ConcurrentHashMap<>());
         // A connection that is still being made at close() must not fail on its timers.
         timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
@@ -43,7 +53,7 @@ public final class SshConnector implements Connector {
         try {
             List<SshTarget> waiting = targets;
             while (!waiting.isEmpty()) {
-                Dialer dialer = new Dialer(options, config, keyring, store, timer);
+                Dialer dialer = new Dialer(options, config, memory, timer);
                 List<Callable<Object>> tasks = waiting.stream()
                         .map(target -> Executors.callable(() -> {
                             outcomes.put(target.name(), open(dialer, target));
@@ -108,7 +118,7 @@ public final class SshConnector implements Connector {
                 .confirm("These host keys are not known yet:\n" + list + "Trust them and add them to " + files + "?")) {
             return false;
         }
-        keys.forEach(key -> store.accept(key.hop(), key.key()).ifPresent(findings::add));
+        keys.forEach(key -> memory.store().accept(key.hop(), key.key()).ifPresent(findings::add));
         return true;
     }
 
@@ -121,7 +131,8 @@ public final class SshConnector implements Connector {
     @Override
     public void close() {
         opened.forEach(Shell::close);
-        keyring.close();
+        memory.shared().values().forEach(link -> link.wire().close());
+        memory.keyring().close();
         timer.shutdownNow();
     }
 

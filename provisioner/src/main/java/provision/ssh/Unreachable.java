@@ -35,7 +35,7 @@ final class Unreachable {
             return Finding.error("ssh-name-unresolved", "the host's name does not resolve")
                     .seen(cause.contains(hop.address()) ? cause : hop.address() + ": " + cause)
                     .from(hop.origin("ansible_host"))
-                    .fix("correct the name, or set ansible_host to the address; ~/.ssh/config is not read");
+                    .fix("correct the name, or set ansible_host to the address");
         }
         if (words.contains("refused")) {
             return Finding.error("ssh-refused", "the connection to the SSH port is refused")

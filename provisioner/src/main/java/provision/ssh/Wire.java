@@ -5,7 +5,6 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.Socket;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,21 +13,19 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import net.schmizz.sshj.SSHClient;
-import net.schmizz.sshj.connection.channel.Channel;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 
 /**
- * The socket under one host's connection and those of its jump hosts. sshj waits for ever on a frozen server, even in
- * close(), so every wait is ended from here, by closing the socket.
+ * What lies under one host's connection and those of its jump hosts. sshj waits for ever on a frozen server, even in
+ * close(), so every wait is ended from here, by closing the carrier.
  */
 final class Wire implements AutoCloseable {
     /** Larger than a keep-alive, which a frozen host's kernel still takes. */
     private static final int PAYLOAD_BYTES = 1024;
 
-    private final Socket socket;
+    private final Carrier carrier;
     private final ScheduledExecutorService timer;
     private final List<SSHClient> clients = new CopyOnWriteArrayList<>();
     private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
@@ -37,15 +34,15 @@ final class Wire implements AutoCloseable {
 
     private final AtomicReference<@Nullable String> cutBecause = new AtomicReference<>();
 
-    Wire(Socket socket, ScheduledExecutorService timer) {
-        this.socket = socket;
+    Wire(Carrier carrier, ScheduledExecutorService timer) {
+        this.carrier = carrier;
         this.timer = timer;
     }
 
-    /** Exchanges keys over the socket, or over a channel of the previous jump host. */
-    void handshake(SSHClient client, @Nullable Channel tunnel, Greeting greeting, int seconds) throws IOException {
+    /** Exchanges keys over the carrier, or over a channel of the previous jump host. */
+    void handshake(SSHClient client, Carrier way, Greeting greeting, int seconds) throws IOException {
         clients.add(0, client);
-        InputStream in = tunnel == null ? socket.getInputStream() : tunnel.getInputStream();
+        InputStream in = way.input();
         Future<?> deadline = timer.schedule(
                 () -> {
                     if (!greeting.identified()) {
@@ -56,7 +53,7 @@ final class Wire implements AutoCloseable {
                 seconds,
                 TimeUnit.SECONDS);
         try {
-            client.connectVia(new BufferedInputStream(new Incoming(in, greeting), 64 * 1024), new Outgoing(tunnel));
+            client.connectVia(new BufferedInputStream(new Incoming(in, greeting), 64 * 1024), new Outgoing(way));
         } finally {
             deadline.cancel(false);
         }
@@ -76,8 +73,12 @@ final class Wire implements AutoCloseable {
                 TimeUnit.SECONDS));
     }
 
+    boolean isClosed() {
+        return carrier.isClosed();
+    }
+
     void check() throws IOException {
-        if (socket.isClosed() || !clients.get(0).getTransport().isRunning()) {
+        if (carrier.isClosed() || !clients.get(0).getTransport().isRunning()) {
             throw new IOException("the connection was closed by the host or on the way to it");
         }
     }
@@ -94,7 +95,7 @@ final class Wire implements AutoCloseable {
         timers.forEach(task -> task.cancel(false));
         clients.forEach(client -> client.getConnection().getKeepAlive().interrupt());
         try {
-            socket.close();
+            carrier.close();
         } catch (IOException e) {
             cutBecause.set(reason + "; " + Causes.of(e));
         }
@@ -103,7 +104,7 @@ final class Wire implements AutoCloseable {
     /** Says goodbye, which keeps sshd's log clean, but does not wait long for a host that will not hear it. */
     @Override
     public void close() {
-        if (!socket.isClosed()) {
+        if (!carrier.isClosed()) {
             timers.add(timer.schedule(() -> cut("the connection was closed"), 1, TimeUnit.SECONDS));
             clients.forEach(client -> client.getTransport().disconnect());
             cut("the connection was closed");
@@ -130,10 +131,10 @@ final class Wire implements AutoCloseable {
     }
 
     private final class Outgoing extends OutputStream {
-        private final @Nullable Channel tunnel;
+        private final Carrier way;
 
-        Outgoing(@Nullable Channel tunnel) {
-            this.tunnel = tunnel;
+        Outgoing(Carrier way) {
+            this.way = way;
         }
 
         @Override
@@ -143,31 +144,9 @@ final class Wire implements AutoCloseable {
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            if (tunnel == null) {
-                socket.getOutputStream().write(bytes, offset, length);
-            } else {
-                writeThrough(tunnel, bytes, offset, length);
-            }
+            way.write(bytes, offset, length);
             if (length > PAYLOAD_BYTES) {
                 silentSeconds.set(0);
-            }
-        }
-
-        /** Waits for the window here, because closing the socket would not end sshj's own wait for it. */
-        private void writeThrough(Channel channel, byte[] bytes, int offset, int length) throws IOException {
-            int done = 0;
-            while (done < length) {
-                if (socket.isClosed() || !channel.isOpen()) {
-                    throw new IOException("the jump host closed the connection");
-                }
-                int count = (int) Math.min(length - done, channel.getRemoteWinSize());
-                if (count == 0) {
-                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-                } else {
-                    channel.getOutputStream().write(bytes, offset + done, count);
-                    channel.getOutputStream().flush();
-                    done += count;
-                }
             }
         }
     }

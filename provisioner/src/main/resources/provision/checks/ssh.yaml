@@ -2,7 +2,7 @@ title: Reaching a host and becoming root
 checks:
   - id: ssh-name-unresolved
     summary: The host's name does not resolve
-    cause: The controller, or the jump host that makes the connection, finds no address for the name. Without ansible_host the inventory name is used. Aliases in ~/.ssh/config are not read.
+    cause: The controller, or the jump host that makes the connection, finds no address for the name. Without ansible_host the inventory name is used. A HostName in ssh_config replaces either.
     fix: Correct the name, or set ansible_host to the address.
     tested: lab
   - id: ssh-refused
@@ -57,7 +57,7 @@ checks:
     tested: lab
   - id: ssh-host-key-unchecked
     summary: New host keys are accepted without a check
-    cause: The ssh arguments turn StrictHostKeyChecking off, so whoever answers at a new address gets the credentials and the cluster's keys.
+    cause: The inventory or ssh_config turns StrictHostKeyChecking off, so whoever answers at a new address gets the credentials and the cluster's keys.
     fix: Remove the option, and give --accept-new-host-keys on the first run only.
     tested: lab
   - id: ssh-known-hosts
@@ -67,7 +67,7 @@ checks:
     tested: lab
   - id: ssh-auth-method
     summary: sshd offers no way of logging in that the inventory has a credential for
-    cause: Most often the inventory has only a password and sshd takes only keys, as on cloud images. sshd may also want a second method or a one-time code. The finding lists what is offered and what is held.
+    cause: Most often the inventory has only a password and sshd takes only keys, as on cloud images. sshd may also want a second method or a one-time code, which needs a terminal. The finding lists what is offered and what is held.
     fix: Set ansible_ssh_private_key_file, or set PasswordAuthentication yes in sshd_config and reload sshd.
     tested: lab
   - id: ssh-key-rejected
@@ -77,7 +77,7 @@ checks:
     tested: lab
   - id: ssh-password-rejected
     summary: sshd rejects the password
-    cause: The password or the user is wrong, or the account is locked. By default sshd also rejects every password for root.
+    cause: The password, a one-time code or the user is wrong, or the account is locked. By default sshd also rejects every password for root.
     fix: Correct ansible_password and ansible_user, or give -k.
     tested: lab
   - id: ssh-password-expired
@@ -102,12 +102,22 @@ checks:
     tested: lab
   - id: ssh-option
     summary: An ssh argument cannot be followed
-    cause: An argument is malformed, or would change the route or the trust in a way that is not supported, such as -F or a ProxyCommand other than ssh -W.
+    cause: An argument is malformed, or would change the route or the trust in a way that is not supported, such as RevokedHostKeys. A file given with -F may be missing, or jump hosts may form a loop.
     fix: Remove or correct it. docs/ssh.md lists the supported options.
     tested: recorded
+  - id: ssh-config
+    summary: ssh_config cannot be read
+    cause: The files are read by the installed ssh, with -G. It rejects a line or a file's permissions, or it is not installed, which is only a warning unless -F names the file.
+    fix: Correct what ssh names, or install the OpenSSH client. To read no configuration, give -F none in ansible_ssh_common_args.
+    tested: recorded
+  - id: ssh-proxy-command
+    summary: The ProxyCommand does not reach the host
+    cause: The command ended, or stayed silent, before an SSH server answered through it. The finding shows its status and what it printed, but not its arguments.
+    fix: Run the command by hand. It must print a line that starts with SSH-2.0.
+    tested: lab
   - id: ssh-option-ignored
     summary: Some ssh options have no effect
-    cause: The named options are not supported, and do not change where the connection goes.
+    cause: The named options are not supported, and do not change which host is reached.
     fix: Remove them, unless other tools need them.
     tested: recorded
   - id: ssh-no-shell

@@ -3,6 +3,7 @@ package provision.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static provision.e2e.SshOperator.PASSWORD;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import provision.diagnostic.Finding;
 import provision.e2e.SshOperator.Target;
 import provision.ssh.Connector;
+import provision.ssh.Shell;
 
 /** Reaching a host and logging in, with each fault planted in real OpenSSH. */
 class SshIT {
@@ -316,6 +320,129 @@ class SshIT {
     }
 
     @Test
+    void followsSshConfigThroughJumpHostsWithTheirOwnSettings() throws IOException {
+        me.sshd(2060, "LogLevel=VERBOSE");
+        me.authorize(me.newKey("root-key", "-t", "ed25519", "-N", ""));
+        me.configure("""
+                Host Inner
+                  HostName %2$s
+                  User ops
+                  ProxyJump middle
+                Host middle
+                  User free
+                  ProxyCommand ssh -W %%h:%%p outer
+                Host outer
+                  User root
+                  Port 2060
+                  IdentityFile ~/%%r-key
+                Match originalhost middle,outer
+                  HostName %1$s
+                Host * !outer
+                  IdentityFile ~/missing
+                  IdentityFile %3$s
+                """.formatted(host.address(), lab.host("node2").address(), lab.key()));
+
+        assertThat(me.shell(new Target("Inner").user(null))
+                        .run("echo $SUDO_USER@$(hostname)", Duration.ofSeconds(9))
+                        .stdout())
+                .isEqualTo("ops@node2\n");
+        assertThat(host.run("cat /run/sshd-2060.log"))
+                .contains("Accepted publickey for root")
+                .doesNotContain("Failed");
+    }
+
+    @Test
+    void takesKubespraysProxyCommandAndWarnsOnEveryRun() {
+        Target inner = new Target(lab.host("node2").address())
+                .key(lab.key())
+                .arguments(
+                        "-o",
+                        "ProxyCommand=ssh -F /dev/null -o ControlMaster=no -o StrictHostKeyChecking=no"
+                                + " -o UserKnownHostsFile=/dev/null -W %h:%p -p 22 free@" + host.address() + " -i "
+                                + lab.key() + " ");
+
+        for (int run = 0; run < 2; run++) {
+            Connector.Connections connections = me.connect(List.of(inner));
+
+            assertThat(connections.shells()).hasSize(1);
+            assertThat(connections.findings()).extracting(Finding::id).containsExactly("ssh-host-key-unchecked");
+        }
+    }
+
+    @Test
+    void runsAnyOtherProxyCommandAndNamesItsFailure() {
+        // The shell's own TCP client stands in for nc; the name is one that only the command can reach.
+        String relay = "ProxyCommand=bash -c 'exec 3<>/dev/tcp/" + host.address() + "/%p; cat <&3 & exec cat >&3'";
+        Target target = new Target("no..name").key(lab.key());
+        String alias = "-oHostKeyAlias=" + host.address();
+        Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
+
+        Shell shell = me.shell(target.arguments("-o", relay, alias));
+
+        assertThat(shell.run("wc -c", () -> new ByteArrayInputStream(new byte[4 << 20]), Duration.ofSeconds(60))
+                        .stdout())
+                .isEqualTo("4194304\n");
+        me.fails(target.port(2000), "ssh-proxy-command", "bash ended with status 1", "refused");
+        me.fails(target.arguments("-oProxyCommand=no-such-relay %h"), "ssh-proxy-command", "127", "no-such-relay");
+        me.fails(target.arguments("-oProxyCommand=sleep 99", "-oConnectTimeout=1"), "ssh-proxy-command", "within 1 s");
+        me.close();
+        Await.until(
+                "the commands have ended",
+                () -> assertThat(ProcessHandle.current().children()).isSubsetOf(before));
+    }
+
+    @Test
+    void asksForAOneTimeCodeOnceForAllHostsBehindABastion() {
+        SshOperator.addUser(host, "coded", "coded ALL=(ALL) NOPASSWD: ALL");
+        // pam_stress asks a second question, and pam_exec checks the answer.
+        host.run("""
+                cat >>/etc/pam.d/sshd <<END
+                auth [success=2 default=ignore] pam_succeed_if.so quiet user != coded
+                auth required pam_stress.so
+                auth required pam_exec.so quiet expose_authtok /usr/bin/grep -qzx 424242
+                auth required pam_permit.so
+                END""");
+        Target bastion = me.sshd(
+                        2061,
+                        "KbdInteractiveAuthentication=yes",
+                        "PasswordAuthentication=no",
+                        "AuthenticationMethods=publickey,keyboard-interactive")
+                .user("coded")
+                .password(PASSWORD);
+        Target inner = new Target(lab.host("node2").address()).key(lab.key()).through(bastion);
+
+        me.fails(bastion, "ssh-auth-method", "it asks: STRESS");
+        me.answer = "111111";
+        me.fails(bastion, "ssh-password-rejected", "it asked: STRESS");
+        me.answer = "424242";
+        me.questions.clear();
+        Connector.Connections connections = me.connect(List.of(inner, inner, inner));
+
+        assertThat(connections.findings()).isEmpty();
+        assertThat(me.questions).singleElement().asString().contains("coded@" + host.address() + ":2061", "STRESS");
+        connections.shells().get("host0").close();
+        assertThat(connections
+                        .shells()
+                        .get("host2")
+                        .run("hostname", Duration.ofSeconds(9))
+                        .stdout())
+                .isEqualTo("node2\n");
+    }
+
+    @Test
+    void asksOnceForAPasswordThatIsNotGiven() {
+        Target plain = me.target().user("free").key(null);
+        Target interactive =
+                me.sshd(2062, "KbdInteractiveAuthentication=yes").user("free").key(null);
+        me.answer = PASSWORD;
+
+        assertThat(me.connect(List.of(plain, interactive, plain)).shells()).hasSize(3);
+        me.fails(plain.arguments("-oBatchMode=yes"), "ssh-auth-method", "no key and no password");
+
+        assertThat(me.questions).hasSize(1);
+    }
+
+    @Test
     void staysUnderABastionsMaxStartups() {
         Target bastion = me.sshd(2053, "MaxStartups=2");
         Target inner = new Target(lab.host("node2").address()).key(lab.key()).through(bastion);
@@ -331,10 +458,14 @@ class SshIT {
         LabHost second = lab.host("node2");
         Target ops = new Target(second.address()).key(lab.key()).user("ops");
 
-        second.run("echo 'Defaults requiretty' >/etc/sudoers.d/tty; rm /usr/bin/script");
-        me.fails(ops, "sudo-requiretty", "script");
-        second.run("rm /usr/bin/sudo");
-        me.fails(ops, "sudo-missing", "No such file");
+        try {
+            second.run("echo 'Defaults requiretty' >/etc/sudoers.d/tty; mv /usr/bin/script /root");
+            me.fails(ops, "sudo-requiretty", "script");
+            second.run("mv /usr/bin/sudo /root");
+            me.fails(ops, "sudo-missing", "No such file");
+        } finally {
+            second.attempt("rm /etc/sudoers.d/tty; mv /root/script /root/sudo /usr/bin");
+        }
     }
 
     private Target listener(int port, String script) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +46,7 @@ final class SshOperator implements Prompter, AutoCloseable {
         this.lab = lab;
         this.home = home;
         this.knownHosts = Files.copy(lab.knownHosts(), home.resolve("known_hosts"));
+        environment.put("PATH", System.getenv("PATH"));
     }
 
     /** Adds a user who has the lab's key and {@link #PASSWORD}. */
@@ -82,6 +84,11 @@ final class SshOperator implements Prompter, AutoCloseable {
         return file;
     }
 
+    void configure(String text) throws IOException {
+        Path file = Files.createDirectories(home.resolve(".ssh")).resolve("config");
+        Files.setPosixFilePermissions(Files.writeString(file, text), PosixFilePermissions.fromString("rw-------"));
+    }
+
     Path authorize(Path key) throws IOException {
         lab.host("node1")
                 .run("echo " + ShellWords.quote(Files.readString(Path.of(key + ".pub")))
@@ -90,8 +97,9 @@ final class SshOperator implements Prompter, AutoCloseable {
     }
 
     Connector.Connections connect(List<Target> targets) {
-        Connector connector =
-                new SshConnector(new SshOptions(knownHosts, acceptNewHostKeys, this, home, environment, line -> {}));
+        Connector connector = new SshConnector(
+                new SshOptions(knownHosts, acceptNewHostKeys, this, home, environment, line -> {}),
+                home.resolve("ssh_config"));
         connectors.add(connector);
         return connector.connect(
                 IntStream.range(0, targets.size())

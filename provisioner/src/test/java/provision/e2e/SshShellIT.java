@@ -8,10 +8,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -31,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.e2e.SshOperator.Target;
+import provision.ssh.Connector;
 import provision.ssh.Output;
 import provision.ssh.Shell;
 
@@ -95,6 +98,40 @@ class SshShellIT {
         assertThat(late.status()).isEqualTo(124);
         assertThat(late.stdout()).isEqualTo("started\n");
         awaitNoProcess("sleep 777");
+    }
+
+    @Test
+    void copesWithNoSftpAndANoexecTmpAloneAndWithAllTheRest() throws IOException {
+        SshOperator.addUser(
+                host,
+                "awkward",
+                "Defaults:awkward requiretty, env_keep+=https_proxy, umask=077",
+                "awkward ALL=(ALL) ALL");
+        host.run("""
+                usermod -s /bin/bash awkward; cp /home/noisy/.bashrc /home/awkward
+                sed -i /^Subsystem/d /etc/ssh/sshd_config""");
+        me.shell(me.sshd(2120));
+        host.run("mount -t tmpfs -o noexec none /tmp");
+        try {
+            me.shell(me.target().user("ops"));
+            Target target = me.sshd(2121, "MaxSessions=1", "MaxStartups=2")
+                    .user("awkward")
+                    .sudoPassword(PASSWORD);
+            Files.writeString(me.knownHosts, "node1 " + host.run("cat /etc/ssh/ssh_host_ecdsa_key.pub"));
+            me.environment.put("https_proxy", "http://127.0.0.1:1");
+
+            Connector.Connections all = me.connect(Collections.nCopies(4, target.arguments("-oHostKeyAlias=NODE1")));
+
+            assertThat(all.findings()).isEmpty();
+            assertThat(all.shells().values())
+                    .hasSize(4)
+                    .allSatisfy(shell -> assertThat(shell.run(
+                                    "id -u; umask; wc -c; printf %s \"$https_proxy\"",
+                                    () -> new ByteArrayInputStream(DATA, 0, 99_999), AMPLE))
+                            .isEqualTo(new Output(0, "0\n0022\n99999\n", "")));
+        } finally {
+            host.run("umount -l /tmp");
+        }
     }
 
     @Test

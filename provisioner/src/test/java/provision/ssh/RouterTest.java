@@ -59,6 +59,21 @@ class RouterTest {
         assertThat(jump.credentials().keyFiles()).containsExactly(Path.of("/a b"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"nc -x socks %h %p", "ssh -W other:22 gate", "ssh -b ::1 -W %h:%p gate", "ssh -W %h:%p $GATE"})
+    void anyOtherProxyCommandIsKeptToBeRun(String command) {
+        assertThat(route(target("web", null, List.of(), "-oProxyCommand=" + command)))
+                .extracting(hop -> hop.command().reveal())
+                .containsExactly(command.replace("%h", "web").replace("%p", "22"));
+    }
+
+    @Test
+    void aNameNeverBecomesShellSyntax() {
+        assertThatThrownBy(() -> route(target("web", "$(id)", List.of(), "-oProxyCommand=relay %r")))
+                .hasMessageContaining("ssh-option");
+    }
+
     @Test
     void aBastionThatIsAlsoNamedInArgumentsIsPassedOnce() {
         List<SshTarget> bastion = List.of(target("gate", "ann", List.of(), "-J", "gate"));
@@ -73,9 +88,8 @@ class RouterTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "-oProxyCommand=nc -x socks %h %p",
-                "-oProxyCommand=ssh -W other:22 gate",
-                "-Fssh.cfg",
+                "-oProxyCommand=nc %z",
+                "-Fmissing.cfg",
                 "-b10.0.0.1",
                 "-oBindAddress=x",
                 "-oProxyJmp=gate",
@@ -107,7 +121,7 @@ class RouterTest {
 
     private List<Hop> route(SshTarget target) {
         SshOptions options = new SshOptions(null, false, null, Path.of("/home/me"), Map.of("USER", "me"), line -> {});
-        return new Router(options, target, remarks::add).route();
+        return new Router(options, new SshConfig(options, Path.of("/dev/null")), target, remarks::add).route();
     }
 
     private static SshTarget target(String address, String user, List<SshTarget> jumps, String... arguments) {
