@@ -29,7 +29,7 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
     private static final Pattern HOST_NAME = Pattern.compile("(?![\\d.]+$)(?!.*\\.\\.)\\w[\\w.-]*");
     private static final Pattern IPV6 = Pattern.compile("(?=.*:.*:)[0-9a-fA-F:.]+(%\\w+|/\\d+)?");
     private static final Pattern MAY_BE_SECRET =
-            Pattern.compile("(?i)pass|secret|token|@|_args|_flags|_vars|proxy|-----");
+            Pattern.compile("(?i)pass|secret|token|@|_args|_flags|_vars|proxy(?!_mode)|-----");
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
 
     boolean isEmpty() {

@@ -3,24 +3,22 @@ package provision.inventory;
 import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import provision.cluster.Cluster;
 import provision.cluster.ClusterReader;
 import provision.cluster.Defaults;
 
 /** Prints what loading 500 and 5,000 hosts costs, from the file to the validated cluster. See docs/inventory.md. */
 final class LoadBenchmark {
-    private static final int WARM_UPS = 3;
-    private static final int RUNS = 5;
+    private static final int WARM_UPS = 1;
+    private static final int RUNS = 3;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    private record Cost(double milliseconds, double allocated, double kept) {}
+    private record Cost(double milliseconds, double allocated) {}
 
     private LoadBenchmark() {}
 
@@ -30,7 +28,6 @@ final class LoadBenchmark {
             Cost small = measure(500, ini);
             row(ini, "CPU ms", small.milliseconds(), large.milliseconds());
             row(ini, "MB allocated", small.allocated(), large.allocated());
-            row(ini, "MB kept", small.kept(), large.kept());
         }
     }
 
@@ -53,24 +50,13 @@ final class LoadBenchmark {
     }
 
     private static Cost load(Path file) {
-        long heap = heap();
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
         long time = THREADS.getCurrentThreadCpuTime();
         Inventory inventory = Inventory.read(List.of(file), List.of());
-        Cluster cluster = Objects.requireNonNull(ClusterReader.read(inventory, new Defaults(null, null, null, null))
-                .cluster());
-        Cost cost = new Cost(
-                (THREADS.getCurrentThreadCpuTime() - time) / 1e6,
-                (THREADS.getCurrentThreadAllocatedBytes() - allocated) / 1e6,
-                (heap() - heap) / 1e6);
-        Reference.reachabilityFence(inventory);
-        Reference.reachabilityFence(cluster);
-        return cost;
-    }
-
-    private static long heap() {
-        ManagementFactory.getMemoryMXBean().gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        Defaults defaults = new Defaults(null, null, null, null);
+        Objects.requireNonNull(ClusterReader.read(inventory, defaults).cluster());
+        double milliseconds = (THREADS.getCurrentThreadCpuTime() - time) / 1e6;
+        return new Cost(milliseconds, (THREADS.getCurrentThreadAllocatedBytes() - allocated) / 1e6);
     }
 
     /** Three variables on each host's own line, twenty shared ones, and a group for every 25 hosts. */
