@@ -128,6 +128,9 @@
       </resource>
       <resource>
         <directory>../playbooks</directory>
+        <includes>
+          <include>*.yaml</include>
+        </includes>
         <targetPath>provision/playbooks</targetPath>
       </resource>
     </resources>

@@ -25,7 +25,7 @@ record Project(Cluster cluster, List<Finding> findings, List<Stage> stages, Set<
             return List.of(new Task(stage.name(), null));
         }
         return cluster.nodes().stream()
-                .filter(node -> stage.roles().stream().anyMatch(node::is))
+                .filter(stage::runsOn)
                 .map(node -> new Task(stage.name(), node.name()))
                 .toList();
     }

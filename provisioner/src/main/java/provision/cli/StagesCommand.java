@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import provision.cluster.Role;
 import provision.engine.JournalHistory;
 import provision.engine.Request;
 import provision.plan.Stage;
@@ -40,14 +39,16 @@ final class StagesCommand implements Action {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        List<Stage> stages = workspace.playbook();
+        List<Stage> playbook = workspace.playbook();
+        Project project = options.inventories.isEmpty() ? null : workspace.read(playbook);
+        List<Stage> stages = project == null ? playbook : project.stages();
         Function<Stage, List<StageListing.LastResult>> results =
-                options.inventories.isEmpty() ? stage -> List.of() : lastResults(workspace, workspace.read(stages));
+                project == null ? stage -> List.of() : lastResults(workspace, project);
         session.stages(stages.stream()
                 .map(stage -> new StageListing(
                         stage.name(),
                         stage.summary(),
-                        stage.roles().stream().sorted().map(Role::group).toList(),
+                        stage.groups(),
                         stages.stream()
                                 .map(Stage::name)
                                 .filter(stage.prerequisites()::contains)

@@ -72,9 +72,10 @@ final class UpCommand implements Action {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        List<Stage> playbook = workspace.playbook();
-        checkNames(playbook.stream().map(Stage::name).toList());
-        Project project = workspace.readWithPasswords(playbook);
+        // The inventory can add a stage, by naming manifests.
+        Project read = workspace.read(workspace.playbook());
+        checkNames(read.stages().stream().map(Stage::name).toList());
+        Project project = workspace.withPasswords(read);
         Predicate<Task> selected = task -> stages.isEmpty() || stages.contains(task.stage());
         if (!stages.isEmpty() && project.tasks().stream().filter(selected).noneMatch(project::withinLimit)) {
             throw new Failure(Finding.error("stage-no-hosts", "the chosen stages run on none of the chosen hosts")

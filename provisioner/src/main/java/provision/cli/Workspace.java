@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -27,6 +28,7 @@ import provision.engine.Task;
 import provision.inventory.Inventory;
 import provision.inventory.Vault;
 import provision.plan.Stage;
+import provision.playbook.Binding;
 import provision.playbook.Playbook;
 import provision.ssh.ShellWords;
 import provision.ssh.SshOptions;
@@ -48,7 +50,14 @@ final class Workspace {
 
     List<Stage> playbook() {
         List<Stage> catalogue = installer.stages();
-        return options.playbook == null ? Playbook.builtIn(catalogue) : Playbook.read(options.playbook, catalogue);
+        return options.playbook == null
+                ? Playbook.builtIn(catalogue)
+                : Playbook.read(
+                        options.playbook,
+                        catalogue,
+                        () -> options.inventories.isEmpty()
+                                ? Optional.empty()
+                                : Optional.of(Inventory.read(options.inventories, options.extraVars, vault())));
     }
 
     Inventory inventory() {
@@ -225,7 +234,10 @@ final class Workspace {
         StateFolder state = options.stateDir == null
                 ? StateFolder.beside(options.inventories.get(0))
                 : new StateFolder(options.stateDir);
-        return new Project(cluster, reading.findings(), stages, hosts, state);
+        Binding playbook = Binding.of(stages, inventory);
+        List<Finding> findings = Stream.concat(reading.findings().stream(), playbook.warnings().stream())
+                .toList();
+        return new Project(cluster, findings, playbook.stages(), hosts, state);
     }
 
     /** One for the whole command, so that its password is asked for once. */

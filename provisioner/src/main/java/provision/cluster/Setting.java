@@ -122,6 +122,16 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
         return path;
     }
 
+    /** systemd starts no program whose path has a quote or a backslash, and expands "${" and "$$" in its argv[0]. */
+    String programFolder() {
+        String path = remoteFolder();
+        if (path.matches(".*(['\"\\\\]|\\$[{$]).*")) {
+            throw invalid(
+                    "a path without quotes, backslashes, ${ or $$, which systemd does not take in a program's path");
+        }
+        return path;
+    }
+
     /** A file or folder on the controller. */
     Path localPath() {
         if (isEmpty()) {

@@ -28,7 +28,7 @@ final class Graph {
             List<Task> tasks = stage.roles().isEmpty()
                     ? List.of(new Task(stage.name(), null))
                     : nodes.values().stream()
-                            .filter(node -> !Collections.disjoint(node.roles(), stage.roles()))
+                            .filter(stage::runsOn)
                             .map(node -> new Task(stage.name(), node.name()))
                             .toList();
             byStage.put(stage.name(), tasks);
@@ -54,6 +54,14 @@ final class Graph {
 
     /** The tasks that a need refers to, whether or not they are in this run. */
     List<Task> providers(Task task, Need need) {
+        if (need.scope() == Need.Scope.LISTED) {
+            return byStage.getOrDefault(need.stage(), List.of()).stream()
+                    .filter(other -> task.host() == null
+                            || other.host() == null
+                            || task.host().equals(other.host())
+                            || has(other, need.roles()))
+                    .toList();
+        }
         List<Task> all = byStage.getOrDefault(need.stage(), List.of()).stream()
                 .filter(other -> need.roles().isEmpty() || has(other, need.roles()))
                 .filter(other -> need.scope() != Need.Scope.ANY || !idle(other))

@@ -32,6 +32,7 @@ final class Prerequisites {
     private final Fleet fleet;
     private final Graph graph;
     private final Map<Task, Optional<String>> lacks = new ConcurrentHashMap<>();
+    private final Map<Task, Set<Task>> gapsOf = new ConcurrentHashMap<>();
 
     Prerequisites(Site site, Fleet fleet, Graph graph) {
         this.site = site;
@@ -64,9 +65,15 @@ final class Prerequisites {
     }
 
     private Set<Task> unmet(Task task) {
+        Set<Task> known = gapsOf.get(task);
+        if (known != null) {
+            return known;
+        }
         Set<Task> unmet = new LinkedHashSet<>();
         for (Need need : graph.stage(task).needs()) {
-            List<Task> providers = graph.providers(task, need);
+            List<Task> providers = graph.providers(task, need).stream()
+                    .filter(provider -> matters(need, provider))
+                    .toList();
             // Outside this run one provider is enough: a member that is down must not stop work on the others.
             if (need.scope() == Need.Scope.ENDED
                     || providers.stream().anyMatch(graph.selected()::contains)
@@ -78,7 +85,15 @@ final class Prerequisites {
                 unmet.add(provider);
             });
         }
+        gapsOf.put(task, unmet);
         return unmet;
+    }
+
+    /** The playbook's order says nothing about hosts outside the limit. */
+    private boolean matters(Need need, Task provider) {
+        return need.scope() != Need.Scope.LISTED
+                || provider.host() == null
+                || site.targets().contains(provider.host());
     }
 
     private Optional<String> lack(Task task) {

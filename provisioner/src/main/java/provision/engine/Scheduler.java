@@ -76,7 +76,7 @@ final class Scheduler {
 
     private boolean met(Wait wait) {
         return switch (wait.scope()) {
-            case SAME_HOST, ALL -> wait.tasks().stream().allMatch(this::passed);
+            case SAME_HOST, ALL, LISTED -> wait.tasks().stream().allMatch(this::passed);
             case ANY -> wait.tasks().isEmpty() || wait.tasks().stream().anyMatch(this::passed);
             case ENDED -> wait.tasks().stream().allMatch(results::containsKey);
         };
@@ -85,7 +85,7 @@ final class Scheduler {
     private Optional<Task> blocker(Wait wait) {
         boolean blocks =
                 switch (wait.scope()) {
-                    case SAME_HOST, ALL -> true;
+                    case SAME_HOST, ALL, LISTED -> true;
                     case ANY -> wait.tasks().stream().allMatch(this::stopped);
                     case ENDED -> false;
                 };

@@ -80,6 +80,11 @@ final class TaskRun {
                 runServices(services.services());
             } else if (step instanceof Step.Expect expect) {
                 await(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
+            } else if (step instanceof Step.Require require) {
+                // In a dry run it may rest on a change that has not been made.
+                if (run.planned().isEmpty()) {
+                    run.waiter().await(task, host, require.expectation());
+                }
             } else if (step instanceof Step.Inspect inspect) {
                 inspect(inspect);
             } else if (step instanceof Step.Then then) {

@@ -2,6 +2,7 @@ package provision.inventory;
 
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,17 @@ public final class YamlFile {
      */
     public static Value read(Path file) {
         return parse(file.toString(), TextFile.read(file));
+    }
+
+    /** Every document of a file that may hold several, without the empty ones. */
+    public static List<Value> readAll(Path file) {
+        List<Value> documents = new ArrayList<>();
+        int linesAbove = 0;
+        for (String part : TextFile.read(file).split("(?m)^(?=---(\\s|$))", -1)) {
+            documents.add(parse(file.toString(), "\n".repeat(linesAbove) + part));
+            linesAbove += (int) part.lines().count();
+        }
+        return documents.stream().filter(document -> !document.isNull()).toList();
     }
 
     /** As {@link #read}, for text that findings will call by this name. */

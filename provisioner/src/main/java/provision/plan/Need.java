@@ -12,7 +12,9 @@ public record Need(String stage, Scope scope, Set<Role> roles) {
         /** One is enough. A host that is itself among them waits for its own. */
         ANY,
         /** All have ended, well or not. */
-        ENDED
+        ENDED,
+        /** The playbook lists it earlier. The same host's must pass; every host's if either stage has no hosts. */
+        LISTED
     }
 
     public static Need sameHost(String stage) {
@@ -25,6 +27,11 @@ public record Need(String stage, Scope scope, Set<Role> roles) {
 
     public static Need any(String stage, Role... roles) {
         return new Need(stage, Scope.ANY, Set.of(roles));
+    }
+
+    /** With roles, it is awaited on all their hosts. */
+    public static Need listed(String stage, Set<Role> roles) {
+        return new Need(stage, Scope.LISTED, roles);
     }
 
     public static Need ended(String stage) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import provision.cluster.Node;
 import provision.cluster.Role;
 
 /** A named part of {@code up}. It describes what it wants; the engine acts. */
@@ -16,6 +17,15 @@ public interface Stage {
 
     /** The roles whose hosts it runs on; empty for a stage that runs once for the whole cluster. */
     Set<Role> roles();
+
+    /** The inventory groups that it runs on. */
+    default List<String> groups() {
+        return roles().stream().sorted().map(Role::group).toList();
+    }
+
+    default boolean runsOn(Node node) {
+        return roles().stream().anyMatch(node::is);
+    }
 
     /** What it waits for. */
     List<Need> needs();

@@ -21,6 +21,9 @@ public sealed interface Step {
     /** A check, awaited on the given host; null is the host at hand. */
     record Expect(Expectation expectation, @Nullable Machine host) implements Step {}
 
+    /** A condition for what follows. It says nothing of a finished host, so {@code status} leaves it out. */
+    record Require(Expectation expectation) implements Step {}
+
     /** A check whose next question depends on the last answer. */
     record Inspect(Function<Observer, List<Finding>> inspection) implements Step {}
 

@@ -64,11 +64,13 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
             return permissions(name, mode, held.get());
         }
         String old = held.map(state -> state.content().reveal()).orElse("");
-        return List.of(
-                Change.of((held.isEmpty() ? "create " : "update ") + name, Script.of("install-file", name, mode, sum))
-                        .creating(held.isEmpty())
-                        .writing(name, secret || content.reveal().startsWith("-----BEGIN") ? "" : diff(old))
-                        .reading(content.reveal()));
+        return List.of(Change.of(
+                        (held.isEmpty() ? "create " : "update ") + name, Script.of("install-file", name, mode, sum))
+                .creating(held.isEmpty())
+                .writing(
+                        name,
+                        secret || content.reveal().startsWith("-----BEGIN") ? "" : diff(name, old, content.reveal()))
+                .reading(content.reveal()));
     }
 
     static List<Change> permissions(String path, String mode, FileState held) {
@@ -79,14 +81,11 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
                         Script.of("set-mode", path, mode)));
     }
 
-    private String diff(String old) {
+    /** A unified diff, with what looks like a password masked. */
+    public static String diff(String name, String old, String wanted) {
         List<String> before = old.lines().toList();
         List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
-                name,
-                name,
-                before,
-                DiffUtils.diff(before, content.reveal().lines().toList()),
-                2);
+                name, name, before, DiffUtils.diff(before, wanted.lines().toList()), 2);
         return CREDENTIAL.matcher(String.join("\n", lines)).replaceAll("********");
     }
 }

@@ -12,13 +12,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import provision.cluster.Role;
+import java.util.function.Supplier;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Spelling;
+import provision.inventory.Inventory;
 import provision.inventory.Value;
 import provision.inventory.YamlFile;
 import provision.plan.Stage;
@@ -26,8 +28,8 @@ import provision.plan.Stage;
 /** Reads a playbook into its stages, in order. A playbook that contradicts what its stages need is refused. */
 public final class Playbook {
     private static final String BUILT_IN = "playbooks/up.yaml";
-    private static final List<String> PLAYBOOK_KEYS = List.of("stages");
-    private static final List<String> STAGE_KEYS = List.of("name", "groups");
+    private static final List<String> PLAYBOOK_KEYS = List.of("stages", "manifests");
+    private static final List<String> STAGE_KEYS = List.of("name", "groups", "steps", "before", "after");
     private static final Set<String> ANSIBLE_KEYS =
             Set.of("hosts", "tasks", "roles", "import_playbook", "ansible.builtin.import_playbook", "include");
     private static final String SHAPE = "write \"stages:\" and under it a list of entries such as \"- name: prepare\"";
@@ -35,6 +37,7 @@ public final class Playbook {
     private final Map<String, Stage> catalogue = new LinkedHashMap<>();
     private final Map<String, Entry> listed = new LinkedHashMap<>();
     private final List<Finding> findings = new ArrayList<>();
+    private boolean unnamed;
 
     private Playbook(List<Stage> stages) {
         stages.forEach(stage -> catalogue.put(stage.name(), stage));
@@ -52,25 +55,53 @@ public final class Playbook {
 
     /** Throws one failure with everything that is wrong with the file. */
     public static List<Stage> read(Path file, List<Stage> catalogue) {
-        return new Playbook(catalogue).resolve(YamlFile.read(file));
+        return read(file, catalogue, Optional::empty);
+    }
+
+    /** The inventory is asked for only if the file has mistakes, so that those which need it are reported too. */
+    public static List<Stage> read(Path file, List<Stage> catalogue, Supplier<Optional<Inventory>> inventory) {
+        Playbook playbook = new Playbook(catalogue);
+        Value document = YamlFile.read(file);
+        try {
+            return playbook.resolve(document);
+        } catch (Failure failure) {
+            List<Finding> all = new ArrayList<>(failure.findings());
+            try {
+                if (!playbook.listed.isEmpty()) {
+                    inventory.get().ifPresent(hosts -> Binding.of(playbook.stages(), hosts));
+                }
+            } catch (Failure more) {
+                all.addAll(more.findings());
+            }
+            throw new Failure(all);
+        }
     }
 
     private List<Stage> resolve(Value document) {
         if (isAnsible(document)) {
-            throw new Failure(
-                    Finding.error("playbook-ansible", "this is an Ansible playbook, which provision cannot run")
-                            .seen("it has plays with hosts, tasks, roles or imports")
-                            .from(document.origin())
-                            .fix("leave --playbook out: the built-in stages build the cluster from the inventory alone."
-                                    + " For a playbook of your own, " + SHAPE));
+            throw new Failure(Finding.error(
+                            "playbook-ansible", "this is an Ansible playbook, which provision cannot run")
+                    .seen("it has plays with hosts, tasks, roles or imports")
+                    .from(document.origin())
+                    .fix("leave --playbook out: the built-in stages do what Kubespray's cluster.yml does, from the same"
+                            + " inventory. For tasks of your own, copy playbooks/example/site.yaml: it has \"stages:\" in"
+                            + " place of plays, each with groups and steps (copy, template, command, service, sysctl),"
+                            + " and \"manifests:\" for Kubernetes YAML"));
         }
         if (document instanceof Value.Mapping playbook) {
-            checkKeys(playbook, PLAYBOOK_KEYS);
+            Keys keys = new Keys(playbook, findings).only(PLAYBOOK_KEYS);
+            catalogue.put(ManifestsStage.NAME, new ManifestsStage(Manifests.read(keys.list("manifests"), findings)));
             if (playbook.get("stages") instanceof Value.Sequence stages
                     && !stages.items().isEmpty()) {
                 stages.items().forEach(this::add);
             } else if (findings.isEmpty()) {
                 malformed("the playbook has no list of stages", "", playbook.originOf("stages"));
+            }
+            if (!keys.list("manifests").isEmpty()) {
+                Stage manifests = Objects.requireNonNull(catalogue.get(ManifestsStage.NAME));
+                listed.putIfAbsent(
+                        manifests.name(),
+                        new Entry(manifests, Guards.NONE, playbook.originOf("manifests"), listed.size()));
             }
         } else {
             malformed("the playbook is not a map", document.kind(), document.origin());
@@ -79,7 +110,13 @@ public final class Playbook {
         if (!findings.isEmpty()) {
             throw new Failure(findings);
         }
-        return listed.values().stream().map(Entry::stage).toList();
+        return stages();
+    }
+
+    private List<Stage> stages() {
+        List<Stage> stages = new ArrayList<>();
+        listed.values().forEach(entry -> stages.add(Placed.after(stages, entry.stage(), entry.guards())));
+        return List.copyOf(stages);
     }
 
     private static boolean isAnsible(Value document) {
@@ -95,30 +132,39 @@ public final class Playbook {
             malformed("a stage is not a map", item.kind(), item.origin());
             return;
         }
-        checkKeys(entry, STAGE_KEYS);
+        Keys keys = new Keys(entry, findings).only(STAGE_KEYS);
         Origin origin = entry.originOf("name");
+        Guards guards = Guards.read(keys);
         if (!(entry.get("name") instanceof Value.Scalar name) || name.isNull()) {
             malformed("a stage has no name", "", origin);
             return;
         }
         Stage stage = catalogue.get(name.text());
-        if (stage == null) {
+        if (stage == null && (keys.has("steps") || keys.has("tasks"))) {
+            stage = OwnStage.read(name.text(), keys);
+        } else if (stage == null) {
             findings.add(Finding.error("stage-unknown", "there is no stage \"" + name.text() + "\"")
                     .seen("the built-in stages are " + String.join(", ", catalogue.keySet()))
                     .from(origin)
-                    .fix(suggest(name.text(), catalogue.keySet(), "use one of these")));
+                    .fix(suggest(
+                            name.text(),
+                            catalogue.keySet(),
+                            "use one of these, or give it groups and steps to make it your own")));
             return;
+        } else if (keys.has("steps")) {
+            keys.refuse(
+                    "steps",
+                    "the built-in stage " + stage.name() + " takes no steps",
+                    "put them in a stage with another name, listed before or after this one");
+        } else if (entry.get("groups") != null) {
+            checkGroups(stage, Objects.requireNonNull(entry.get("groups")), entry.originOf("groups"));
         }
-        Entry first = listed.putIfAbsent(stage.name(), new Entry(stage, origin, listed.size()));
+        Entry first = listed.putIfAbsent(stage.name(), new Entry(stage, guards, origin, listed.size()));
         if (first != null) {
             findings.add(Finding.error("playbook-invalid", "the stage " + stage.name() + " is listed twice")
                     .seen("on lines " + first.origin().line() + " and " + origin.line())
                     .from(origin)
                     .fix("remove one of them"));
-        }
-        Value groups = entry.get("groups");
-        if (groups != null) {
-            checkGroups(stage, groups, entry.originOf("groups"));
         }
     }
 
@@ -128,7 +174,7 @@ public final class Playbook {
                         .filter(group -> !group.isNull())
                         .map(group -> group instanceof Value.Scalar scalar ? scalar.text() : group.kind())
                         .toList();
-        List<String> own = stage.roles().stream().sorted().map(Role::group).toList();
+        List<String> own = stage.groups();
         if (!Set.copyOf(given).equals(Set.copyOf(own))) {
             findings.add(Finding.error("playbook-groups", "the stage " + stage.name() + " cannot run on these groups")
                     .seen("the playbook gives " + given + "; the stage runs "
@@ -140,7 +186,7 @@ public final class Playbook {
 
     private void checkOrder() {
         // After a misspelt name, every stage that needs it would only repeat the complaint.
-        boolean complete = findings.isEmpty();
+        boolean complete = findings.stream().noneMatch(finding -> finding.id().equals("stage-unknown")) && !unnamed;
         for (Entry entry : listed.values()) {
             String name = entry.stage().name();
             for (String needed : new TreeSet<>(entry.stage().prerequisites())) {
@@ -160,29 +206,19 @@ public final class Playbook {
         }
     }
 
-    private void checkKeys(Value.Mapping map, List<String> known) {
-        for (String key : map.entries().keySet()) {
-            if (!known.contains(key)) {
-                findings.add(Finding.error("playbook-invalid", "a playbook has no key \"" + key + "\" here")
-                        .seen("it takes " + String.join(" and ", known))
-                        .from(map.originOf(key))
-                        .fix(suggest(key, known, "remove it")));
-            }
-        }
-    }
-
     private void malformed(String message, String seen, Origin origin) {
+        unnamed = true;
         findings.add(Finding.error("playbook-invalid", message)
                 .seen(seen)
                 .from(origin)
                 .fix(SHAPE));
     }
 
-    private static String suggest(String word, Collection<String> known, String otherwise) {
+    static String suggest(String word, Collection<String> known, String otherwise) {
         return Spelling.nearest(word, known)
                 .map(near -> "did you mean \"" + near + "\"?")
                 .orElse(otherwise);
     }
 
-    private record Entry(Stage stage, Origin origin, int position) {}
+    private record Entry(Stage stage, Guards guards, Origin origin, int position) {}
 }

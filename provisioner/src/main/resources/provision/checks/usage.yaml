@@ -26,9 +26,9 @@ checks:
     fix: Run on a terminal, or set ansible_password or ansible_become_password in a file given as `-e @FILE`.
     tested: recorded
   - id: playbook-invalid
-    summary: A playbook has the wrong shape, an unknown key or the same stage twice.
-    cause: A playbook is a map with `stages`, a list of maps with `name` and optionally `groups`.
-    fix: Mend the line that the finding names. playbooks/up.yaml is a complete example.
+    summary: A playbook has the wrong shape, an unknown key, a bad value or the same stage twice.
+    cause: A playbook is a map with `stages` and optionally `manifests`. docs/playbooks.md lists the keys of a stage and of each step.
+    fix: Mend the line that the finding names. playbooks/example/site.yaml is a complete example.
     tested: recorded
   - id: playbook-order
     summary: A playbook lists a stage without one that it needs, or before it.
@@ -36,14 +36,14 @@ checks:
     fix: List the needed stage first. To run one stage alone, use --stage.
     tested: recorded
   - id: playbook-groups
-    summary: A playbook puts a built-in stage on other groups than its own.
-    cause: A built-in stage must run on all the hosts of its roles, and on no others.
+    summary: A playbook puts a built-in stage on other groups than its own, or names a group that the inventory lacks.
+    cause: A built-in stage must run on all the hosts of its roles, and on no others. A stage of your own runs on the cluster's hosts in its groups.
     fix: Write the groups that the finding gives, or leave them out. To work on some hosts only, use --limit.
     tested: recorded
   - id: playbook-ansible
     summary: --playbook names an Ansible playbook.
     cause: provision reads Ansible's inventories, but does not run its plays, roles or modules.
-    fix: Leave --playbook out. The built-in stages build the cluster from the inventory alone.
+    fix: Leave --playbook out. The built-in stages build the cluster from the inventory alone. Tasks of your own become steps, as in playbooks/example/site.yaml.
     tested: recorded
   - id: state-folder-unusable
     summary: The state folder cannot be read or written.

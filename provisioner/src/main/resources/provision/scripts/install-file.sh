@@ -20,6 +20,8 @@ fi
 
 rm -f -- "$staged"
 (umask 077 && cat >"$staged")
+# Before the mode, because chown clears the set-user-ID bit.
+[ -z "${INSTALL_OWNER-}" ] || chown "$INSTALL_OWNER" -- "$staged"
 chmod "$2" -- "$staged"
 arrived=$(digest "$staged")
 if [ "$arrived" != "$3" ]; then

@@ -178,6 +178,8 @@ class ClusterReaderTest {
         variable-invalid etcd_data_dir: /
         variable-invalid etcd_data_dir: /var/..
         variable-invalid bin_dir: "/a\\nb"
+        variable-invalid bin_dir: /it's
+        variable-invalid bin_dir: /a${b}
         variable-invalid kubelet_extra_args: ["--a=b\\0"]
         variable-invalid kubelet_extra_args: {a: "b\\nc"}
         variable-invalid kubelet_extra_args: [--v 2]

@@ -26,6 +26,17 @@ class SystemdTest {
     }
 
     @Test
+    void aNewlineCannotStartADirective() {
+        String value = "a\nUser=nobody";
+        ServiceSpec spec =
+                new ServiceSpec("demo", "Demo", List.of("/bin/demo", value), Map.of("P", value), List.of(), false);
+
+        assertThat(new Systemd().render(spec))
+                .contains("  \"a\\nUser=nobody\"\n", "Environment=\"P=a\\nUser=nobody\"\n")
+                .doesNotContain("\nUser=");
+    }
+
+    @Test
     void readsAServiceThatWaitsToBeRespawned() {
         Probe<ServiceState> probe = new Systemd().state("etcd");
         String shown =
