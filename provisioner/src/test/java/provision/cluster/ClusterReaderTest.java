@@ -198,6 +198,7 @@ class ClusterReaderTest {
         setting-unsupported ip: 2001:db8::1
         setting-unsupported ipv6_stack: true
         setting-unsupported container_manager: crio
+        setting-unsupported metallb_enabled: true
         setting-unsupported etcd_deployment_type: kubeadm
         setting-unsupported ansible_connection: local
         download-unverifiable artifacts: {etcd: {url: "https://mirror.example/e"}}
