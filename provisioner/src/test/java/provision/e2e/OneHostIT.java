@@ -2,29 +2,91 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OneHostIT {
-    @Test
-    void aUserWithSudoGetsAWorkingClusterOnOneHost() {
-        try (Lab lab = Lab.start(1)) {
-            lab.host("node1").run("rm /root/.ssh/authorized_keys");
-            LabInventory inventory = lab.inventory().set("ansible_user", "ops");
+    /** The part of the password that no quoting or escaping changes. */
+    private static final String SECRET = "s3cret";
 
-            Completed run = inventory.provisionAsText("up");
+    @Test
+    void aUserWithASudoPasswordGetsAWorkingClusterThroughABastion(@TempDir Path tools) throws IOException {
+        try (Lab lab = Lab.start(2)) {
+            LabHost host = lab.host("node1");
+            LabHost bastion = lab.host("node2");
+            SshOperator.addUser(bastion, "guest");
+            bastion.run("rm /root/.ssh/authorized_keys /home/guest/.ssh/authorized_keys");
+            addAwkwardAdmin(host);
+            closeToController(bastion, "tcp dport != 22");
+            closeToController(host, "");
+            assertThat(host.listensOn(22)).isFalse();
+            LabInventory inventory = lab.inventory()
+                    .group("kube_node", "node1")
+                    .group("bastion", "node2")
+                    .setOn("node1", "ansible_user", "deploy")
+                    .setOn("node1", "ansible_become_password", SshOperator.PASSWORD)
+                    .setOn("node2", "ansible_user", "guest")
+                    .setOn("node2", "ansible_password", SshOperator.PASSWORD);
+            host.run("systemd-run -u argv sh -c 'while sleep 0.3; do ps -eww -o args; done >/run/argv'");
+
+            Completed run = inventory.provisionAsText("up", "-v");
 
             assertThat(run.exit()).as("%s", run).isZero();
-            Kubectl kubectl = inventory.kubectl();
+            assertThat(run.toString()).doesNotContain(SECRET);
+            assertThat(host.run("systemctl stop argv; sort -u /run/argv"))
+                    .contains("sudo")
+                    .doesNotContain(SECRET);
+            assertThat(host.run("journalctl --no-pager")).contains("COMMAND=").doesNotContain(SECRET);
+            assertThat(bastion.run("journalctl --no-pager"))
+                    .contains("Accepted password")
+                    .doesNotContain(SECRET);
+            assertThat(inventory.stateFolder().resolve("runs")).isNotEmptyDirectory();
+            Completed search = Completed.run(
+                    List.of("grep", "-rl", SECRET, inventory.stateFolder().toString()));
+            assertThat(search.exit()).as("%s", search).isEqualTo(1);
+            Kubectl kubectl = kubectlOn(host, tools);
             kubectl.awaitReadyNodes("node1");
             assertThat(kubectl.field("node/node1", ".spec.taints")).isEmpty();
             kubectl.serve("web", "node1");
             // The packets turn back to the pod that sent them, which takes a bridge in hairpin mode.
             kubectl.awaitPage("web", "web");
-            assertThat(lab.host("node1").run("find /etc/kubernetes /usr/local/bin /var/lib/provision -user ops"))
+            assertThat(host.run("find /etc/kubernetes /usr/local/bin /var/lib/provision -user deploy"))
                     .isEmpty();
+            assertThat(host.listensOn(6443)).isFalse();
         }
+    }
+
+    private static void addAwkwardAdmin(LabHost host) {
+        SshOperator.addUser(host, "deploy", "Defaults:deploy requiretty, umask=077", "deploy ALL=(ALL) ALL");
+        host.run("""
+                rm /root/.ssh/authorized_keys
+                usermod -s /bin/bash deploy
+                echo 'echo welcome; umask 077' >/home/deploy/.bashrc
+                mount -t tmpfs -o noexec none /tmp
+                sed -i -e /^Subsystem/d -e '1i MaxSessions 2' /etc/ssh/sshd_config
+                systemctl restart ssh""");
+    }
+
+    /** The controller has the first address of the lab's network. */
+    private static void closeToController(LabHost host, String ports) {
+        host.run("""
+                nft add table ip closed
+                nft add chain ip closed in '{ type filter hook input priority 0; }'
+                nft add rule ip closed in ip saddr %s %s drop""".formatted(host.address().replaceFirst("\\d+$", "1"), ports));
+    }
+
+    private static Kubectl kubectlOn(LabHost host, Path tools) throws IOException {
+        String script = "#!/bin/sh\nexec docker exec " + host.container().getContainerId() + " kubectl \"$@\"\n";
+        Files.setPosixFilePermissions(
+                Files.writeString(tools.resolve("kubectl"), script), PosixFilePermissions.fromString("rwx------"));
+        return new Kubectl(tools, Path.of("/etc/kubernetes/admin.conf"));
     }
 
     @Test
