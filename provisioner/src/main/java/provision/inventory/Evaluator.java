@@ -35,10 +35,6 @@ final class Evaluator {
         this.magic = magic;
     }
 
-    Vault vault() {
-        return vault;
-    }
-
     synchronized Scope.Evaluated evaluate(String host, Variable variable) {
         Use use = new Use(host, variable.origin());
         Scope.Evaluated result = known.get(use);

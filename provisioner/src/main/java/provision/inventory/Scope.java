@@ -40,11 +40,6 @@ public final class Scope {
         return evaluator.render(host, template, origin);
     }
 
-    /** Whether the definition is in a file that is encrypted as a whole. It evaluates nothing. */
-    public boolean inEncryptedFile(Variable variable) {
-        return evaluator.vault().covers(variable.origin());
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Scope scope && scope.host.equals(host);
