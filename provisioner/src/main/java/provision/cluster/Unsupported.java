@@ -31,7 +31,21 @@ final class Unsupported {
             new Feature("kube_vip_enabled", "kube-vip"),
             new Feature("enable_nodelocaldns", "a node-local DNS cache"));
 
-    private static final List<String> ADD_ONS = List.of("argocd", "cert_manager", "csi_snapshot_controller", "dashboard", "gateway_api", "helm", "ingress_alb", "ingress_nginx", "local_path_provisioner", "local_volume_provisioner", "metallb", "metrics_server", "node_feature_discovery", "registry");
+    private static final List<String> ADD_ONS = List.of(
+            "argocd",
+            "cert_manager",
+            "csi_snapshot_controller",
+            "dashboard",
+            "gateway_api",
+            "helm",
+            "ingress_alb",
+            "ingress_nginx",
+            "local_path_provisioner",
+            "local_volume_provisioner",
+            "metallb",
+            "metrics_server",
+            "node_feature_discovery",
+            "registry");
 
     private record Choice(String variable, String what, List<String> delivered) {}
 
@@ -52,7 +66,12 @@ final class Unsupported {
                     .ifPresent(findings::add);
         }
         for (String addOn : ADD_ONS) {
-            judge(settings, addOn + "_enabled", Setting::bool, "Kubespray's add-on " + addOn, "set it to false, and list the add-on's YAML under `manifests`")
+            judge(
+                            settings,
+                            addOn + "_enabled",
+                            Setting::bool,
+                            "Kubespray's add-on " + addOn,
+                            "set it to false, and list the add-on's YAML under `manifests`")
                     .ifPresent(findings::add);
         }
         for (Feature feature : SWITCHES) {

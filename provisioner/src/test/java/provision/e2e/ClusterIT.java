@@ -15,9 +15,12 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -26,6 +29,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -139,6 +143,57 @@ class ClusterIT {
     }
 
     @Test
+    void theExamplePlaybookAndManifestsAreAppliedOnce(@TempDir Path folder) throws IOException {
+        // Users first, so that only ordering can make it work.
+        Files.writeString(folder.resolve("all.yaml"), """
+                {apiVersion: lab.invalid/v1, kind: Widget, metadata: {name: one, namespace: shop}, spec: {size: 3}}
+                ---
+                {apiVersion: v1, kind: Secret, metadata: {name: key, namespace: shop}, stringData: {word: swordfish}}
+                ---
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: widgets.lab.invalid}
+                spec:
+                  group: lab.invalid
+                  scope: Namespaced
+                  names: {kind: Widget, plural: widgets}
+                  versions:
+                    - name: v1
+                      served: true
+                      storage: true
+                      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+                ---
+                {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+                """);
+        String[] options = {
+            "--playbook", Lab.ROOT.resolve("playbooks/example/site.yaml").toString(), "-e", "manifests=" + folder
+        };
+        String flag = "--vmodule=a b 'c' \"d\" $HOME ${HOME} %h \\n;=1";
+        inventory.setOn("node2", "kube_proxy_extra_args", List.of(flag));
+
+        assertThat(inventory.provisionAsText("up", with(options, "--dry-run")).output())
+                .contains("create Widget shop/one", "+  size: 3", "create Secret shop/key", "restart systemd-journald")
+                .doesNotContain("swordfish", "c3dvcmRmaXNo");
+        assertThat(kubectl.attempt("get", "namespace", "shop").exit()).isNotZero();
+
+        assertThat(inventory.provision("up", options).succeeded().stagesThatWere("changed"))
+                .contains("manifests", "node1:logging", "node2:worker-tuning")
+                .doesNotContain("node1:worker-tuning");
+        assertThat(kubectl.run(
+                        "get", "-n", "shop", "widget/one", "secret/key", "-o", "jsonpath={..spec.size} {..data.word}"))
+                .isEqualTo("3 c3dvcmRmaXNo");
+        assertThat(lab.host("node3").run("cat /etc/motd")).contains("node3");
+        assertThat(lab.host("node2").argumentsOf("kube-proxy")).contains(flag);
+
+        kubectl.run("patch", "-n", "shop", "secret/key", "-p", "{\"stringData\": {\"word\": \"other\"}}");
+        Run status = inventory.provision("status", options).exited(1);
+        assertThat(status.alarms()).singleElement().satisfies(finding -> {
+            assertThat(finding.message()).contains("Secret shop/key");
+            assertThat(finding.evidence()).contains("another value").doesNotContain("c3dvcmRmaXNo", "b3RoZXI");
+        });
+    }
+
+    @Test
     void aLostStateFolderKeepsTheCertificateAuthority() throws IOException {
         Path lost = Files.move(inventory.stateFolder(), inventory.stateFolder().resolveSibling("lost"));
 
@@ -240,6 +295,10 @@ class ClusterIT {
                 .as("restarted services")
                 .isEmpty();
         return run;
+    }
+
+    private static String[] with(String[] options, String more) {
+        return Stream.concat(Arrays.stream(options), Stream.of(more)).toArray(String[]::new);
     }
 
     private static Completed labelAsNode2(String node, String label) {
