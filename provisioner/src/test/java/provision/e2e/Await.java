@@ -5,7 +5,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Polls until assertions hold, and fails with the last one that did not. */
 final class Await {
-    private static final Duration LIMIT = Duration.ofMinutes(2);
+    /** Long enough for an emulated machine to start a pod while this one is busy. */
+    private static final Duration LIMIT = Duration.ofMinutes(4);
     private static final Duration PAUSE = Duration.ofMillis(300);
 
     private Await() {}
