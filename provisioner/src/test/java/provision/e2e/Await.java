@@ -7,6 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Await {
     /** Long enough for an emulated machine to start a pod while this one is busy. */
     private static final Duration LIMIT = Duration.ofMinutes(4);
+
     private static final Duration PAUSE = Duration.ofMillis(300);
 
     private Await() {}
