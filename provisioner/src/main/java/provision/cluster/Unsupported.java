@@ -85,13 +85,6 @@ final class Unsupported {
                         "another kube-proxy mode",
                         "remove it; kube_proxy_extra_args can pass --proxy-mode")
                 .ifPresent(findings::add);
-        judge(
-                        settings,
-                        "manifests",
-                        manifests -> !manifests.items().isEmpty(),
-                        "applying manifests",
-                        "remove it, and run kubectl apply once the cluster is up")
-                .ifPresent(findings::add);
         return findings;
     }
 

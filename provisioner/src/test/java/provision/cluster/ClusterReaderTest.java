@@ -208,7 +208,6 @@ class ClusterReaderTest {
         variable-invalid artifacts: {kubelet: {build: {module: a.test/b, version: latest}}}
         variable-invalid artifacts: {kubelet: {build: {dir: x, package: -toolexec}}}
         variable-invalid artifacts: {kubelet: {build: {dir: x}, path: y}}
-        setting-unsupported manifests: [a.yaml]
         range-overlap kube_pods_subnet: 10.96.128.0/17
         range-overlap kube_service_addresses: 10.240.0.0/12
         range-size kube_pods_subnet: 10.244.0.0/25
@@ -266,6 +265,7 @@ class ClusterReaderTest {
                 ip6: x
                 ansible_sftp_extra_args: x
                 container_manager: containerd
+                manifests: [a.yaml]
                 ansible_password: !unsafe "a{{b"
                 """));
 

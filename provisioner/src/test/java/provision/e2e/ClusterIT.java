@@ -142,6 +142,7 @@ class ClusterIT {
         assertThat(lab.host("node1").argumentsOf("kube-scheduler")).contains("--v=3");
     }
 
+    @Order(Integer.MAX_VALUE - 1)
     @Test
     void theExamplePlaybookAndManifestsAreAppliedOnce(@TempDir Path folder) throws IOException {
         // Users first, so that only ordering can make it work.
