@@ -249,7 +249,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Lint and type checks are on unless -Dquick is given, as the launcher does. -->
+      <!-- Lint and type checks run before packaging, so that `mvn test` stays quick. The launcher's -Dquick skips them. -->
       <id>lint</id>
       <activation>
         <property>
@@ -262,8 +262,13 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <id>type-check</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
                 <configuration>
+                  <outputDirectory>${project.build.directory}/checked-classes</outputDirectory>
                   <compilerArgs>
                     <arg>-Xlint:all</arg>
                     <arg>-Werror</arg>
@@ -292,7 +297,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -316,7 +321,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
