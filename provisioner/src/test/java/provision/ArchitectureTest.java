@@ -19,6 +19,8 @@ class ArchitectureTest {
             List.of("report"),
             List.of("playbook"),
             List.of("engine"),
+            List.of("upgrade"),
+            List.of("membership", "backup", "reset", "renewal", "support"),
             List.of("stages", "checks"),
             List.of("components"),
             List.of("plan"),

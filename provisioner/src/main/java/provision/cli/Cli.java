@@ -61,7 +61,7 @@ final class Cli {
             throw new Failure(Finding.error("usage", "no command was given")
                     .fix("name one, as in \"provision preflight -i hosts.yaml\""));
         }
-        session.start(action.typed(), action.mode(), action.options());
+        session.start(action);
         try {
             action.validate();
         } catch (Failure failure) {
@@ -136,7 +136,8 @@ final class Cli {
                 "  provision up --help                   list a command's options",
                 "",
                 "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
-                "3 preflight found errors and nothing was changed, 130 interrupted."
+                "3 preflight found errors and nothing was changed, 4 another run holds the",
+                "hosts, 130 interrupted."
             },
             subcommands = {
                 UpCommand.class,
@@ -144,6 +145,14 @@ final class Cli {
                 RetryCommand.class,
                 StagesCommand.class,
                 StatusCommand.class,
+                UpgradeCommand.class,
+                RemoveNodeCommand.class,
+                BackupCommand.class,
+                RestoreCommand.class,
+                CertsCommand.class,
+                KubeconfigCommand.class,
+                SupportBundleCommand.class,
+                ResetCommand.class,
                 InventoryCommand.class,
                 FetchCommand.class,
                 BundleCommand.class,

@@ -140,7 +140,8 @@ final class CommonOptions {
     }
 
     String appendTo(String command, boolean keepLimit) {
-        if (!command.matches("provision (up|inventory|preflight|retry|stages|status)( .*)?")
+        if (!command.matches("provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
+                        + "|upgrade|remove-node|backup|restore|certs|reset)( .*)?")
                 || command.endsWith(" --help")) {
             return command;
         }

@@ -18,6 +18,7 @@ import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Result;
 import provision.engine.StateFolder;
+import provision.plan.Procedure;
 import provision.report.InventoryReport;
 import provision.report.JsonReport;
 import provision.report.Printable;
@@ -46,6 +47,8 @@ final class Session {
     private int warnings;
     private int changed;
     private boolean ended;
+    /** Whether the command can only be repeated as a whole, with no {@code preflight} or {@code retry} of its own. */
+    private boolean whole;
 
     /** The format is known before the arguments are parsed, so that a usage error is JSON too. */
     Session(Surroundings surroundings, boolean json) {
@@ -54,16 +57,18 @@ final class Session {
         reports.add(screen(json));
     }
 
-    /** The command is what was typed, without the common options. */
-    synchronized void start(String typed, Request.Mode chosenMode, CommonOptions chosen) {
-        command = typed;
-        mode = chosenMode;
-        options = chosen;
-        reports.set(0, screen(chosen.output.equals("json")));
+    synchronized void start(Action action) {
+        command = action.typed();
+        mode = action.mode();
+        options = action.options();
+        whole = action instanceof ProcedureCommand;
+        reports.set(0, screen(options.output.equals("json")));
     }
 
-    synchronized void recordIn(StateFolder state) {
-        Journal opened = state.begin(again(), mode, surroundings.clock());
+    synchronized void recordIn(StateFolder state, Procedure procedure) {
+        Journal opened = procedure.equals(Procedure.UP) || mode != Request.Mode.APPLY
+                ? state.begin(again(), mode, surroundings.clock())
+                : state.begin(again(), procedure.name(), surroundings.clock());
         journal = opened;
         opened.log(again());
         reports.add(new TextReport(opened::log, opened::log, changes(true)));
@@ -100,6 +105,11 @@ final class Session {
     synchronized void problem(Finding finding, @Nullable String usualNext) {
         Finding shown = admit(finding, usualNext);
         reports.forEach(report -> report.problem(shown));
+    }
+
+    /** Shows what is being held back, so that a question can follow it. */
+    synchronized void flush() {
+        reports.forEach(Report::flush);
     }
 
     synchronized void note(String text) {
@@ -188,6 +198,9 @@ final class Session {
     }
 
     private @Nullable String usualNext(Event.Found found) {
+        if (whole) {
+            return found.finding().blocks() ? command : null;
+        }
         if (found.stage().equals(PREFLIGHT)) {
             Finding finding = found.finding();
             return finding.severity() == Severity.INFO || finding.waived() ? null : "provision preflight";

@@ -81,8 +81,7 @@ final class SshInstaller implements Installer {
     }
 
     private static Source builds(Request request, Connector connector, Path cache) {
-        BuildSource.Scope scope =
-                request.mode() == Request.Mode.STATUS ? BuildSource.Scope.CACHED : BuildSource.Scope.WANTED;
+        BuildSource.Scope scope = request.offline() ? BuildSource.Scope.CACHED : BuildSource.Scope.WANTED;
         return new BuildSource(request.cluster().builds(), connector, cache, scope, request.waivers());
     }
 
@@ -96,7 +95,7 @@ final class SshInstaller implements Installer {
         // In order of precedence: a source for entries of `artifacts` goes before the releases.
         sources.add(builds(request, connector, cache));
         sources.add(
-                request.mode() == Request.Mode.STATUS
+                request.offline()
                         ? Downloader.offline(request.cluster(), cache)
                         : Downloader.online(request.cluster(), cache, environment));
         return new Supplies(Artifacts.of(request.cluster(), cache), sources);

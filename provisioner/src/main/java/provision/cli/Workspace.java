@@ -27,6 +27,7 @@ import provision.engine.Stock;
 import provision.engine.Task;
 import provision.inventory.Inventory;
 import provision.inventory.Vault;
+import provision.plan.Procedure;
 import provision.plan.Stage;
 import provision.playbook.Binding;
 import provision.playbook.Playbook;
@@ -96,13 +97,21 @@ final class Workspace {
     }
 
     Outcome run(Project project, Request.Mode mode, Predicate<Task> selected, boolean named) {
+        return run(project, request(project, Procedure.UP, mode, selected, named, false));
+    }
+
+    /** @param confirmed whether the procedure's question is already answered */
+    Outcome run(Project project, Procedure procedure, Request.Mode mode, boolean confirmed) {
+        return run(project, request(project, procedure, mode, task -> true, false, confirmed));
+    }
+
+    private Outcome run(Project project, Request request) {
         try {
-            session.recordIn(project.state());
+            session.recordIn(project.state(), request.procedure());
         } catch (Failure failure) {
             throw new Refusal(Stream.concat(project.findings().stream(), failure.findings().stream())
                     .toList());
         }
-        Request request = request(project, mode, selected, named);
         SshOptions ssh = ssh();
         AtomicBoolean pastPreflight = new AtomicBoolean();
         try {
@@ -129,7 +138,7 @@ final class Workspace {
         if (outcome == Outcome.INTERRUPTED) {
             return session.interrupted();
         }
-        if (outcome == Outcome.REFUSED || mode != Request.Mode.APPLY) {
+        if (outcome == Outcome.REFUSED || outcome == Outcome.HELD || mode != Request.Mode.APPLY) {
             return session.end(outcome.exitCode(), session.again());
         }
         Remainder remainder = new Remainder(project.tasks(), project.state().history());
@@ -167,7 +176,7 @@ final class Workspace {
         if (project.findings().stream().anyMatch(Finding::blocks)) {
             throw new Refusal(project.findings());
         }
-        Request request = request(project, Request.Mode.APPLY, task -> true, false);
+        Request request = request(project, Procedure.UP, Request.Mode.APPLY, task -> true, false, false);
         Stock stock;
         try {
             stock = builtOnly
@@ -187,18 +196,40 @@ final class Workspace {
         return stock;
     }
 
-    private Request request(Project project, Request.Mode mode, Predicate<Task> selected, boolean named) {
+    private Request request(
+            Project project,
+            Procedure procedure,
+            Request.Mode mode,
+            Predicate<Task> selected,
+            boolean named,
+            boolean confirmed) {
         return new Request(
                 project.cluster(),
                 project.findings(),
-                project.stages(),
-                installer.preflight(),
+                procedure.stages(project.stages()),
+                procedure.preflight(installer.preflight()),
                 mode,
                 project.hosts(),
                 selected,
                 named,
                 Set.copyOf(options.skipChecks),
-                options.forks);
+                options.forks,
+                procedure,
+                question -> confirmed || agreed(question));
+    }
+
+    private boolean agreed(String question) {
+        session.flush();
+        boolean asked = surroundings.prompter().interactive();
+        if (asked && surroundings.prompter().confirm(question + "\nGo on?")) {
+            return true;
+        }
+        session.problem(
+                Finding.error("not-confirmed", asked ? "the answer was no" : "there is no terminal to ask on")
+                        .seen(question)
+                        .fix("add --yes to go on without being asked, or --dry-run to see each step first"),
+                null);
+        return false;
     }
 
     private SshOptions ssh() {

@@ -10,12 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.host.ServiceState;
 import provision.plan.Diagnosis;
+import provision.plan.Machine;
 import provision.plan.Site;
 import provision.ssh.Connector;
 
@@ -90,11 +92,13 @@ public final class Engine {
             return status(request, reporter, parallel);
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
-        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
-        Stock stock = supplies.forSite(request.mode(), survey, reporter, parallel);
+        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock)
+                .seenBy(request.procedure());
+        Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells());
-        Graph graph = new Graph(request, site.cluster());
+        Graph graph = new Graph(
+                request.on(site.targeted().stream().map(Machine::name).collect(Collectors.toSet())), site.cluster());
 
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
@@ -112,6 +116,7 @@ public final class Engine {
             }
         }
         if (request.mode() == Request.Mode.APPLY
+                && !request.offline()
                 && making.isPending()
                 && findings.stream().noneMatch(Finding::blocks)) {
             List<Finding> built = making.run();
@@ -138,6 +143,13 @@ public final class Engine {
         if (request.mode() == Request.Mode.PREFLIGHT) {
             return Outcome.DONE;
         }
+        if (request.mode() == Request.Mode.APPLY
+                && !request.procedure()
+                        .question(site)
+                        .map(request.consent()::test)
+                        .orElse(true)) {
+            return Outcome.DECLINED;
+        }
         Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
         return stages(run, graph, turns, parallel);
     }
@@ -145,7 +157,7 @@ public final class Engine {
     /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
     private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
         Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
-        Stock stock = supplies.forSite(request.mode(), survey, reporter, parallel);
+        Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(new Making(supplies, reporter, clock).foresee(stock.artifacts()));
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());

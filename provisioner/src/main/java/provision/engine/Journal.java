@@ -29,12 +29,12 @@ public final class Journal {
     private @Nullable IOException fault;
     private boolean ended;
 
-    Journal(Path folder, String command, Request.Mode mode, Clock clock) throws IOException {
+    Journal(Path folder, String command, String mode, Clock clock) throws IOException {
         this.clock = clock;
         logFile = folder.resolve("run.log");
         events = new FileOutputStream(folder.resolve(FILE).toFile(), true);
         log = new FileOutputStream(logFile.toFile(), true);
-        append(new JsonLine("run").with("command", command).with("mode", label(mode)));
+        append(new JsonLine("run").with("command", command).with("mode", mode));
         if (fault != null) {
             throw fault;
         }

@@ -4,7 +4,11 @@ package provision.engine;
 public enum Outcome {
     DONE(0),
     FAILED(1),
+    /** The operator did not agree to the command's question. */
+    DECLINED(2),
     REFUSED(3),
+    /** Another run holds the hosts. */
+    HELD(4),
     INTERRUPTED(130);
 
     private final int exitCode;

@@ -6,6 +6,7 @@ import java.util.function.Predicate;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
 import provision.plan.Check;
+import provision.plan.Procedure;
 import provision.plan.Stage;
 
 /**
@@ -17,6 +18,7 @@ import provision.plan.Stage;
  * @param selected which tasks run: all of them, those of {@code --stage}, or those that {@code retry} repeats
  * @param named whether the user picked the stages, so that {@code verify} runs even if nothing changed
  * @param waivers the ids given to {@code --skip-check}
+ * @param consent puts the procedure's question to the operator
  */
 public record Request(
         Cluster cluster,
@@ -28,7 +30,30 @@ public record Request(
         Predicate<Task> selected,
         boolean named,
         Set<String> waivers,
-        int forks) {
+        int forks,
+        Procedure procedure,
+        Predicate<String> consent) {
+
+    /** Whether nothing may be downloaded or built. */
+    public boolean offline() {
+        return mode == Mode.STATUS || procedure.binaries() != Procedure.Binaries.WANTED;
+    }
+
+    Request on(Set<String> others) {
+        return new Request(
+                cluster,
+                inventoryFindings,
+                stages,
+                preflight,
+                mode,
+                others,
+                selected,
+                named,
+                waivers,
+                forks,
+                procedure,
+                consent);
+    }
 
     /** How far a run goes. Only {@link #APPLY} changes hosts. */
     public enum Mode {

@@ -53,6 +53,11 @@ public final class StateFolder implements KubeconfigStore {
 
     /** Opens the journal of a new run, which also proves that the folder can be written. */
     public Journal begin(String command, Request.Mode mode, Clock clock) {
+        return begin(command, Journal.label(mode), clock);
+    }
+
+    /** Another procedure's run goes under that one's name, which keeps it from {@code retry} and {@code stages}. */
+    public Journal begin(String command, String mode, Clock clock) {
         try {
             checkFormat();
             create();

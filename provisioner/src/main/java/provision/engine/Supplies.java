@@ -22,6 +22,7 @@ import provision.cluster.Node;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.plan.Machine;
+import provision.plan.Procedure;
 
 /**
  * The step between the survey and preflight: works out what the hosts need, and has the sources obtain it.
@@ -30,7 +31,10 @@ import provision.plan.Machine;
  * @param sources in order of precedence
  */
 public record Supplies(Artifacts local, List<Source> sources) {
-    Stock forSite(Request.Mode mode, Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
+    Stock forSite(Request request, Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
+        if (request.procedure().binaries() == Procedure.Binaries.NONE) {
+            return new Stock(List.of(), local, List.of());
+        }
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         survey.site()
                 .machines()
@@ -39,7 +43,7 @@ public record Supplies(Artifacts local, List<Source> sources) {
                         architectures.put(host.node(), List.of(host.facts().arch())));
         Installations installed = Installations.observe(survey, parallel);
         Stock stock = obtain(survey.site().cluster(), architectures, installed, reporter);
-        return mode == Request.Mode.STATUS && !installed.hosts().isEmpty()
+        return request.offline() && !installed.hosts().isEmpty()
                 ? new Stock(
                         stock.wants(),
                         new AsInstalled(stock.artifacts(), Releases.builtIn(), installed.byArchitecture()),

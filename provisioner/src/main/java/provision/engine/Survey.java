@@ -29,6 +29,7 @@ import provision.plan.AddressChoice;
 import provision.plan.KernelAge;
 import provision.plan.Machine;
 import provision.plan.Ownership;
+import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.ssh.Connector;
 import provision.ssh.Shell;
@@ -104,6 +105,11 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                 artifacts,
                 clock);
         return new Survey(KernelAge.sparingOldKernels(site), connections.shells(), findings);
+    }
+
+    Survey seenBy(Procedure procedure) {
+        Site adopted = procedure.adopt(site);
+        return new Survey(adopted, shells, procedure.review(adopted, findings));
     }
 
     /** Of two names for one system, the later one is at fault, unless only the earlier one is within the limit. */

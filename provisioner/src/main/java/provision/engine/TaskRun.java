@@ -91,6 +91,8 @@ final class TaskRun {
                 Observations seen = observe(then.probes());
                 perform(unlessTooEarly(() -> then.next().apply(seen), then.description())
                         .orElse(Work.NONE));
+            } else if (step instanceof Step.Act act) {
+                act(act);
             } else if (step instanceof Step.Trial trial) {
                 trial(trial);
             } else if (step instanceof Step.SaveKubeconfig save) {
@@ -152,6 +154,13 @@ final class TaskRun {
         if (!onTrial) {
             announce(change.description(), change.diff(), change.path());
         }
+    }
+
+    private void act(Step.Act act) throws InterruptedException {
+        if (!run.dry()) {
+            act.action().perform(new TaskHands(run, task));
+        }
+        announce(act.description(), "", "");
     }
 
     private void announce(String description, String diff, String path) {

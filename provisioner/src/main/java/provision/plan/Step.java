@@ -35,6 +35,12 @@ public sealed interface Step {
      */
     record Trial(String description, Work work, Change cleanUp) implements Step {}
 
+    /**
+     * What is not a state, such as draining a node. It counts as a change and a dry run only names it, so a {@link Then}
+     * before it observes whether it is needed, and a check after it that it worked.
+     */
+    record Act(String description, Hands.Action action) implements Step {}
+
     /** Brings the operator's kubeconfig up to date, given the one in the state folder. */
     record SaveKubeconfig(Function<Optional<Secret>, Secret> update) implements Step {}
 

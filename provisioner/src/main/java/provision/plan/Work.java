@@ -30,6 +30,14 @@ public record Work(List<Step> steps) {
         return and(new Step.Then(description, List.of(probe), next));
     }
 
+    public Work act(String description, Hands.Action action) {
+        return and(new Step.Act(description, action));
+    }
+
+    public Work change(Machine host, Change change) {
+        return act(change.description(), hands -> hands.apply(host, change));
+    }
+
     public Work and(Step step) {
         return and(new Work(List.of(step)));
     }

@@ -14,6 +14,9 @@ public interface Report {
     /** A remark for the operator. */
     void note(String text);
 
+    /** Shows whatever it is holding back. */
+    default void flush() {}
+
     void stages(List<StageListing> stages);
 
     void end(Summary summary);

@@ -97,6 +97,11 @@ public final class TextReport implements Report {
     }
 
     @Override
+    public void flush() {
+        endPreflight();
+    }
+
+    @Override
     public void stages(List<StageListing> stages) {
         for (StageListing stage : stages) {
             print(String.format("%-14s %s", stage.name(), stage.summary()));
@@ -201,6 +206,12 @@ public final class TextReport implements Report {
         }
         if (exitCode == Outcome.REFUSED.exitCode()) {
             return "Stopped in preflight; no host was changed";
+        }
+        if (exitCode == Outcome.HELD.exitCode()) {
+            return "Another run holds the hosts; this one changed nothing";
+        }
+        if (exitCode == Outcome.DECLINED.exitCode()) {
+            return "Not confirmed; no host was changed";
         }
         if (mode == Request.Mode.STATUS) {
             return exitCode == 0

@@ -25,6 +25,11 @@ checks:
     cause: The input ended, or there is no terminal and no line was piped to stdin within 10 seconds.
     fix: Run on a terminal, or set ansible_password or ansible_become_password in a file given as `-e @FILE`.
     tested: recorded
+  - id: not-confirmed
+    summary: A command that asks first was not told to go on.
+    cause: The answer was no, or there is no terminal to ask on. No host was changed.
+    fix: Add `--yes`. `--dry-run` shows each step first.
+    tested: lab
   - id: playbook-invalid
     summary: A playbook has the wrong shape, an unknown key, a bad value or the same stage twice.
     cause: A playbook is a map with `stages` and optionally `manifests`. docs/playbooks.md lists the keys of a stage and of each step.

@@ -110,6 +110,7 @@ final class LabInventory {
     private Completed launch(String command, List<String> format, String... options) {
         List<String> words = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
                 "-jar",
                 Lab.ROOT.resolve("provisioner/target/provision.jar").toString(),
                 command,

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.stages.Stages;
 import provision.testing.Sites;
@@ -31,7 +32,9 @@ class SchedulerTest {
                 task -> true,
                 false,
                 Set.of(),
-                4);
+                4,
+                Procedure.UP,
+                question -> true);
         ExecutorService pool = Executors.newFixedThreadPool(4);
         try {
             Map<String, Result> results = new TreeMap<>();

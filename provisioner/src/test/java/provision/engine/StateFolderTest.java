@@ -91,7 +91,7 @@ class StateFolderTest {
     void aFullDiskIsAWarningAndNoFailure() throws IOException {
         assumeTrue(Files.exists(Path.of("/dev/full")));
         Files.createSymbolicLink(folder.resolve("run.log"), Path.of("/dev/full"));
-        Journal journal = new Journal(folder, "provision up", Request.Mode.APPLY, Clock.systemUTC());
+        Journal journal = new Journal(folder, "provision up", "apply", Clock.systemUTC());
         assertThat(journal.gap()).isEmpty();
         journal.log("a line");
         assertThat(journal.gap().map(Finding::id)).contains("journal-incomplete");

@@ -1,0 +1,36 @@
+package provision.engine;
+
+import java.util.List;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.plan.Change;
+import provision.plan.Expectation;
+import provision.plan.Hands;
+import provision.plan.Machine;
+
+/** Lets one task's guarded action reach the hosts. */
+record TaskHands(Run run, Task task) implements Hands {
+    @Override
+    public Observations observe(Machine host, List<? extends Probe<?>> probes) {
+        return run.fleet().observe(host, probes);
+    }
+
+    @Override
+    public void apply(Machine host, Change change) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        run.fleet().apply(host, change);
+    }
+
+    @Override
+    public void await(Machine host, Expectation expectation) throws InterruptedException {
+        run.waiter().await(task, host, expectation);
+    }
+
+    @Override
+    public void report(Finding finding) {
+        run.reporter().found(task, run.reporter().waive(List.of(finding)));
+    }
+}

@@ -1,0 +1,64 @@
+package provision.plan;
+
+import java.util.List;
+import java.util.Optional;
+import provision.diagnostic.Finding;
+
+/**
+ * What one command does to a cluster: its checks, its stages, and what it takes for granted of the hosts. The engine
+ * runs each the same way, so each has preflight, a dry run, the lease and a journal.
+ */
+public interface Procedure {
+    /** Builds a cluster or brings it in line: {@code up}, and the commands that run or look at a part of it. */
+    Procedure UP = () -> "up";
+
+    /** The command's name. */
+    String name();
+
+    /** Its stages, given the playbook's. */
+    default List<Stage> stages(List<Stage> playbook) {
+        return playbook;
+    }
+
+    /** Its checks, given those of {@code up}. */
+    default List<Check> preflight(List<Check> usual) {
+        return usual;
+    }
+
+    default Binaries binaries() {
+        return Binaries.WANTED;
+    }
+
+    /** Whether it changes hosts, and so must keep other runs out. */
+    default boolean changesHosts() {
+        return true;
+    }
+
+    /** The site to work on, given the surveyed one. */
+    default Site adopt(Site surveyed) {
+        return surveyed;
+    }
+
+    /**
+     * What the survey's findings mean for this command. If it lets a host that was not reached pass, no stage runs
+     * there.
+     */
+    default List<Finding> review(Site site, List<Finding> surveyed) {
+        return surveyed;
+    }
+
+    /** What the operator must agree to, once preflight has passed. */
+    default Optional<String> question(Site site) {
+        return Optional.empty();
+    }
+
+    /** Which binaries its stages and checks see. */
+    enum Binaries {
+        /** It asks for none. */
+        NONE,
+        /** As for {@code status}: those at hand, else those on the hosts. Nothing is downloaded or built. */
+        INSTALLED,
+        /** Those that the inventory asks for, downloaded or built if need be. */
+        WANTED
+    }
+}
