@@ -4,26 +4,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Role;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.diagnostic.Origin;
 import provision.host.HostRecord;
 import provision.host.Observations;
 import provision.host.Probe;
-import provision.host.Script;
-import provision.kube.Version;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
 
 /** Refuses the changes that a cluster with data would not survive. */
 final class RunningCluster implements Check {
-    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet");
+    private static final List<String> KUBERNETES = List.of("kube-apiserver", "kubelet");
 
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
@@ -31,7 +27,7 @@ final class RunningCluster implements Check {
             return host.is(Role.ETCD) ? List.of(data(recordedDataDir(host))) : List.of();
         }
         List<Probe<?>> probes = new ArrayList<>(List.of(data(recordedDataDir(host))));
-        VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name))));
+        KUBERNETES.forEach(name -> probes.add(defined(host, name)));
         return probes;
     }
 
@@ -56,17 +52,10 @@ final class RunningCluster implements Check {
         if (host.record().isEmpty()) {
             return findings;
         }
-        List<String> installed = VERSIONED.stream()
-                .filter(name -> !seen.get(defined(host, name)).isAbsent())
-                .toList();
-        if (hasData || installed.contains("kubelet") || installed.contains("kube-apiserver")) {
+        if (hasData
+                || KUBERNETES.stream().anyMatch(name -> !seen.get(defined(host, name)).isAbsent())) {
             findings.addAll(settings(site, host, host.record().get(), hasData));
         }
-
-        installed.stream()
-                .filter(name -> !name.equals("etcd") || hasData)
-                .forEach(name ->
-                        minorChange(site, host, name, seen.get(version(name))).ifPresent(findings::add));
         return findings;
     }
 
@@ -131,29 +120,6 @@ final class RunningCluster implements Check {
                 .toList();
     }
 
-    private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
-        Optional<Version> running = answer.value().flatMap(Version::find);
-        Optional<Version> offered =
-                Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
-        if (running.isEmpty() && offered.isPresent()) {
-            return Optional.of(Finding.unknown(
-                            "version-change", "could not find out which version of " + name + " the host has")
-                    .seen(answer.value().orElse(answer.reason()))
-                    .fix("`up` installs " + offered.get() + ": make sure that the cluster runs that minor version"));
-        }
-        if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {
-            return Optional.empty();
-        }
-        boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
-        String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
-        return Optional.of(Finding.error("version-change", "`up` does not move " + name + " to another minor version")
-                .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
-                .from(site.cluster().origin(variable))
-                .fix("point " + variable + " at " + running.get().major() + "."
-                        + running.get().minor()
-                        + "; an upgrade needs a backup, skew checks and drained nodes, which `up` does not do"));
-    }
-
     private static String recordedDataDir(Machine host) {
         return host.record()
                 .map(record -> record.settings().get("etcd_data_dir"))
@@ -166,9 +132,5 @@ final class RunningCluster implements Check {
 
     private static Probe<String> defined(Machine host, String service) {
         return Probe.exists(host.init().definitionPath(service));
-    }
-
-    private static Probe<String> version(String binary) {
-        return Probe.text(Script.of("run", binary, "--version"));
     }
 }

@@ -27,18 +27,6 @@ class RunningClusterTest {
     }
 
     @Test
-    void aPatchReleaseMayChange() {
-        assertThat(judge(Sites.of(1, 2).after(BEFORE), running())).isEmpty();
-    }
-
-    @Test
-    void aMinorReleaseMayNot() {
-        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
-                .extracting(Finding::id, Finding::evidence)
-                .contains(tuple("version-change", "the host has 1.33.4; artifacts_dir has 1.34.3"));
-    }
-
-    @Test
     void aRangeMayChangeOnlyUntilSomethingRuns() {
         Sites changed = Sites.of(1, 2).with("kube_pods_subnet: 10.50.0.0/16").after(BEFORE);
 
@@ -70,15 +58,6 @@ class RunningClusterTest {
         assertThat(new RunningCluster()
                         .judgeTogether(Sites.of(1, 3).after(BEFORE).build(), Map.of()))
                 .isEmpty();
-    }
-
-    @Test
-    void aVersionThatCannotBeReadIsUnknown() {
-        Verdicts.only(
-                judge(Sites.of(1, 2).after(BEFORE), running().unknown("etcd --version", "Exec format error")),
-                Severity.UNKNOWN,
-                "version-change",
-                "Exec format error");
     }
 
     @Test

@@ -1,0 +1,80 @@
+package provision.checks;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import provision.components.Daemons;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Version;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** Refuses another minor version than the one that a host runs, which is the job of {@code upgrade}. */
+public final class VersionChange implements Check {
+    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet");
+
+    @Override
+    public List<Probe<?>> probes(Site site, Machine host) {
+        if (host.record().isEmpty()) {
+            return List.of();
+        }
+        List<Probe<?>> probes = new ArrayList<>(List.of(data(host)));
+        VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name))));
+        return probes;
+    }
+
+    @Override
+    public List<Finding> judge(Site site, Machine host, Observations seen) {
+        if (host.record().isEmpty()) {
+            return List.of();
+        }
+        return VERSIONED.stream()
+                .filter(name -> !seen.get(defined(host, name)).isAbsent())
+                .filter(name -> !name.equals("etcd") || !seen.get(data(host)).isAbsent())
+                .flatMap(name -> minorChange(site, host, name, seen.get(version(name))).stream())
+                .toList();
+    }
+
+    private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
+        Optional<Version> running = answer.value().flatMap(Version::find);
+        Optional<Version> offered =
+                Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
+        if (running.isEmpty() && offered.isPresent()) {
+            return Optional.of(Finding.unknown(
+                            "version-change", "could not find out which version of " + name + " the host has")
+                    .seen(answer.value().orElse(answer.reason()))
+                    .fix("`up` installs " + offered.get() + ": make sure that the cluster runs that minor version"));
+        }
+        if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {
+            return Optional.empty();
+        }
+        boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
+        String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
+        return Optional.of(Finding.error("version-change", "`up` does not move " + name + " to another minor version")
+                .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
+                .from(site.cluster().origin(variable))
+                .fix("run `provision upgrade`, which checks skew, takes a backup and drains nodes; or point "
+                        + variable + " at " + running.get().major() + "."
+                        + running.get().minor()));
+    }
+
+    private static Probe<String> data(Machine host) {
+        return Probe.exists(host.record()
+                        .map(record -> record.settings().get("etcd_data_dir"))
+                        .orElse(host.node().etcdDataDir())
+                + "/member");
+    }
+
+    private static Probe<String> defined(Machine host, String service) {
+        return Probe.exists(host.init().definitionPath(service));
+    }
+
+    private static Probe<String> version(String binary) {
+        return Probe.text(Script.of("run", binary, "--version"));
+    }
+}

@@ -1,0 +1,48 @@
+package provision.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
+import provision.testing.Recorded;
+import provision.testing.Sites;
+
+class VersionChangeTest {
+    private static final Sites BEFORE = Sites.of(1, 2);
+
+    private static Recorded running() {
+        return Recorded.answers()
+                .present("/member", "")
+                .present(".service", "")
+                .present("etcd --version", "etcd Version: 3.5.9")
+                .present("--version", "Kubernetes v1.34.1");
+    }
+
+    private static List<Finding> judge(Sites sites, Recorded answers) {
+        return answers.judgedBy(new VersionChange(), sites.build(), "node1");
+    }
+
+    @Test
+    void aPatchReleaseMayChange() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running())).isEmpty();
+    }
+
+    @Test
+    void aMinorReleaseMayNot() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
+                .extracting(Finding::id, Finding::evidence)
+                .contains(tuple("version-change", "the host has 1.33.4; artifacts_dir has 1.34.3"));
+    }
+
+    @Test
+    void aVersionThatCannotBeReadIsUnknown() {
+        Verdicts.only(
+                judge(Sites.of(1, 2).after(BEFORE), running().unknown("etcd --version", "Exec format error")),
+                Severity.UNKNOWN,
+                "version-change",
+                "Exec format error");
+    }
+}
