@@ -19,7 +19,19 @@ record Run(
         Vigil vigil,
         Reporter reporter,
         KubeconfigStore store,
-        Map<String, Set<String>> planned) {
+        Map<String, Set<String>> planned,
+        Touched touched) {
+
+    Run(
+            Request request,
+            Site site,
+            Fleet fleet,
+            Vigil vigil,
+            Reporter reporter,
+            KubeconfigStore store,
+            Map<String, Set<String>> planned) {
+        this(request, site, fleet, vigil, reporter, store, planned, new Touched());
+    }
 
     boolean dry() {
         return request.mode() != Request.Mode.APPLY;

@@ -20,7 +20,6 @@ import provision.plan.Diagnosis;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Resource;
-import provision.plan.Rollout;
 import provision.plan.Service;
 import provision.plan.Stage;
 import provision.plan.Step;
@@ -34,7 +33,7 @@ final class TaskRun {
     private final Machine host;
     private final Stage stage;
     private final boolean serving;
-    private @Nullable Expectation gate;
+    private @Nullable Turn turn;
     private boolean onTrial;
     private boolean changed;
     private String note = "";
@@ -63,6 +62,7 @@ final class TaskRun {
             }
             run.reporter().failed(task, failure.findings());
             result = Result.FAILED;
+            takeBack();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Result.FAILED;
@@ -70,6 +70,14 @@ final class TaskRun {
         Duration took = Duration.between(start, run.site().clock().instant());
         run.reporter().emit(new Event.Finished(task.stage(), task.host(), result, took, note));
         return result;
+    }
+
+    private void takeBack() {
+        try {
+            new Rollback(run, task, host).undoRestarts();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void perform(Work work) throws InterruptedException {
@@ -144,9 +152,8 @@ final class TaskRun {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (gate != null) {
-            await(host, gate);
-            gate = null;
+        if (turn != null) {
+            turn.open();
         }
         if (!run.dry()) {
             run.fleet().apply(host, change);
@@ -172,10 +179,9 @@ final class TaskRun {
     }
 
     private void runServices(List<Service> services) throws InterruptedException {
-        gate = stage.rollout(run.site(), host)
-                .filter(rollout -> serving
-                        && services.stream().anyMatch(service -> service.name().equals(rollout.service())))
-                .map(Rollout::gate)
+        turn = stage.rollout(run.site(), host)
+                .filter(rollout -> serving && !run.dry())
+                .map(rollout -> new Turn(run, task, host, rollout, services))
                 .orElse(null);
         converge(services.stream()
                 .<Resource>map(service -> TextFile.definition(host.init(), service.spec()))
@@ -184,10 +190,13 @@ final class TaskRun {
         Restarts.Plan plan =
                 restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
         plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
+        if (turn != null && !plan.restarting().isEmpty()) {
+            turn.restarting(plan.restarting());
+        }
         for (Change change : plan.changes()) {
             apply(change);
         }
-        gate = null;
+        turn = null;
         if (run.dry()) {
             return;
         }

@@ -1,15 +1,20 @@
 package provision.stages;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import provision.checks.ApiHealth;
+import provision.checks.ControllerLease;
+import provision.checks.ServiceDiagnosis;
 import provision.checks.ServiceHealth;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.ApiObjects;
 import provision.components.Kubeconfigs;
 import provision.components.Ports;
+import provision.host.Previous;
+import provision.host.Probe;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Rollout;
@@ -58,10 +63,34 @@ final class ControlPlaneStage implements Stage {
                                 host,
                                 Component.SCHEDULER,
                                 ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
+                .and(controllersLead(site, host))
                 .want(new Applied("the cluster's role bindings", ApiObjects.rights(site)))
                 .and(new Step.SaveKubeconfig(held -> Kubeconfigs.admin(site, held)))
                 .expect(ApiHealth.servesItsNames(site, host))
                 .expect(ApiHealth.listedInService(site, host));
+    }
+
+    /** Only after a change, since a new leader takes as long as the old one's lease lasts. */
+    private static Work controllersLead(Site site, Machine host) {
+        String service = Component.CONTROLLER_MANAGER.binary();
+        if (host.node().extraFlags(Component.CONTROLLER_MANAGER).stream()
+                .anyMatch(flag -> flag.name().startsWith("leader-elect"))) {
+            return Work.NONE;
+        }
+        Probe<Previous> kept = Previous.probe(service, 0);
+        Probe<JsonNode> lease = ControllerLease.probe();
+        Work check = Work.NONE.then(
+                "see a controller manager lead",
+                lease,
+                seen -> seen.get(lease)
+                        .value()
+                        .map(before -> Work.NONE.expect(
+                                ControllerLease.heldSince(before).explainedBy(ServiceDiagnosis.of(site, host, service))))
+                        .orElse(Work.NONE));
+        return Work.NONE.then(
+                "see whether " + service + " changed",
+                kept,
+                seen -> seen.get(kept).value().isPresent() ? check : Work.NONE);
     }
 
     @Override

@@ -40,9 +40,32 @@ if [ $# -gt 3 ] && [ -e "$target" ]; then
     esac
 fi
 
+lists() {
+    cut -d ' ' -f 2- "$1" 2>/dev/null | grep -qxF -- "$target"
+}
+
+# What a rolling change replaces is kept, with the stamp that it was healthy under, so that it can be put back.
+# Certificates are not: the old ones may have expired, and the new ones serve as well.
+for service in etcd kube-apiserver kube-controller-manager kube-scheduler; do
+    kept=$RECORDS/previous/$service
+    if lists "$RECORDS/stamps/$service"; then
+        rm -rf -- "$kept"
+        mkdir -p -- "$kept"
+        echo "$(cat /proc/sys/kernel/random/boot_id) $(sed 's/.*) //' /proc/self/stat | cut -d ' ' -f 20)" >"$kept/since"
+        cp -- "$RECORDS/stamps/$service" "$kept/stamp"
+    fi
+    case $target in *.crt | *.key) continue ;; esac
+    if [ -e "$target" ] && [ ! -e "$kept/outlived" ] && [ ! -e "$kept/files$target" ] && lists "$kept/stamp"; then
+        mkdir -p -- "$kept/files${target%/*}"
+        [ "${target##*/}" != etcd ] || "$target" --version 2>&1 </dev/null | head -n 1 >"$kept/version"
+        cp -alf -- "$target" "$kept/part" 2>/dev/null || cp -af -- "$target" "$kept/part"
+        mv -f -- "$kept/part" "$kept/files$target"
+    fi
+done
+
 # Without its stamp a service is restarted, however this run ends.
 grep -lF -- " $target" "$RECORDS"/stamps/* 2>/dev/null | while read -r stamp; do
-    if cut -d ' ' -f 2- "$stamp" | grep -qxF -- "$target"; then rm -f "$stamp"; fi
+    if lists "$stamp"; then rm -f "$stamp"; fi
 done
 mv -fT -- "$staged" "$target"
 if [ "$2" = 755 ]; then

@@ -1,0 +1,170 @@
+package provision.engine;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Previous;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.kube.Version;
+import provision.plan.Change;
+import provision.plan.Diagnosis;
+import provision.plan.Machine;
+import provision.plan.Service;
+
+/** Takes a rolling change back on a host where it failed, or which it never came to. */
+record Rollback(Run run, Task task, Machine host) {
+    /**
+     * Ends a run's rolling changes. Where one halted, the waiting hosts have new binaries under old processes, and a
+     * reboot would start the very thing that failed.
+     *
+     * @param rolling the tasks of the hosts that were serving
+     * @param died the tasks that passed, and whose service died afterwards
+     */
+    static void conclude(Run run, Map<Task, Result> results, Set<Task> rolling, Set<Task> died, Parallel parallel)
+            throws InterruptedException {
+        if (run.dry()) {
+            return;
+        }
+        Set<Task> touched = run.touched().tasks();
+        for (Task task : results.keySet()) {
+            if (died.contains(task) && touched.contains(task)) {
+                new Rollback(run, task, run.hostOf(task)).undoRestarts();
+            }
+        }
+        Map<String, Task> halted = rolling.stream()
+                .filter(task -> task.host() != null)
+                .filter(task -> results.get(task) == Result.FAILED || results.get(task) == Result.BLOCKED)
+                .sorted(Comparator.comparing(Task::stage).reversed())
+                .collect(Collectors.toMap(task -> run.hostOf(task).name(), task -> task, (first, later) -> first));
+        parallel.map(halted.values(), task -> new Rollback(run, task, run.hostOf(task)).undoWaiting());
+        parallel.map(touched.stream().map(run::hostOf).distinct().toList(), host -> forget(run, host));
+    }
+
+    /** Copies that stay only take up space, until the next change. */
+    private static boolean forget(Run run, Machine host) {
+        try {
+            run.fleet().apply(host, Change.of("drop the previous files", Previous.forgetOutlived()));
+            return true;
+        } catch (Failure lost) {
+            return false;
+        }
+    }
+
+    /** Gives the services that the task restarted their previous files, and sees them healthy with those. */
+    void undoRestarts() throws InterruptedException {
+        for (Touched.Restart restart : run.touched().take(task)) {
+            Service service = restart.service();
+            try {
+                Optional<Previous> kept = previous(service.name());
+                if (kept.isPresent()) {
+                    undo(restart, kept.get());
+                }
+            } catch (Failure failure) {
+                if (Thread.currentThread().isInterrupted()) {
+                    return;
+                }
+                report(failed(service.name(), failure));
+            }
+        }
+    }
+
+    private void undo(Touched.Restart restart, Previous kept) throws InterruptedException {
+        Service service = restart.service();
+        String name = service.name();
+        if (!kept.undisturbed() && migrates(kept)) {
+            report(unsafe(name, kept));
+            return;
+        }
+        // The check may have failed because another member died, and then this one is needed as it is.
+        if (!kept.undisturbed() && restart.gate().isPresent()) {
+            run.waiter().await(task, host, restart.gate().get());
+        }
+        apply(Change.of("put back " + String.join(", ", kept.files()), Previous.putBack(name)));
+        if (!kept.undisturbed()) {
+            run.vigil().forget(new Diagnosis.Suspect(host, name));
+            apply(Change.of("restart " + name, host.init().restart(List.of(name))));
+        }
+        run.waiter().await(task, host, service.ready());
+        restamp(name);
+        report(Finding.warning("rolled-back", name + " has its previous files back and is healthy; the rollout halted")
+                .seen("put back: " + String.join(", ", kept.files()))
+                .fix("mend what failed, then run the command again; `up --dry-run` shows what is still to change"));
+    }
+
+    private boolean undoWaiting() {
+        try {
+            for (String name : Previous.SERVICES) {
+                Optional<Previous> kept = previous(name).filter(files -> files.undisturbed() && !files.outlived());
+                if (kept.isPresent()) {
+                    apply(Change.of("put back " + String.join(", ", kept.get().files()), Previous.putBack(name)));
+                    restamp(name);
+                }
+            }
+            return true;
+        } catch (Failure failure) {
+            report(Finding.warning("rollback-failed", "the host keeps new files that its services have not started with")
+                    .seen(cause(failure))
+                    .fix("do not reboot it until the command has run again, with the cause of the halt mended"));
+            return false;
+        }
+    }
+
+    /** A version that cannot be read may be any. */
+    static boolean migrates(Previous kept) {
+        Optional<Version> was = Version.find(kept.was());
+        Optional<Version> is = Version.find(kept.is());
+        return !kept.was().equals(kept.is())
+                && !(was.isPresent() && is.isPresent() && was.get().sameMinor(is.get()));
+    }
+
+    private Optional<Previous> previous(String service) {
+        Probe<ServiceState> state = host.init().state(service);
+        long pid = run.fleet()
+                .observe(host, List.of(state))
+                .known(state, service)
+                .map(ServiceState::pid)
+                .orElse(0L);
+        Probe<Previous> kept = Previous.probe(service, pid);
+        return run.fleet().observe(host, List.of(kept)).known(kept, "the previous files of " + service);
+    }
+
+    private void restamp(String service) {
+        run.fleet().apply(host, Change.of("record that " + service + " is as before", Previous.restamp(service)));
+    }
+
+    private void apply(Change change) {
+        run.fleet().apply(host, change);
+        run.reporter().emit(new Event.Changed(task.stage(), task.host(), change.description(), ""));
+    }
+
+    private void report(Finding finding) {
+        run.reporter().found(task, List.of(finding));
+    }
+
+    private Finding unsafe(String service, Previous kept) {
+        return Finding.error(
+                        "rollback-unsafe",
+                        service + " was not taken back: another minor version may have rewritten its data")
+                .seen("before: " + kept.was() + "\nnow:    " + kept.is() + "\nthe rollout halted here")
+                .fix("mend what failed, then run the command again to go forward; the way back is `provision restore`,"
+                        + " with a backup from before the change");
+    }
+
+    private Finding failed(String service, Failure failure) {
+        return Finding.error("rollback-failed", service + " could not be brought back to health with its previous files")
+                .seen(cause(failure))
+                .fix("the cause may lie outside the change; read `"
+                        + host.init().logCommand(service) + "`");
+    }
+
+    private static String cause(Failure failure) {
+        Finding first = failure.findings().get(0);
+        return (first.message() + "\n" + first.evidence()).strip();
+    }
+}

@@ -1,0 +1,97 @@
+package provision.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Previous;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.plan.Diagnosis;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Rollout;
+import provision.plan.Service;
+
+/** A serving host's part in a rolling change: what must hold before some of its services are touched. */
+final class Turn {
+    private final Run run;
+    private final Task task;
+    private final Machine host;
+    private final Rollout rollout;
+    private final List<Service> services;
+    private boolean open;
+
+    Turn(Run run, Task task, Machine host, Rollout rollout, List<Service> services) {
+        this.run = run;
+        this.task = task;
+        this.host = host;
+        this.rollout = rollout;
+        this.services = services;
+    }
+
+    /** Comes before every change, and lets the first one pass only if the cluster can spare the host. */
+    void open() throws InterruptedException {
+        if (open) {
+            return;
+        }
+        earlierHostsHold();
+        if (services.stream().anyMatch(service -> gate(service).isPresent())) {
+            run.waiter().await(task, host, rollout.gate());
+        }
+        open = true;
+    }
+
+    private Optional<Expectation> gate(Service service) {
+        return service.name().equals(rollout.service()) ? Optional.of(rollout.gate()) : Optional.empty();
+    }
+
+    /** Notes what can be taken back. Nothing can where the host is unwell already: its old files may be the cause. */
+    void restarting(List<Service> restarting) throws InterruptedException {
+        open();
+        List<Probe<Previous>> kept = restarting.stream()
+                .map(service -> Previous.probe(service.name(), 0))
+                .toList();
+        Observations seen = run.fleet()
+                .observe(
+                        host,
+                        Stream.<Probe<?>>concat(kept.stream(), rollout.healthy().probes().stream())
+                                .toList());
+        if (rollout.healthy().judge().apply(seen).stream().noneMatch(Finding::blocks)) {
+            run.touched()
+                    .add(
+                            task,
+                            restarting.stream()
+                                    .filter(service -> seen.get(Previous.probe(service.name(), 0))
+                                            .value()
+                                            .filter(files -> !files.outlived())
+                                            .isPresent())
+                                    .map(service -> new Touched.Restart(service, gate(service)))
+                                    .toList());
+        }
+    }
+
+    /** A service can pass its check and die a moment later, and the same change must then go no further. */
+    private void earlierHostsHold() {
+        for (Vigil.Charge charge : run.vigil().charges()) {
+            Task other = charge.task();
+            if (!other.stage().equals(task.stage())
+                    || other.equals(task)
+                    || !run.touched().tasks().contains(other)) {
+                continue;
+            }
+            Diagnosis.Suspect subject = charge.diagnosis().subject();
+            Probe<ServiceState> state = Vigil.state(subject);
+            if (run.vigil()
+                    .died(
+                            subject,
+                            run.fleet().observe(subject.host(), List.of(state)).get(state))) {
+                throw new Failure(run.vigil().explain(charge.diagnosis(), List.of()).stream()
+                        .map(finding -> finding.host() == null ? finding.on(other.host()) : finding)
+                        .toList());
+            }
+        }
+    }
+}
