@@ -25,6 +25,7 @@ import provision.engine.Request;
 import provision.engine.StateFolder;
 import provision.engine.Stock;
 import provision.engine.Task;
+import provision.engine.Typed;
 import provision.inventory.Inventory;
 import provision.inventory.Vault;
 import provision.plan.Procedure;
@@ -215,7 +216,8 @@ final class Workspace {
                 Set.copyOf(options.skipChecks),
                 options.forks,
                 procedure,
-                question -> confirmed || agreed(question));
+                question -> confirmed || agreed(question),
+                new Typed(session.command(), options.limit));
     }
 
     private boolean agreed(String question) {

@@ -27,7 +27,14 @@ final class Fleet {
 
     private final Map<String, Shell> shells;
     private final List<Machine> controlPlane;
+    private final Brake brake = new Brake();
     private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
+
+    /** Steps that must not be cut apart. */
+    @FunctionalInterface
+    interface Section {
+        void run() throws InterruptedException;
+    }
 
     Fleet(Site site, Map<String, Shell> shells) {
         this.shells = shells;
@@ -84,6 +91,20 @@ final class Fleet {
         }
     }
 
+    /**
+     * Ctrl-C lets these steps end once they have begun: a restart, say, with its check and its way back.
+     *
+     * @param description what the operator is told that the run still waits for, as in "restart etcd on node1"
+     */
+    void whole(String description, Section section) throws InterruptedException {
+        brake.enter(description);
+        try {
+            section.run();
+        } finally {
+            brake.leave();
+        }
+    }
+
     private static String remedy(String complaint) {
         if (complaint.contains("No space left")) {
             return "free some space on that file system (df -h, df -i); the file that was there is untouched";
@@ -98,7 +119,7 @@ final class Fleet {
         return new Batch(shell(host), host.node().binDir());
     }
 
-    private Shell shell(Machine host) {
+    Shell shell(Machine host) {
         return Objects.requireNonNull(shells.get(host.name()));
     }
 }

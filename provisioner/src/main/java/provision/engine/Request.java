@@ -32,7 +32,8 @@ public record Request(
         Set<String> waivers,
         int forks,
         Procedure procedure,
-        Predicate<String> consent) {
+        Predicate<String> consent,
+        Typed typed) {
 
     /** Whether nothing may be downloaded or built. */
     public boolean offline() {
@@ -52,7 +53,8 @@ public record Request(
                 waivers,
                 forks,
                 procedure,
-                consent);
+                consent,
+                typed);
     }
 
     /** How far a run goes. Only {@link #APPLY} changes hosts. */

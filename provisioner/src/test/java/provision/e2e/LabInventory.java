@@ -89,6 +89,13 @@ final class LabInventory {
         return launch(command, List.of(), options);
     }
 
+    /** Starts a command in the background, with {@code --output json -v}, so that each change is a line. */
+    Running start(String command, String... options) {
+        String log = "%02d-%s.log".formatted(++runs, command);
+        return new Running(
+                words(command, List.of("--output", "json", "-v"), options), completed -> save(log, completed + "\n"));
+    }
+
     /** When the latest run first reported a finding with this id, by its own journal. */
     Instant whenFound(String id) throws IOException {
         try (Stream<Path> folders = Files.list(stateFolder().resolve("runs"))) {
@@ -108,6 +115,13 @@ final class LabInventory {
     }
 
     private Completed launch(String command, List<String> format, String... options) {
+        String log = "%02d-%s.log".formatted(++runs, command);
+        Completed completed = Completed.run(words(command, format, options));
+        save(log, completed + "\n");
+        return completed;
+    }
+
+    private List<String> words(String command, List<String> format, String... options) {
         List<String> words = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -116,13 +130,12 @@ final class LabInventory {
                 command,
                 "-i",
                 file().toString()));
-        words.addAll(0, Stream.concat(Stream.of("env"), environment.stream()).toList());
+        words.addAll(0, environment);
+        // What a script starts in the background ignores SIGINT, and so would all that it starts.
+        words.addAll(0, List.of("env", "--default-signal=INT"));
         words.addAll(format);
         words.addAll(List.of(options));
-        Completed completed = Completed.run(words);
-        runs++;
-        save("%02d-%s.log".formatted(runs, command), completed + "\n");
-        return completed;
+        return words;
     }
 
     private Path save(String name, String content) {

@@ -34,7 +34,8 @@ class SchedulerTest {
                 Set.of(),
                 4,
                 Procedure.UP,
-                question -> true);
+                question -> true,
+                new Typed("provision up", null));
         ExecutorService pool = Executors.newFixedThreadPool(4);
         try {
             Map<String, Result> results = new TreeMap<>();
