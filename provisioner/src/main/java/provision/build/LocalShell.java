@@ -15,10 +15,31 @@ import provision.ssh.Shell;
 final class LocalShell implements Shell {
     @Override
     public Output run(String script, Input input, Duration limit) {
+        return run(script, input, limit, LocalShell::text);
+    }
+
+    @Override
+    public Output download(String script, Sink sink, Duration limit) {
+        return run(script, InputStream::nullInputStream, limit, file -> {
+            try (InputStream in = Files.newInputStream(file)) {
+                for (byte[] piece = in.readNBytes(1 << 16); piece.length > 0; piece = in.readNBytes(1 << 16)) {
+                    sink.accept(piece);
+                }
+            }
+            return "";
+        });
+    }
+
+    /** Makes a script's stdout of the file that caught it. */
+    private interface Collector {
+        String collect(Path file) throws IOException;
+    }
+
+    private static Output run(String script, Input input, Duration limit, Collector stdout) {
         try {
             Path folder = Files.createTempDirectory("provision-script");
             try {
-                return run(folder, script, input, limit);
+                return run(folder, script, input, limit, stdout);
             } finally {
                 for (String name : List.of("script", "in", "out", "err", "")) {
                     Files.deleteIfExists(folder.resolve(name));
@@ -29,7 +50,8 @@ final class LocalShell implements Shell {
         }
     }
 
-    private static Output run(Path folder, String script, Input input, Duration limit) throws IOException {
+    private static Output run(Path folder, String script, Input input, Duration limit, Collector stdout)
+            throws IOException {
         try (InputStream in = input.open()) {
             Files.copy(in, folder.resolve("in"));
         }
@@ -50,7 +72,7 @@ final class LocalShell implements Shell {
             return new Output(130, "", "the run was interrupted");
         }
         end(process);
-        return new Output(status, text(folder.resolve("out")), text(folder.resolve("err")));
+        return new Output(status, stdout.collect(folder.resolve("out")), text(folder.resolve("err")));
     }
 
     private static void end(Process process) {

@@ -9,6 +9,11 @@ final class LeftoverChecks {
 
     static List<Check> all() {
         return List.of(
-                new PortsFree(), new ForeignServices(), new RuntimeSettings(), new EtcdLeftovers(), new CniLeftovers());
+                new PortsFree(),
+                new ForeignServices(),
+                new RuntimeSettings(),
+                new EtcdLeftovers(),
+                new CniLeftovers(),
+                new UnfinishedRestore());
     }
 }

@@ -1,13 +1,17 @@
 package provision.engine;
 
+import java.time.Duration;
 import java.util.List;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Hands;
 import provision.plan.Machine;
+import provision.ssh.Output;
+import provision.ssh.Shell;
 
 /** Lets one task's guarded action reach the hosts. */
 record TaskHands(Run run, Task task) implements Hands {
@@ -22,6 +26,11 @@ record TaskHands(Run run, Task task) implements Hands {
             throw new InterruptedException();
         }
         run.fleet().apply(host, change);
+    }
+
+    @Override
+    public Output download(Machine host, Script script, Shell.Sink sink, Duration limit) {
+        return run.fleet().shell(host).download(script.standalone(host.node().binDir()), sink, limit);
     }
 
     @Override

@@ -1,15 +1,22 @@
 package provision.plan;
 
+import java.time.Duration;
 import java.util.List;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
+import provision.ssh.Output;
+import provision.ssh.Shell;
 
 /** What a guarded action may do, on any host that was reached. Whatever fails throws a failure with its findings. */
 public interface Hands {
     Observations observe(Machine host, List<? extends Probe<?>> probes);
 
     void apply(Machine host, Change change) throws InterruptedException;
+
+    /** Streams what a script prints, of any size. The script's own failure is in the answer, and is not thrown. */
+    Output download(Machine host, Script script, Shell.Sink sink, Duration limit);
 
     void await(Machine host, Expectation expectation) throws InterruptedException;
 

@@ -54,6 +54,16 @@ final class Capture {
         }
     }
 
+    /** Hands over and forgets the script's output so far, less what may yet turn out to be the closing mark. */
+    void passTo(Shell.Sink sink) {
+        int certain = ended() ? bytes.length() : bytes.length() - TAIL;
+        if (begun() && certain > 0) {
+            byte[] piece = bytes.substring(0, certain).getBytes(StandardCharsets.ISO_8859_1);
+            bytes.delete(0, certain);
+            sink.accept(piece);
+        }
+    }
+
     boolean begun() {
         return pid >= 0;
     }

@@ -26,6 +26,7 @@ final class Exchange {
     private final Exec exec;
     private final Wire wire;
     private final Launcher launcher;
+    private final Shell.@Nullable Sink sink;
     private final String mark = UUID.randomUUID().toString().substring(19).replace('-', 'x');
     private final Capture stdout = new Capture(mark, STDOUT_BYTES);
     private final Capture stderr = new Capture(mark, STDERR_BYTES);
@@ -35,10 +36,12 @@ final class Exchange {
     private boolean stalled;
     private @Nullable UncheckedIOException unreadable;
 
-    Exchange(Exec exec, Wire wire, Launcher launcher) {
+    /** @param sink where the script's stdout goes, if it is not to be collected */
+    Exchange(Exec exec, Wire wire, Launcher launcher, Shell.@Nullable Sink sink) {
         this.exec = exec;
         this.wire = wire;
         this.launcher = launcher;
+        this.sink = sink;
     }
 
     /** @throws UncheckedIOException if the input cannot be read, as opposed to the connection failing */
@@ -61,6 +64,9 @@ final class Exchange {
             boolean open = exec.isOpen();
             boolean received = drain(exec.getInputStream(), stdout);
             received |= drain(exec.getErrorStream(), stderr);
+            if (sink != null) {
+                stdout.passTo(sink);
+            }
             if ((stdout.ended() && stderr.ended()) || (!open && !received)) {
                 return;
             }

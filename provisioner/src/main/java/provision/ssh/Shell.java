@@ -19,8 +19,17 @@ public interface Shell extends AutoCloseable {
         return run(script, InputStream::nullInputStream, limit);
     }
 
+    /** Like {@link #run}, for output of any size and kind: stdout goes to the sink as it comes, and is not kept. */
+    Output download(String script, Sink sink, Duration limit);
+
     @Override
     void close();
+
+    /** Takes a script's output piece by piece. A failure that it throws ends the script. */
+    @FunctionalInterface
+    interface Sink {
+        void accept(byte[] bytes);
+    }
 
     /** Bytes that are streamed to a script. */
     @FunctionalInterface

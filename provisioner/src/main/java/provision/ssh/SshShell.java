@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -35,8 +36,17 @@ final class SshShell implements Shell {
 
     @Override
     public Output run(String script, Input input, Duration limit) {
+        return run(script, input, null, limit);
+    }
+
+    @Override
+    public Output download(String script, Sink sink, Duration limit) {
+        return run(script, InputStream::nullInputStream, sink, limit);
+    }
+
+    private Output run(String script, Input input, @Nullable Sink sink, Duration limit) {
         long start = System.nanoTime();
-        Attempt attempt = attempt(script, input, limit);
+        Attempt attempt = attempt(script, input, sink, limit);
         if (!attempt.begun()) {
             throw new Failure(Finding.error("ssh-no-shell", "the host no longer starts a root shell")
                     .on(host)
@@ -50,12 +60,12 @@ final class SshShell implements Shell {
 
     /** Asks for the user id, without failing if the shell does not start. */
     Attempt identify() {
-        return attempt("id -u", InputStream::nullInputStream, BRIEF);
+        return attempt("id -u", InputStream::nullInputStream, null, BRIEF);
     }
 
-    private Attempt attempt(String script, Input input, Duration limit) {
+    private Attempt attempt(String script, Input input, @Nullable Sink sink, Duration limit) {
         try (InputStream stream = open(input)) {
-            return exchange(script, stream, limit);
+            return exchange(script, stream, sink, limit);
         } catch (UncheckedIOException e) {
             throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")
                     .on(host)
@@ -75,11 +85,11 @@ final class SshShell implements Shell {
         }
     }
 
-    private Attempt exchange(String script, InputStream input, Duration limit)
+    private Attempt exchange(String script, InputStream input, @Nullable Sink sink, Duration limit)
             throws IOException, InterruptedException {
         wire.check();
         Exec exec = sessions.open();
-        Exchange exchange = new Exchange(exec, wire, launcher);
+        Exchange exchange = new Exchange(exec, wire, launcher, sink);
         try {
             exchange.run(runner, script, input, limit);
             return new Attempt(exchange.begun(), exchange.output());
@@ -100,7 +110,7 @@ final class SshShell implements Shell {
             wire.check();
             Exec exec = sessions.openExtra();
             try (exec) {
-                new Exchange(exec, wire, launcher)
+                new Exchange(exec, wire, launcher, null)
                         .run(runner, "kill -KILL -" + group, InputStream.nullInputStream(), BRIEF);
             }
         } catch (IOException e) {

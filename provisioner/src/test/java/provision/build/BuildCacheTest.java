@@ -78,6 +78,11 @@ class BuildCacheTest {
             }
 
             @Override
+            public Output download(String script, Sink sink, Duration limit) {
+                return local.download(script, sink, limit);
+            }
+
+            @Override
             public void close() {}
         };
         write("out", "program");

@@ -1,0 +1,106 @@
+package provision.backup;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import provision.checks.UnfinishedRestore;
+import provision.cluster.Role;
+import provision.diagnostic.Finding;
+import provision.host.HostRecord;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Procedure;
+import provision.plan.Site;
+import provision.plan.Stage;
+
+/** {@code backup}: needs the keys of one control-plane host and the snapshot of one etcd member, and nothing else. */
+public final class Backup implements Procedure {
+    private final Path file;
+
+    /** Throws a failure if no backup can be written there. */
+    public Backup(Path file) {
+        Destination.of(file).requireFolder();
+        this.file = file;
+    }
+
+    @Override
+    public String name() {
+        return "backup";
+    }
+
+    @Override
+    public List<Stage> stages(List<Stage> playbook) {
+        return List.of(new BackupStage(file));
+    }
+
+    @Override
+    public List<Check> preflight(List<Check> usual) {
+        return List.of(new Members(), new UnfinishedRestore());
+    }
+
+    @Override
+    public Binaries binaries() {
+        return Binaries.NONE;
+    }
+
+    @Override
+    public boolean changesHosts() {
+        return false;
+    }
+
+    @Override
+    public List<Finding> review(Site site, List<Finding> surveyed) {
+        if (site.with(Role.CONTROL_PLANE).isEmpty()) {
+            return surveyed;
+        }
+        if (surveyed.stream().noneMatch(Finding::blocks) && !anyRecord(site)) {
+            return List.of(Finding.error("backup-source", "the hosts hold no cluster to back up")
+                    .seen("no control-plane host has " + HostRecord.PATH)
+                    .fix("check that this is the right inventory; `up` builds a cluster"));
+        }
+        return surveyed.stream()
+                .map(finding -> finding.blocks()
+                                && finding.host() != null
+                                && !site.machines().containsKey(finding.host())
+                        ? Finding.warning(finding.id(), finding.message() + " (going on without it)")
+                                .on(finding.host())
+                                .seen(finding.evidence())
+                                .from(finding.from())
+                                .fix(finding.fix())
+                        : finding)
+                .toList();
+    }
+
+    private static boolean anyRecord(Site site) {
+        return site.with(Role.CONTROL_PLANE).stream()
+                .anyMatch(host -> host.record().isPresent());
+    }
+
+    /** Some member answers, and its data is the cluster's latest. Members outside the limit count too. */
+    private static final class Members implements Check {
+        @Override
+        public List<Round> rounds() {
+            return List.of((site, seen) -> site.with(Role.ETCD).stream()
+                    .collect(Collectors.toMap(Machine::name, host -> List.<Probe<?>>of(Donor.probe()))));
+        }
+
+        @Override
+        public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
+            Donor best = Donor.ranked(
+                            site,
+                            host -> seen.getOrDefault(host.name(), Observations.NONE)
+                                    .get(Donor.probe()))
+                    .get(0);
+            return best.hasLeader()
+                    ? List.of()
+                    : List.of(Finding.error("backup-quorum", "etcd has no leader, so a snapshot may lack the last writes")
+                            .seen("of the members that answer, " + best.host().name() + " is furthest, at revision "
+                                    + best.revision())
+                            .fix("bring a majority of the members back; if they are lost, add --skip-check"
+                                    + " backup-quorum to save what this member has, and restore from that"));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package provision.backup;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import provision.diagnostic.Secret;
+import provision.kube.Documents;
+import provision.plan.TextFile;
+import provision.plan.Trust;
+import provision.ssh.Shell;
+
+/** Writes a new file in the backup's {@link Format}, for its owner alone from the first byte. */
+final class BackupWriter {
+    private BackupWriter() {}
+
+    /** @param snapshot pours the snapshot into the sink that it is given */
+    static void write(Path file, Contents contents, Trust trust, Consumer<Shell.Sink> snapshot) throws IOException {
+        try (FileChannel channel = FileChannel.open(
+                        file,
+                        Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                ZipOutputStream zip =
+                        new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16))) {
+            zip.setLevel(Deflater.BEST_SPEED);
+            add(zip, Format.FIRST, Format.VERSION + "\n");
+            Map<String, String> sums = new TreeMap<>();
+            sums.put(Format.SNAPSHOT, addSnapshot(zip, snapshot));
+            for (Map.Entry<String, Secret> key : KeyFiles.of(trust).entrySet()) {
+                String name = key.getKey().substring(1);
+                add(zip, name, key.getValue().reveal());
+                sums.put(name, TextFile.sha256(key.getValue().reveal()));
+            }
+            Map<String, Object> manifest = Documents.merge(contents.document(), Map.of("sha256", sums));
+            add(zip, Format.MANIFEST, Documents.tree(manifest).toPrettyString() + "\n");
+            zip.setComment(Format.SEAL + "0".repeat(Format.SUM_LENGTH));
+            zip.finish();
+            zip.flush();
+            channel.write(
+                    ByteBuffer.wrap(Format.seal(file).getBytes(StandardCharsets.US_ASCII)),
+                    channel.size() - Format.SUM_LENGTH);
+            channel.force(true);
+        }
+    }
+
+    private static String addSnapshot(ZipOutputStream zip, Consumer<Shell.Sink> snapshot) throws IOException {
+        MessageDigest digest = Format.sha256();
+        zip.putNextEntry(new ZipEntry(Format.SNAPSHOT));
+        snapshot.accept(bytes -> {
+            digest.update(bytes);
+            try {
+                zip.write(bytes);
+            } catch (IOException e) {
+                throw Destination.unwritable(e);
+            }
+        });
+        return Format.hex(digest);
+    }
+
+    private static void add(ZipOutputStream zip, String name, String content) throws IOException {
+        zip.putNextEntry(new ZipEntry(name));
+        zip.write(content.getBytes(StandardCharsets.UTF_8));
+    }
+}

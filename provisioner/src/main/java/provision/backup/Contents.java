@@ -1,0 +1,75 @@
+package provision.backup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.TreeMap;
+import provision.kube.Documents;
+import provision.kube.Version;
+
+/**
+ * What a backup says of the cluster that it was taken from.
+ *
+ * @param member the host that gave the snapshot
+ * @param revision etcd's revision just before the snapshot
+ * @param settings the inventory's variables that the data depends on
+ */
+record Contents(
+        String clusterId,
+        Instant taken,
+        String member,
+        long revision,
+        Version kubernetes,
+        Version etcd,
+        Map<String, String> settings) {
+
+    Map<String, Object> document() {
+        return Documents.map(
+                "cluster", clusterId,
+                "taken", taken.toString(),
+                "member", member,
+                "revision", revision,
+                "kube_version", kubernetes.toString(),
+                "etcd_version", etcd.toString(),
+                "settings", new TreeMap<>(settings));
+    }
+
+    /** @throws IllegalArgumentException if a field is missing or malformed */
+    static Contents parse(JsonNode document) {
+        Map<String, String> settings = new TreeMap<>();
+        document.required("settings")
+                .properties()
+                .forEach(setting -> settings.put(setting.getKey(), setting.getValue().asText()));
+        try {
+            return new Contents(
+                    word(document, "cluster"),
+                    Instant.parse(word(document, "taken")),
+                    document.required("member").asText(),
+                    document.required("revision").asLong(),
+                    version(document, "kube_version"),
+                    version(document, "etcd_version"),
+                    settings);
+        } catch (DateTimeParseException e) {
+            throw new IllegalArgumentException("taken is no time", e);
+        }
+    }
+
+    private static String word(JsonNode document, String field) {
+        String text = document.required(field).asText();
+        if (!text.matches("\\S+")) {
+            throw new IllegalArgumentException(field + " is not one word");
+        }
+        return text;
+    }
+
+    private static Version version(JsonNode document, String field) {
+        return Version.find(word(document, field))
+                .orElseThrow(() -> new IllegalArgumentException(field + " is no version"));
+    }
+
+    String summary() {
+        return "cluster " + clusterId + " as of " + taken + ", from " + member + " at revision " + revision
+                + "; Kubernetes " + kubernetes + ", etcd " + etcd;
+    }
+}

@@ -1,0 +1,135 @@
+package provision.backup;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Objects;
+import java.util.Optional;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+
+/** Where a backup goes. It is written beside that place, and nothing that was there is lost. */
+final class Destination implements AutoCloseable {
+    private final Path file;
+    private final Path folder;
+    private final String draftPrefix;
+
+    private Destination(Path file) {
+        this.file = file;
+        this.folder = Objects.requireNonNullElse(file.getParent(), file);
+        this.draftPrefix = "." + file.getFileName() + ".partial-";
+    }
+
+    /** Changes nothing. Throws a failure if something other than a backup or an empty file is there. */
+    static Destination of(Path named) {
+        try {
+            if (!Files.exists(named, LinkOption.NOFOLLOW_LINKS)) {
+                return new Destination(named.toAbsolutePath());
+            }
+            if (Files.isRegularFile(named) && (Files.size(named) == 0 || Format.claims(named))) {
+                return new Destination(named.toRealPath());
+            }
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+        throw new Failure(Finding.error("backup-file", "the backup would replace something that is not a backup")
+                .seen(named + (Files.isDirectory(named) ? " is a folder" : " exists, and is not one"))
+                .fix("name a file that does not exist yet, or an earlier backup"));
+    }
+
+    /** A missing folder may be a disk that is not mounted. */
+    void requireFolder() {
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new Failure(Finding.error("backup-file", "the backup cannot be written")
+                    .seen(folder + (Files.isDirectory(folder) ? " is not writable" : " is not a folder"))
+                    .fix("create or mount that folder, or name a file in another"));
+        }
+    }
+
+    /** A free name to write to. The drafts of runs that were killed are deleted first: they hold keys. */
+    Path newDraft() throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        try (DirectoryStream<Path> abandoned = Files.newDirectoryStream(folder, this::isAbandoned)) {
+            for (Path old : abandoned) {
+                Files.deleteIfExists(old);
+            }
+        }
+        Files.deleteIfExists(draft());
+        return draft();
+    }
+
+    private Path draft() {
+        return folder.resolve(draftPrefix + ProcessHandle.current().pid());
+    }
+
+    private boolean isAbandoned(Path other) {
+        String name = String.valueOf(other.getFileName());
+        String process = name.startsWith(draftPrefix) ? name.substring(draftPrefix.length()) : "";
+        return process.matches("\\d{1,18}")
+                && ProcessHandle.of(Long.parseLong(process)).isEmpty();
+    }
+
+    /** Gives the draft its name, and returns where an earlier backup of that name now is. */
+    Optional<Path> publish() throws IOException {
+        of(file);
+        Optional<Path> earlier = Files.exists(file) && Files.size(file) > 0 ? Optional.of(keep()) : Optional.empty();
+        Files.move(draft(), file, StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel names = FileChannel.open(folder)) {
+            names.force(true);
+        } catch (IOException e) {
+            // Some network file systems cannot sync a folder; the file itself is on disk.
+        }
+        return earlier;
+    }
+
+    /** A second link, where the file system has them, leaves no instant without a backup under the name. */
+    private Path keep() throws IOException {
+        String stem =
+                file.getFileName() + "." + stamp(Files.getLastModifiedTime(file).toInstant());
+        Path kept = folder.resolve(stem);
+        for (int number = 2; Files.exists(kept, LinkOption.NOFOLLOW_LINKS); number++) {
+            kept = folder.resolve(stem + "." + number);
+        }
+        try {
+            return Files.createLink(kept, file);
+        } catch (IOException | UnsupportedOperationException e) {
+            return Files.move(file, kept);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(draft());
+    }
+
+    /** A time as part of a file's name. */
+    static String stamp(Instant time) {
+        return DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").format(time.atOffset(ZoneOffset.UTC));
+    }
+
+    static Failure unwritable(IOException e) {
+        return new Failure(Finding.error("backup-file", "the backup cannot be written")
+                .seen(reason(e))
+                .fix("free some space there, or name a file in another folder; an earlier backup is untouched"));
+    }
+
+    static String reason(IOException e) {
+        if (e instanceof AccessDeniedException) {
+            return e.getMessage() + ": permission denied";
+        }
+        return e instanceof NoSuchFileException ? e.getMessage() + " does not exist" : String.valueOf(e.getMessage());
+    }
+}

@@ -1,0 +1,71 @@
+package provision.backup;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * A backup is a zip archive, which can be written as the snapshot arrives and opened without provision. Its first
+ * entry holds the format's number, and its comment ends in the sha256 of every byte before that sum.
+ */
+final class Format {
+    static final int VERSION = 1;
+    static final String FIRST = "provision-backup";
+    static final String SNAPSHOT = "snapshot.db";
+    static final String MANIFEST = "manifest.json";
+    static final String SEAL = "provision backup, sha256 ";
+    static final int SUM_LENGTH = 64;
+
+    private static final int NAME_OFFSET = 30;
+
+    private Format() {}
+
+    /** Whether the file starts like a backup, whatever its state. */
+    static boolean claims(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            String head = new String(in.readNBytes(NAME_OFFSET + FIRST.length()), StandardCharsets.ISO_8859_1);
+            return head.startsWith("PK\3\4") && head.startsWith(FIRST, NAME_OFFSET);
+        }
+    }
+
+    /** What the file's last bytes should be. */
+    static String seal(Path file) throws IOException {
+        MessageDigest digest = sha256();
+        try (InputStream in = Files.newInputStream(file)) {
+            feed(in, Files.size(file) - SUM_LENGTH, digest);
+        }
+        return hex(digest);
+    }
+
+    /** Reads up to that many bytes into the digests. */
+    static void feed(InputStream in, long count, MessageDigest... digests) throws IOException {
+        byte[] buffer = new byte[1 << 16];
+        for (long left = count; left > 0; ) {
+            int length = in.read(buffer, 0, (int) Math.min(buffer.length, left));
+            if (length < 0) {
+                return;
+            }
+            for (MessageDigest digest : digests) {
+                digest.update(buffer, 0, length);
+            }
+            left -= length;
+        }
+    }
+
+    static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String hex(MessageDigest digest) {
+        return HexFormat.of().formatHex(digest.digest());
+    }
+}
