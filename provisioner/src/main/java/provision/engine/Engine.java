@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -190,8 +191,12 @@ public final class Engine {
         List<Vigil.Charge> charges = run.vigil().charges().stream()
                 .filter(charge -> results.get(charge.task()) != Result.FAILED)
                 .toList();
-        boolean steady = !parallel.map(charges, charge -> stillUp(run, charge)).containsValue(false);
-        return steady && !results.containsValue(Result.FAILED) ? Outcome.DONE : Outcome.FAILED;
+        Set<Task> died = parallel.map(charges, charge -> stillUp(run, charge)).entrySet().stream()
+                .filter(verdict -> !verdict.getValue())
+                .map(verdict -> verdict.getKey().task())
+                .collect(Collectors.toSet());
+        Rollback.conclude(run, results, turns.keySet(), died, parallel);
+        return died.isEmpty() && !results.containsValue(Result.FAILED) ? Outcome.DONE : Outcome.FAILED;
     }
 
     /** A service can pass its checks and die a moment later. That fails its stage after all, so `retry` finds it. */

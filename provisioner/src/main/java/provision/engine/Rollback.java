@@ -63,7 +63,7 @@ record Rollback(Run run, Task task, Machine host) {
             try {
                 Optional<Previous> kept = previous(service.name());
                 if (kept.isPresent()) {
-                    undo(restart, kept.get());
+                    run.fleet().whole("take " + service.name() + " back on " + host.name(), () -> undo(restart, kept.get()));
                 }
             } catch (Failure failure) {
                 if (Thread.currentThread().isInterrupted()) {

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -60,9 +61,8 @@ final class TaskRun {
             if (Thread.currentThread().isInterrupted()) {
                 return Result.FAILED;
             }
-            run.reporter().failed(task, failure.findings());
+            fail(failure);
             result = Result.FAILED;
-            takeBack();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Result.FAILED;
@@ -72,7 +72,9 @@ final class TaskRun {
         return result;
     }
 
-    private void takeBack() {
+    /** Says why, and takes back what a rolling change has restarted. A second call repeats neither. */
+    private void fail(Failure failure) {
+        run.reporter().failed(task, failure.findings());
         try {
             new Rollback(run, task, host).undoRestarts();
         } catch (InterruptedException e) {
@@ -190,9 +192,23 @@ final class TaskRun {
         Restarts.Plan plan =
                 restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
         plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
-        if (turn != null && !plan.restarting().isEmpty()) {
-            turn.restarting(plan.restarting());
+        if (turn == null || plan.restarting().isEmpty()) {
+            restart(restarts, plan);
+            return;
         }
+        turn.restarting(plan.restarting());
+        String names = plan.restarting().stream().map(Service::name).collect(Collectors.joining(", "));
+        run.fleet().whole("restart " + names + " on " + host.name(), () -> {
+            try {
+                restart(restarts, plan);
+            } catch (Failure failure) {
+                fail(failure);
+                throw failure;
+            }
+        });
+    }
+
+    private void restart(Restarts restarts, Restarts.Plan plan) throws InterruptedException {
         for (Change change : plan.changes()) {
             apply(change);
         }
@@ -200,7 +216,7 @@ final class TaskRun {
         if (run.dry()) {
             return;
         }
-        for (Service service : services) {
+        for (Service service : restarts.services()) {
             await(host, service.ready());
             await(host, restarts.runsAsDescribed(service));
             if (plan.restarting().contains(service)) {

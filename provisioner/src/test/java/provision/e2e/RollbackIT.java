@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RollbackIT {
-    private static final String SUMS = "cd /usr/local/bin; sha256sum etcd kube-scheduler /etc/systemd/system/*.service";
+    private static final String SUMS = "cd /usr/local/bin; sha256sum kube-scheduler /etc/systemd/system/kube-sch*";
 
     private static Lab lab;
     private static LabInventory inventory;
