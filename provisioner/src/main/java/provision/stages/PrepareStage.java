@@ -53,7 +53,7 @@ final class PrepareStage implements Stage {
         if (mending.installPackages()) {
             work = work.want(new Packages(host.facts().packager(), Tools.needed(site, host)));
         }
-        work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()));
+        work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()), Claims.of(site, host));
         for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
             work = work.want(TextFile.of(file.getKey(), file.getValue()));
         }

@@ -5,7 +5,21 @@ packager=$1
 tools=$2
 shift 2
 changing
-for package; do own package "$package"; done
+
+installed() {
+    if [ "$packager" = apt-get ]; then
+        dpkg-query -W -f '${Status} ${Package}\n' 2>/dev/null | sed -n '/ not-installed /!s/.* //p'
+    else
+        rpm -qa --qf '%{NAME}\n' 2>/dev/null
+    fi || true
+}
+
+# Only what the host did not have is ours to remove.
+before=$(installed)
+own_new() {
+    grep -vxF -e "$before" | while read -r package; do own package "$package"; done
+}
+printf '%s\n' "$@" | own_new
 
 # Only the end of a failure's output is shown: that is where the reason is.
 quietly() {
@@ -25,6 +39,7 @@ if [ "$packager" = apt-get ]; then
 else
     quietly "$packager" -y install "$@"
 fi
+installed | own_new
 for tool in $tools; do
     command -v "$tool" >/dev/null && continue
     echo "$packager installed $*, and $tool is still not on the PATH ($PATH)" >&2

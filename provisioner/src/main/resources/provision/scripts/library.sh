@@ -98,3 +98,29 @@ our_process() {
     # A kubelet can be told to move itself to another cgroup.
     owns service "${2##*/}" && [ "$(systemctl show -p MainPID "${2##*/}.service")" = "MainPID=$1" ]
 }
+
+# Lists the mode and owner of someone else's file, before they are changed.
+remember_access() {
+    owns_file "$1" || owns directory "$1" || [ ! -e "$1" ] ||
+        sed -n 's/^access [^ ]* [^ ]* //p' "$RECORDS/manifest" 2>/dev/null | grep -qxF -- "$1" ||
+        own access "$(stat -L -c '%a %u:%g' -- "$1") $1"
+}
+
+# Whether a service starts at boot and whether it runs, as two words. Nothing if init does not know it.
+service_standing() {
+    if [ -d /run/systemd/system ]; then
+        [ "$(systemctl show -p LoadState -- "$1")" = LoadState=loaded ] || return 0
+        printf '%s ' "$(systemctl is-enabled -- "$1" 2>/dev/null | grep . || echo static)"
+        if systemctl is-active --quiet -- "$1"; then echo running; else echo stopped; fi
+    elif job_status=$(LC_ALL=C initctl status "$1" 2>/dev/null); then
+        if grep -qs '^[[:space:]]*manual' "/etc/init/$1.override"; then printf 'disabled '; else printf 'enabled '; fi
+        case $job_status in *" start/"*) echo running ;; *) echo stopped ;; esac
+    fi
+}
+
+# Lists how someone else's service $2 stands, as kind $1, before that is changed.
+remember_service() {
+    ! cut -d ' ' -f 1,2 "$RECORDS/manifest" 2>/dev/null | grep -qxF -- "$1 $2" || return 0
+    standing=$(service_standing "$2")
+    [ -z "$standing" ] || own "$1" "$2 $standing"
+}

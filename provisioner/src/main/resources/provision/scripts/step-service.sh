@@ -28,6 +28,9 @@ process() {
     fi
 }
 
+remember_service stepped "$service"
+[ "$action" != restart ] || own restarted "$service"
+
 override=/etc/init/$service.override
 if [ -d /run/systemd/system ]; then
     systemctl daemon-reload

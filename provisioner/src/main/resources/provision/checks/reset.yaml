@@ -1,0 +1,17 @@
+title: Reset
+checks:
+  - id: reset-manifest
+    summary: A host's list of what is ours is damaged
+    cause: /var/lib/provision/manifest is missing, is not root's, or has an entry that no run writes, such as an empty path or a folder of the system.
+    fix: Correct or delete the lines that are named, or put the file back.
+    tested: lab
+  - id: reset-incomplete
+    summary: Some of what provision installed is still on the host after a reset
+    cause: A process is stuck in the kernel, a mount is held, or another program makes the thing again.
+    fix: End what holds it, or reboot the host, and run `reset` again.
+    tested: lab
+  - id: reset-spared
+    summary: A reset left something that is not ours alone
+    cause: A folder of ours holds your files or a mount, another program keeps containers in containerd, or a package has come to be needed.
+    fix: Remove it by hand if nothing needs it.
+    tested: lab
