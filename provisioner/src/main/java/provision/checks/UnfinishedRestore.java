@@ -21,7 +21,7 @@ import provision.ssh.ShellWords;
  * count too.
  */
 public final class UnfinishedRestore implements Check {
-    /** On each etcd and control-plane host, from a restore's first change until the restored etcd serves. */
+    /** On each etcd and control-plane host, from a restore's first change until every member has the data. */
     public static final String MARKER = HostRecord.FOLDER + "/restoring";
 
     private static Probe<Fields> probe() {

@@ -1,19 +1,56 @@
 package provision.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import provision.backup.Restore;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.plan.Procedure;
+import provision.ssh.ShellWords;
 
-@Command(name = "restore", hidden = true)
+@Command(
+        name = "restore",
+        description = "Put a cluster back to a backup, on its own hosts or on fresh ones.",
+        footer = {
+            "  provision restore cluster.backup -i hosts.yaml --dry-run",
+            "  provision restore cluster.backup -i hosts.yaml --yes"
+        })
 final class RestoreCommand extends ProcedureCommand.Asking {
+    @Parameters(paramLabel = "FILE", description = "A file that `provision backup` wrote.")
+    Path file = Path.of("");
+
     @Override
     String applying() {
-        return "provision restore";
+        return "provision restore " + ShellWords.quote(file.toString());
+    }
+
+    @Override
+    public void validate() {
+        super.validate();
+        if (!Files.isRegularFile(file)) {
+            throw new Failure(Finding.error("backup-file", "the backup cannot be read")
+                    .seen(file + (Files.exists(file) ? " is not a plain file" : " does not exist"))
+                    .fix("name a file that `provision backup` wrote"));
+        }
     }
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        throw new Failure(Finding.error("usage", "this version cannot do that yet"));
+        try {
+            return new Restore(file, Instant.now());
+        } catch (Failure unsound) {
+            throw new Refusal(unsound.findings());
+        }
+    }
+
+    @Override
+    @Nullable
+    String done(Project project, Session session) {
+        Path kubeconfig = project.state().kubeconfig().normalize();
+        return Files.exists(kubeconfig) ? "export KUBECONFIG=" + ShellWords.quote(kubeconfig.toString()) : null;
     }
 }

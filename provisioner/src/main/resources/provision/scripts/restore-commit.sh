@@ -1,0 +1,3 @@
+#!/bin/sh
+# Removes the marker $1.
+rm -f -- "$1"

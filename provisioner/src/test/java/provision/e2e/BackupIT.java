@@ -1,0 +1,142 @@
+package provision.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One host, reached as a sudo user, whose etcd data folder is a mount point. */
+@Tag("slow")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class BackupIT {
+    private static Lab lab;
+    private static LabHost host;
+    private static LabInventory inventory;
+    private static Path backup;
+
+    @BeforeAll
+    static void buildCluster(@TempDir Path folder) {
+        backup = folder.resolve("the cluster.backup");
+        lab = Lab.start(2);
+        host = lab.host("node1");
+        host.run("mkdir /data && mount -t tmpfs -o size=4g,noexec none /data");
+        inventory = on("node1").set("ansible_user", "ops").set("etcd_data_dir", "/data");
+        inventory.provision("up").succeeded();
+        inventory.kubectl().run("create", "configmap", "kept", "--from-literal=word=plain");
+        inventory.kubectl().run("create", "secret", "generic", "kept", "--from-literal=word=hidden");
+    }
+
+    @AfterAll
+    static void removeHosts() {
+        lab.close();
+    }
+
+    @Test
+    @Order(1)
+    void aBackupNeedsNoArtifactsAndLeavesNothingOnTheHost() throws IOException {
+        inventory.provision("backup", backup.toString(), "--dry-run").succeeded();
+        assertThat(backup.getParent()).isEmptyDirectory();
+
+        inventory
+                .provision("backup", backup.toString(), "-e", "artifacts_dir=/nowhere")
+                .succeeded()
+                .found("backup-written", null, "from node1", "Kubernetes 1.");
+
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+                .isEqualTo("rw-------");
+        assertThat(host.run("find /var/lib/provision /var/tmp /data -name '*snapshot*'"))
+                .isEmpty();
+    }
+
+    @Test
+    @Order(2)
+    void whatCannotBeRestoredOrIsNotAgreedToTouchesNothing(@TempDir Path folder) throws IOException {
+        Snapshot before = lab.serviceStarts();
+        byte[] bytes = Files.readAllBytes(backup);
+        bytes[bytes.length / 2] ^= 1;
+        Path damaged = Files.write(folder.resolve("damaged"), bytes);
+
+        inventory.provision("restore", damaged.toString(), "--yes").exited(3).found("backup-damaged", null);
+        on("node2")
+                .set("dns_domain", "other.test")
+                .provision("restore", backup.toString(), "--yes")
+                .exited(3)
+                .found("backup-setting", null, "cluster.local", "other.test");
+        inventory.provision("restore", backup.toString()).found("not-confirmed", null, "node1");
+        assertThat(inventory
+                        .provision("restore", backup.toString(), "--dry-run")
+                        .succeeded()
+                        .stagesThatWere("would-change"))
+                .contains("node1:restore-swap");
+
+        assertThat(lab.serviceStarts().changedSince(before)).isEmpty();
+        assertThat(host.run("ls /data /var/lib/provision")).doesNotContain("restor");
+    }
+
+    @Test
+    @Order(3)
+    void aKilledRestoreKeepsUpOutAndTheSameCommandBringsObjectsBack() {
+        Kubectl kubectl = inventory.kubectl();
+        kubectl.run("delete", "configmap/kept", "secret/kept");
+        kubectl.run("create", "configmap", "later");
+        long revision = Long.parseLong(kubectl.field("configmap/later", ".metadata.resourceVersion"));
+        Snapshot before = lab.serviceStarts();
+
+        try (Running restore = inventory.start("restore", backup.toString(), "--yes")) {
+            restore.await("restore-stop", "stop kube-controller-manager");
+        }
+        inventory.provision("up").exited(3).found("restore-unfinished", null, "node1", backup.toString());
+        Run run = inventory
+                .provision("restore", backup.toString(), "--yes")
+                .succeeded()
+                .found("restore-kept", "node1", "/data/before-restore-");
+
+        assertKept(kubectl);
+        assertThat(run.alarms()).noneMatch(finding -> finding.id().startsWith("restore"));
+        assertThat(kubectl.attempt("get", "configmap/later").stderr()).contains("NotFound");
+        kubectl.run("create", "configmap", "next");
+        assertThat(Long.parseLong(kubectl.field("configmap/next", ".metadata.resourceVersion")))
+                .isGreaterThan(revision);
+        assertThat(lab.serviceStarts().changedSince(before))
+                .contains("node1:kubelet", "node1:kube-proxy", "node1:kube-scheduler")
+                .doesNotContain("node1:containerd");
+        host.run("grep -qa configmaps/default/later /data/before-restore-*/member/snap/db");
+        assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
+                .isEmpty();
+    }
+
+    @Test
+    @Order(4)
+    void aFreshHostWithAnotherNameAndAddressBecomesTheCluster() {
+        host.container().stop();
+        LabInventory fresh = on("node2");
+        fresh.provision("restore", backup.toString(), "--dry-run").succeeded();
+
+        fresh.provision("restore", backup.toString(), "--yes")
+                .succeeded()
+                .found("restore-stale-node", null, "node1", "not Ready");
+
+        assertKept(fresh.kubectl());
+        fresh.kubectl().run("delete", "node/node1");
+        fresh.kubectl().awaitReadyNodes("node2");
+    }
+
+    private static LabInventory on(String name) {
+        return lab.inventory().group("kube_control_plane", name).group("kube_node", name);
+    }
+
+    private static void assertKept(Kubectl kubectl) {
+        assertThat(kubectl.field("configmap/kept", ".data.word")).isEqualTo("plain");
+        assertThat(kubectl.field("secret/kept", ".data.word")).asBase64Decoded().asString().isEqualTo("hidden");
+    }
+}
