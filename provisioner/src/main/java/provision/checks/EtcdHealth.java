@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Role;
+import provision.components.Etcd;
 import provision.components.Ports;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Probe;
+import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
 import provision.plan.Expectation;
 import provision.plan.Machine;
@@ -49,72 +49,136 @@ public final class EtcdHealth {
                 : "";
     }
 
-    public static Expectation members(Site site) {
-        Probe<Set<String>> members = Etcdctl.members(HERE);
-        Set<String> expected = site.addresses(Role.ETCD).values().stream()
-                .map(address -> Ports.url(address, Ports.ETCD_PEER))
-                .collect(Collectors.toCollection(TreeSet::new));
+    /** Like {@link #serving}, which a learner passes too. */
+    public static Expectation voting() {
+        Expectation serving = serving();
+        Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
         return Expectation.of(
-                        "etcd to list its members", List.of(members), seen -> compare(seen.get(members), expected))
-                .within(Duration.ofSeconds(10));
+                        serving.what(),
+                        serving.probes(),
+                        seen -> seen.get(status).value().filter(Etcdctl.Status::learner).isPresent()
+                                ? List.of(ServiceHealth.notReady("etcd", "it is a learner, and has no vote yet"))
+                                : serving.judge().apply(seen))
+                .within(serving.patience());
     }
 
-    private static List<Finding> compare(Observation<Set<String>> actual, Set<String> expected) {
-        if (actual.value().isEmpty()) {
+    /** Each host answers for itself, since others may be yet to join. {@link DepartedHosts} names those that left. */
+    public static Expectation members(Site site, Machine host) {
+        Probe<EtcdRoll> roll = Etcd.roll(site);
+        return Expectation.of("etcd to list its members", List.of(roll), seen -> compare(site, host, seen.get(roll)))
+                .within(Duration.ofSeconds(30));
+    }
+
+    private static List<Finding> compare(Site site, Machine host, Observation<EtcdRoll> answer) {
+        if (answer.value().isEmpty()) {
             return List.of(Finding.error("etcd-members", "etcd's members could not be listed")
-                    .seen(actual.reason())
+                    .seen(answer.reason())
                     .fix("etcd answered a moment ago, so look in its log for a restart, a lost leader or a slow disk"));
         }
-        Set<String> members = actual.value().get();
-        if (members.equals(expected)) {
-            return List.of();
+        EtcdRoll roll = answer.value().get();
+        if (roll.at(host.accessIp()).filter(member -> !member.learner()).isEmpty()) {
+            return List.of(Finding.error("etcd-members", "this host is not a voting member of etcd")
+                    .seen("wanted " + Etcd.peerUrl(host) + "\n" + roll.summary())
+                    .fix("`up` adds it, or finishes adding it"));
         }
-        return List.of(Finding.error("etcd-members", "etcd's members are not those of the inventory")
-                .seen("etcd has " + members + "; the inventory has " + expected)
-                .fix(
-                        members.containsAll(expected)
-                                ? "add the other member's host to the etcd group; or, if it is a stray, take its id from"
-                                        + " `etcdctl member list` and run `etcdctl member remove ID`"
-                                : "make the etcd group list exactly the members: `up` does not add or move any"));
+        return EtcdMembership.demoted(site, roll);
     }
 
-    /** With one or two members every restart is an outage, so there is no quorum to protect. */
+    /** A new member asks any one of the others for the list, and gives up if it is not on it. */
+    public static Expectation knownToAll(EtcdRoll roll, Machine host) {
+        Map<String, Probe<Set<String>>> lists = new TreeMap<>();
+        roll.voters().forEach(voter -> lists.put(voter.title(), Etcdctl.members(voter.address())));
+        return Expectation.of(
+                        "every etcd member to know of this one",
+                        List.copyOf(lists.values()),
+                        seen -> lists.entrySet().stream()
+                                .filter(list -> !seen.get(list.getValue())
+                                        .value()
+                                        .orElse(Set.of())
+                                        .contains(Etcd.peerUrl(host)))
+                                .map(list -> Finding.error("etcd-join", "an etcd member does not list the new one")
+                                        .seen(list.getKey() + ": " + seen.get(list.getValue()).reason())
+                                        .fix("this host must reach every member on TCP " + Ports.ETCD_CLIENT + " and "
+                                                + Ports.ETCD_PEER))
+                                .toList())
+                .within(Duration.ofSeconds(30));
+    }
+
+    public static Finding noQuorum(String answers) {
+        return Finding.error("etcd-quorum", "etcd has no quorum, and without one its members cannot change")
+                .seen(answers)
+                .fix("bring a majority of the members back: `status` says why each is down. If a majority is lost for"
+                        + " good, `provision restore FILE` brings back a backup");
+    }
+
+    /** Why the cluster would not survive the removal of this member; empty if it would. */
+    public static Optional<Finding> removal(EtcdRoll roll, EtcdRoll.Member member) {
+        if (member.learner()) {
+            return Optional.empty();
+        }
+        int left = roll.voters().size() - 1;
+        if (left == 0) {
+            return Optional.of(Finding.error("last-host", "this is the last etcd member, and holds the cluster's data")
+                    .seen(roll.summary())
+                    .fix("add another member with `up` first; `provision reset` takes the whole cluster down"));
+        }
+        int up = roll.upBesides(member).size();
+        if (up > left / 2) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.error("etcd-quorum", "removing this etcd member would lose the quorum")
+                .seen((left / 2 + 1) + " of the " + left + " that would remain must be up, and " + up
+                        + (up == 1 ? " is\n" : " are\n") + roll.summary())
+                .fix("bring back the members that are down, or remove those first"));
+    }
+
+    /**
+     * With one or two members every restart is an outage, so there is no quorum to protect. The members are those that
+     * etcd lists; the inventory's stand in while it cannot.
+     */
     public static Expectation quorumWithout(Site site, Machine host) {
         Map<String, Probe<Etcdctl.Status>> others = new TreeMap<>();
         site.addresses(Role.ETCD).forEach((name, address) -> others.put(name, Etcdctl.status(address)));
-        int quorum = others.size() / 2 + 1;
         others.remove(host.name());
         Probe<Etcdctl.Status> own = Etcdctl.status(HERE);
-        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own))
+        Probe<EtcdRoll> roll = Etcd.roll(site);
+        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own, roll))
                 .toList();
         return Expectation.of("the other etcd members to hold a quorum", probes, seen -> {
-                    List<String> down = others.entrySet().stream()
-                            .flatMap(other ->
-                                    trouble(seen.get(other.getValue()))
-                                            .map(reason -> other.getKey() + ": " + reason)
-                                            .stream())
-                            .toList();
-                    if (others.size() < quorum
-                            || others.size() - down.size() >= quorum
-                            || outOfService(seen.get(own))) {
-                        return List.of();
+                    Map<String, Optional<String>> troubles = new TreeMap<>();
+                    Optional<EtcdRoll> listed = seen.get(roll).value();
+                    if (listed.isEmpty()) {
+                        others.forEach((name, status) -> troubles.put(name, trouble(seen.get(status))));
+                    } else {
+                        listed.get().voters().stream()
+                                .filter(voter -> !voter.address().equals(host.accessIp()))
+                                .forEach(voter -> troubles.put(
+                                        voter.title(), voter.up() ? Optional.empty() : Optional.of(voter.trouble())));
                     }
-                    return List.of(
-                            Finding.error(
-                                            "etcd-quorum",
-                                            "restarting this etcd member would lose the quorum, so it was left as it is")
-                                    .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n"
-                                            + String.join("\n", down))
-                                    .fix(
-                                            "bring those members back first: `status` says why each is down, and `up` starts a stopped one"));
+                    return outOfService(seen.get(own)) ? List.of() : restart(troubles);
                 })
                 .within(Duration.ofSeconds(15));
+    }
+
+    /** @param others what is wrong with each of the other voters, if anything */
+    private static List<Finding> restart(Map<String, Optional<String>> others) {
+        int quorum = (others.size() + 1) / 2 + 1;
+        List<String> down = others.entrySet().stream()
+                .flatMap(other -> other.getValue().map(reason -> other.getKey() + ": " + reason).stream())
+                .toList();
+        if (others.size() < quorum || others.size() - down.size() >= quorum) {
+            return List.of();
+        }
+        return List.of(Finding.error(
+                        "etcd-quorum", "restarting this etcd member would lose the quorum, so it was left as it is")
+                .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n" + String.join("\n", down))
+                .fix("bring those members back first: `status` says why each is down, and `up` starts a stopped one"));
     }
 
     /** Only a clear answer counts: a slow member may still be holding the quorum up. */
     private static boolean outOfService(Observation<Etcdctl.Status> answer) {
         return answer.value()
-                .map(status -> !status.hasLeader())
+                .map(status -> !status.hasLeader() || status.learner())
                 .orElse(answer.reason().contains("nothing accepts connections"));
     }
 

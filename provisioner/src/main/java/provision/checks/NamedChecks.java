@@ -45,7 +45,7 @@ public final class NamedChecks {
                 new IptablesBackEnds(), "iptables-mixed");
         preflight.forEach((check, ids) -> Arrays.stream(ids.split(" "))
                 .forEach(id -> table.put(id, (site, host) -> Optional.of(insisting(id, check, site, host)))));
-        table.put("etcd-members", (site, host) -> when(host.is(Role.ETCD), () -> EtcdHealth.members(site)));
+        table.put("etcd-members", (site, host) -> when(host.is(Role.ETCD), () -> EtcdHealth.members(site, host)));
         table.put(
                 "apiserver-endpoints",
                 (site, host) -> when(host.is(Role.CONTROL_PLANE), () -> ApiHealth.listedInService(site, host)));

@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import provision.cluster.Role;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Observation;
 import provision.diagnostic.Origin;
 import provision.host.HostRecord;
 import provision.host.Observations;
@@ -24,7 +21,7 @@ final class RunningCluster implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         if (host.record().isEmpty()) {
-            return host.is(Role.ETCD) ? List.of(data(recordedDataDir(host))) : List.of();
+            return List.of();
         }
         List<Probe<?>> probes = new ArrayList<>(List.of(data(recordedDataDir(host))));
         KUBERNETES.forEach(name -> probes.add(defined(host, name)));
@@ -33,69 +30,13 @@ final class RunningCluster implements Check {
 
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
-        boolean hasData = !seen.get(data(recordedDataDir(host))).isAbsent();
-        List<Finding> findings = new ArrayList<>();
-        if (host.is(Role.ETCD) && !hasData && wasMember(site, host)) {
-            findings.add(Finding.error("etcd-data-lost", "this etcd member has run before, and its data is gone")
-                    .seen(recordedDataDir(host) + "/member does not exist")
-                    .fix("mount or restore the folder: started as it is, a single member would be an empty cluster."
-                            + " If other members hold the data, leave this host out with --limit"));
-        }
-        Observation<String> data = seen.get(data(recordedDataDir(host)));
-        if (host.is(Role.ETCD) && data.isUnknown() && wasMember(site, host)) {
-            findings.add(
-                    Finding.unknown("etcd-data-lost", "could not find out whether this etcd member still has its data")
-                            .seen(data.reason())
-                            .fix("check that " + recordedDataDir(host)
-                                    + "/member can be listed, and that its disk is mounted"));
-        }
         if (host.record().isEmpty()) {
-            return findings;
-        }
-        if (hasData
-                || KUBERNETES.stream().anyMatch(name -> !seen.get(defined(host, name)).isAbsent())) {
-            findings.addAll(settings(site, host, host.record().get(), hasData));
-        }
-        return findings;
-    }
-
-    /** Hosts outside the limit count too: a new member must not start a second etcd cluster beside theirs. */
-    @Override
-    public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
-        if (!site.cluster().with(Role.ETCD).stream()
-                .allMatch(node -> site.machines().containsKey(node.name())
-                        || !site.targets().contains(node.name()))) {
             return List.of();
         }
-        Map<String, String> wanted = site.addresses(Role.ETCD);
-        return site.machines().values().stream()
-                .filter(host -> inUse(host, seen.get(host.name())))
-                .flatMap(host -> host.record().stream())
-                .filter(record -> record.clusterId().equals(site.clusterId())
-                        && !record.etcd().equals(wanted))
-                .limit(1)
-                .map(record -> Finding.error(
-                                "etcd-members", "the etcd group differs from the members of the running cluster")
-                        .seen("the cluster has " + record.etcd() + "; the inventory has " + wanted)
-                        .fix("put the group back as it was: `up` does not add, remove or move etcd members."
-                                + " Where the inventory has no etcd group, add one that lists the present members"))
-                .toList();
-    }
-
-    /** A host that was reinstalled remembers nothing, but an apiserver that has served proves that it had data. */
-    private static boolean wasMember(Site site, Machine host) {
-        return host.facts().served().contains("etcd")
-                || site.with(Role.CONTROL_PLANE).stream()
-                        .filter(server -> server.facts().served().contains("kube-apiserver"))
-                        .flatMap(server -> server.record().stream())
-                        .anyMatch(record -> record.etcd().containsKey(host.name()));
-    }
-
-    private static boolean inUse(Machine host, @Nullable Observations seen) {
-        return host.record().isPresent()
-                && (seen == null
-                        || !seen.get(data(recordedDataDir(host))).isAbsent()
-                        || !seen.get(defined(host, "kube-apiserver")).isAbsent());
+        boolean hasData = !seen.get(data(recordedDataDir(host))).isAbsent();
+        boolean inUse = hasData
+                || KUBERNETES.stream().anyMatch(name -> !seen.get(defined(host, name)).isAbsent());
+        return inUse ? settings(site, host, host.record().get(), hasData) : List.of();
     }
 
     private static List<Finding> settings(Site site, Machine host, HostRecord held, boolean hasData) {
@@ -120,7 +61,7 @@ final class RunningCluster implements Check {
                 .toList();
     }
 
-    private static String recordedDataDir(Machine host) {
+    static String recordedDataDir(Machine host) {
         return host.record()
                 .map(record -> record.settings().get("etcd_data_dir"))
                 .orElse(host.node().etcdDataDir());

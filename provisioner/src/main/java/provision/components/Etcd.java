@@ -1,20 +1,29 @@
 package provision.components;
 
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.cluster.Component;
 import provision.cluster.Role;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.host.ServiceSpec;
+import provision.kube.EtcdRoll;
 import provision.kube.Layout;
 import provision.plan.Machine;
 import provision.plan.Site;
 
-/** etcd's command line: mutual TLS for clients and peers, under an authority of its own. */
-final class Etcd {
+/**
+ * etcd's command line: mutual TLS for clients and peers, under an authority of its own. It lists no members, because
+ * etcd reads that list only at its first start. So a change of members restarts none, and a member that has lost its
+ * data stops with an error where it would otherwise found a second cluster.
+ */
+public final class Etcd {
+    private static final String STATE = "initial-cluster-state";
+
     private Etcd() {}
 
     static Flags flags(Site site, Machine host) {
-        String members = site.cluster().with(Role.ETCD).stream()
-                .map(node -> node.nodeName() + "=" + Ports.url(site.address(node), Ports.ETCD_PEER))
-                .sorted()
-                .collect(Collectors.joining(","));
         return new Flags()
                 .set("name", host.node().nodeName())
                 .set("data-dir", host.node().etcdDataDir())
@@ -23,8 +32,8 @@ final class Etcd {
                         Ports.url(host.ip(), Ports.ETCD_CLIENT) + "," + Ports.url("127.0.0.1", Ports.ETCD_CLIENT))
                 .set("advertise-client-urls", Ports.url(host.accessIp(), Ports.ETCD_CLIENT))
                 .set("listen-peer-urls", Ports.url(host.ip(), Ports.ETCD_PEER))
-                .set("initial-advertise-peer-urls", Ports.url(host.accessIp(), Ports.ETCD_PEER))
-                .set("initial-cluster", members)
+                .set("initial-advertise-peer-urls", peerUrl(host))
+                .set(STATE, "existing")
                 .set("initial-cluster-token", site.clusterId())
                 .set("client-cert-auth", true)
                 .set("trusted-ca-file", Layout.certificate(Layout.ETCD_CA))
@@ -33,5 +42,51 @@ final class Etcd {
                 .set("peer-trusted-ca-file", Layout.certificate(Layout.ETCD_CA))
                 .credential("peer-cert-file", "peer-key-file", "etcd/peer")
                 .set("snapshot-count", 10000);
+    }
+
+    public static String peerUrl(Machine host) {
+        return Ports.url(host.accessIp(), Ports.ETCD_PEER);
+    }
+
+    /** The inventory's members, as {@code --initial-cluster} takes them. */
+    public static String initialCluster(Site site) {
+        return site.cluster().with(Role.ETCD).stream()
+                .map(node -> node.nodeName() + "=" + Ports.url(site.address(node), Ports.ETCD_PEER))
+                .sorted()
+                .collect(Collectors.joining(","));
+    }
+
+    /** The service for a member's first start alone. */
+    public static ServiceSpec firstStart(Site site, Machine host, String members, boolean founding) {
+        ServiceSpec usual = Daemons.spec(site, host, Component.ETCD);
+        List<String> command = Stream.concat(
+                        usual.command().stream().filter(word -> !(founding && word.startsWith("--" + STATE + "="))),
+                        Stream.of("--initial-cluster=" + members))
+                .toList();
+        return new ServiceSpec(
+                usual.name(), usual.description(), command, usual.environment(), usual.after(), usual.ownsContainers());
+    }
+
+    /** Absent where the host holds no member. The log shows that: a start that fails leaves the other files too. */
+    public static Probe<String> founders(String dataDir) {
+        return Probe.text(Script.of("etcd-founders", dataDir));
+    }
+
+    public static Probe<EtcdRoll> roll(Site site) {
+        return EtcdRoll.probe(site.addresses(Role.ETCD).values());
+    }
+
+    /** The reached hosts that have run a member, and so can ask etcd. */
+    public static List<Machine> veterans(Site site) {
+        return site.machines().values().stream()
+                .filter(host -> host.facts().served().contains(Component.ETCD.binary()))
+                .toList();
+    }
+
+    /** Whether an etcd cluster has served these hosts. No other is ever founded then. */
+    public static boolean established(Site site) {
+        return !veterans(site).isEmpty()
+                || site.machines().values().stream()
+                        .anyMatch(host -> host.facts().served().contains(Component.APISERVER.binary()));
     }
 }

@@ -98,6 +98,8 @@ final class TaskAudit {
             services(services.services());
         } else if (step instanceof Step.Expect expect) {
             check(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
+        } else if (step instanceof Step.Watch watch) {
+            check(watch.host(), watch.expectation());
         } else if (step instanceof Step.Then then && observable(then.probes())) {
             walk(then.next().apply(run.fleet().observe(host, then.probes())));
         } else if (step instanceof Step.Trial) {

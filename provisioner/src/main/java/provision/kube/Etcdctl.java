@@ -13,13 +13,14 @@ public final class Etcdctl {
     private Etcdctl() {}
 
     /** A member's own view. An alarm, such as a full database, is among its errors. */
-    public record Status(boolean hasLeader, List<String> errors) {}
+    public record Status(boolean hasLeader, boolean learner, List<String> errors) {}
 
     public static Probe<Status> status(String address) {
         return Probe.of(Script.of("etcdctl", address, "endpoint", "status"), text -> {
             JsonNode status = Documents.parse(text).at("/0/Status");
             return new Status(
                     !status.path("leader").asText("0").equals("0"),
+                    status.path("isLearner").asBoolean(),
                     Documents.elements(status.path("errors"))
                             .map(JsonNode::asText)
                             .toList());

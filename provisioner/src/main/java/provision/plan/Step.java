@@ -24,6 +24,9 @@ public sealed interface Step {
     /** A condition for what follows. It says nothing of a finished host, so {@code status} leaves it out. */
     record Require(Expectation expectation) implements Step {}
 
+    /** A check on the given host that only {@code status} makes, because a run has made it in preflight. */
+    record Watch(Expectation expectation, Machine host) implements Step {}
+
     /** A check whose next question depends on the last answer. */
     record Inspect(Function<Observer, List<Finding>> inspection) implements Step {}
 

@@ -4,16 +4,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import provision.checks.EtcdHealth;
+import provision.checks.EtcdMembership;
 import provision.cluster.Component;
 import provision.cluster.Role;
+import provision.components.Etcd;
+import provision.host.Probe;
+import provision.kube.EtcdRoll;
+import provision.kube.Etcdctl;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.Step;
 import provision.plan.Work;
 
-/** Runs etcd, and waits for a leader and the expected members. */
+/** Runs etcd, has new members join, and waits for a leader and the expected members. */
 final class EtcdStage implements Stage {
 
     @Override
@@ -42,15 +48,39 @@ final class EtcdStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        Probe<String> data = Etcd.founders(host.node().etcdDataDir());
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
+                .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
                 .want(new Folder(host.node().etcdDataDir(), "700"))
-                .run(Services.of(site, host, Component.ETCD, EtcdHealth.serving()))
-                .expect(EtcdHealth.members(site));
+                .then("start etcd", data, seen -> member(site, host, seen.known(data, "etcd's data").isEmpty()))
+                .expect(EtcdHealth.members(site, host));
+    }
+
+    /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */
+    private static Work member(Site site, Machine host, boolean isNew) {
+        EtcdAdmission admission = new EtcdAdmission(site, host);
+        Work running = (isNew ? Work.NONE.act(admission.description(), admission) : Work.NONE)
+                .run(Services.of(site, host, Component.ETCD, EtcdHealth.serving()));
+        Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", hands -> {
+            EtcdReconfiguration etcd = new EtcdReconfiguration(site, host, hands);
+            Optional<EtcdRoll.Member> learner = etcd.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);
+            if (learner.isPresent()) {
+                etcd.promote(learner.get());
+            }
+        });
+        if (isNew && Etcd.established(site)) {
+            return running.and(promotion);
+        }
+        Probe<Etcdctl.Status> own = Etcdctl.status("127.0.0.1");
+        return running.then(
+                "promote a learner",
+                own,
+                seen -> seen.get(own).value().filter(Etcdctl.Status::learner).isPresent() ? promotion : Work.NONE);
     }
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
         return Optional.of(
-                new Rollout(Component.ETCD.binary(), EtcdHealth.serving(), EtcdHealth.quorumWithout(site, host)));
+                new Rollout(Component.ETCD.binary(), EtcdHealth.voting(), EtcdHealth.quorumWithout(site, host)));
     }
 }

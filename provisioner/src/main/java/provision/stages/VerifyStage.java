@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import provision.checks.DepartedHosts;
 import provision.checks.NetworkHealth;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
@@ -54,6 +55,10 @@ final class VerifyStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
+        return DepartedHosts.watched(site).and(proof(site, host));
+    }
+
+    private static Work proof(Site site, Machine host) {
         if (site.targeted().stream().noneMatch(machine -> machine.node().runsPods())) {
             boolean any = site.cluster().nodes().stream().anyMatch(Node::runsPods);
             return Work.NONE.and(new Step.Skip(any ? "no node is within --limit" : "no host is a node", List.of()));

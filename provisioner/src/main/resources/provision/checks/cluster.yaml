@@ -47,8 +47,8 @@ checks:
     tested: lab
   - id: etcd-data-lost
     summary: An etcd member that has run before has no data
-    cause: Its data folder was deleted, or its disk is not mounted. A single member would start as an empty cluster.
-    fix: Mount or restore the folder.
+    cause: Its data folder was deleted, or its disk is not mounted. The others count on what it stored, so it cannot start empty.
+    fix: Mount the folder. If the other members hold a quorum, `up --skip-check etcd-data-lost` has it join afresh; if not, restore a backup.
     tested: lab
   - id: version-change
     summary: The binaries are of another minor version than the cluster runs

@@ -12,13 +12,13 @@ checks:
     tested: lab
   - id: etcd-members
     summary: etcd's members are not those of the inventory
-    cause: The etcd group or a member's address changed after the cluster was made, or a member was added by hand.
-    fix: Make the etcd group list exactly the members.
+    cause: A member's address changed, its host left the etcd group, or etcd refused a change of members.
+    fix: Put the inventory back, or run `provision remove-node` on that host and then `up`.
     tested: lab
   - id: etcd-quorum
-    summary: Restarting an etcd member would lose the quorum
-    cause: Other members are down, so this one was left running as it is.
-    fix: Bring those members back first.
+    summary: etcd has no quorum, or would lose it by a member's restart or removal
+    cause: Other members are down, so this one was left as it is.
+    fix: Bring those members back first, or remove the ones that are gone for good.
     tested: lab
   - id: apiserver-last
     summary: The only ready apiserver would be restarted

@@ -11,7 +11,7 @@ signatures:
     rank: cause
     summary: The etcd cluster knows this member, but its data is gone or it was removed
     cause: A member cannot come back under its old identity with an empty data folder, or after its removal.
-    fix: On a healthy member run `etcdctl member remove` and `member add`; start this one empty, with --initial-cluster-state=existing.
+    fix: On a healthy member run `etcdctl member remove` and `member add`; start this one empty, with --initial-cluster-state=existing. `provision remove-node HOST` and then `provision up` do that.
     match:
       - "has already been bootstrapped"
       - "the member has been permanently removed from the cluster"

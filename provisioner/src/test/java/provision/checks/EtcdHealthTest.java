@@ -5,12 +5,15 @@ import static provision.checks.Verdicts.error;
 import static provision.checks.Verdicts.node1;
 import static provision.testing.Recorded.answers;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import provision.diagnostic.Finding;
+import provision.kube.EtcdRoll;
 import provision.plan.Expectation;
 import provision.plan.Site;
 import provision.testing.Recorded;
+import provision.testing.Rolls;
 import provision.testing.Sites;
 
 class EtcdHealthTest {
@@ -20,13 +23,8 @@ class EtcdHealthTest {
     private static final String LEADERLESS = "[{\"Status\": {\"errors\": [\"etcdserver: no leader\"]}}]";
     private static final String DOWN = "nothing accepts connections";
 
-    private static Recorded members(int... hosts) {
-        return answers()
-                .present(
-                        "member list",
-                        IntStream.of(hosts)
-                                .mapToObj(host -> "{\"peerURLs\": [\"https://198.51.100." + host + ":2380\"]}")
-                                .collect(Collectors.joining(",", "{\"members\": [", "]}")));
+    private static Recorded members(String... states) {
+        return answers().present("etcd-roll.sh", Rolls.of(states));
     }
 
     @Test
@@ -59,28 +57,54 @@ class EtcdHealthTest {
     }
 
     @Test
-    void theMembersMustBeExactlyTheInventorys() {
-        Expectation expected = EtcdHealth.members(SITE);
+    void theHostMustBeAVoterWhoeverElseIsYetToJoin() {
+        Expectation expected = EtcdHealth.members(SITE, node1(SITE));
 
-        assertThat(members(13, 11, 12).judgedBy(expected)).isEmpty();
-        assertThat(error(members(11, 12, 13, 14).judgedBy(expected), "etcd-members", "198.51.100.14")
-                        .fix())
-                .contains("member remove");
-        assertThat(error(members(11, 12).judgedBy(expected), "etcd-members", "198.51.100.13")
-                        .fix())
-                .doesNotContain("member remove");
+        assertThat(members("up", "up").judgedBy(expected)).isEmpty();
+        error(members("learner", "up").judgedBy(expected), "etcd-members", "node1 (learner");
+        error(members("none", "up").judgedBy(expected), "etcd-members", "wanted https://198.51.100.11:2380");
     }
 
     @Test
     void aListThatCannotBeReadAccusesNoMember() {
-        assertThat(error(
-                                answers()
-                                        .unknown("member list", "deadline exceeded")
-                                        .judgedBy(EtcdHealth.members(SITE)),
-                                "etcd-members",
-                                "deadline exceeded")
+        Recorded silent = answers().unknown("etcd-roll.sh", "deadline exceeded");
+
+        assertThat(error(silent.judgedBy(EtcdHealth.members(SITE, node1(SITE))), "etcd-members", "deadline exceeded")
                         .message())
                 .contains("could not be listed");
+    }
+
+    @Test
+    void theQuorumIsThatOfTheLiveMembersAndNotOfTheInventory() {
+        Site pair = Sites.of(2, 2).build();
+
+        error(
+                members("up", "up", "down").judgedBy(EtcdHealth.quorumWithout(pair, node1(pair))),
+                "etcd-quorum",
+                "node3: " + DOWN);
+        assertThat(members("up", "up", "up", "none").judgedBy(EtcdHealth.quorumWithout(pair, node1(pair))))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "up up up, ''",
+        "down up up, ''",
+        "up up, ''",
+        "learner up, ''",
+        "up down up up up, ''",
+        "up down up, etcd-quorum",
+        "up down down up up, etcd-quorum",
+        "up, last-host",
+        "up learner, last-host"
+    })
+    void theFirstMemberMayGoIfTheRestHoldAQuorum(String states, String refusal) {
+        EtcdRoll roll = Rolls.parsed(states.split(" "));
+
+        assertThat(EtcdHealth.removal(roll, roll.named("node1").orElseThrow())
+                        .map(Finding::id)
+                        .orElse(""))
+                .isEqualTo(refusal);
     }
 
     @Test

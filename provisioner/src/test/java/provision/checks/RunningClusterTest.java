@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
@@ -35,33 +34,7 @@ class RunningClusterTest {
     }
 
     @Test
-    void etcdIsNotStartedEmptyUnderAClusterThatHasServed() {
-        for (String service : List.of("etcd", "kube-apiserver")) {
-            Sites served = Sites.of(1, 2).facts("node1", "served " + service).after(BEFORE);
-
-            assertThat(judge(served, running().absent("/member")))
-                    .extracting(Finding::id)
-                    .containsExactly("etcd-data-lost");
-        }
-    }
-
-    @Test
-    void etcdsMembersMayNotChange() {
-        assertThat(new RunningCluster()
-                        .judgeTogether(Sites.of(2, 2).after(BEFORE).build(), Map.of()))
-                .extracting(Finding::id)
-                .containsExactly("etcd-members");
-    }
-
-    @Test
-    void theSameMembersGiveNothing() {
-        assertThat(new RunningCluster()
-                        .judgeTogether(Sites.of(1, 3).after(BEFORE).build(), Map.of()))
-                .isEmpty();
-    }
-
-    @Test
-    void dataThatCannotBeSeenIsUnknownAndStillGuardsTheSettings() {
+    void dataThatCannotBeSeenStillGuardsTheSettings() {
         Sites changed = Sites.of(1, 2)
                 .facts("node1", "served etcd")
                 .with("dns_domain: other.test")
@@ -69,6 +42,6 @@ class RunningClusterTest {
 
         assertThat(judge(changed, running().unknown("/member", "timed out")))
                 .extracting(Finding::id, Finding::severity)
-                .containsExactly(tuple("etcd-data-lost", Severity.UNKNOWN), tuple("cluster-setting", Severity.ERROR));
+                .containsExactly(tuple("cluster-setting", Severity.ERROR));
     }
 }

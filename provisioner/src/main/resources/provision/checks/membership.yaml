@@ -1,0 +1,22 @@
+title: Adding and removing hosts
+checks:
+  - id: host-departed
+    summary: A Node or an etcd member is not in the inventory
+    cause: Its host was taken out of the inventory, was added by other means, or came back after its removal.
+    fix: List it again, or run `provision remove-node HOST`.
+    tested: lab
+  - id: etcd-join
+    summary: A host cannot become an etcd member now
+    cause: etcd takes one new member at a time, and only while every voting member is up.
+    fix: Bring up the member that the finding names, or remove it with `provision remove-node`.
+    tested: lab
+  - id: etcd-member-removed
+    summary: A host that was removed from etcd still has its old data
+    cause: It was away when it was removed. etcd never takes a removed member back.
+    fix: Wipe it with `provision remove-node HOST`; `up` then has it join afresh.
+    tested: lab
+  - id: last-host
+    summary: The last control-plane host or etcd member would be removed
+    cause: The cluster's keys, API or data would go with it.
+    fix: Add another with `up` first. `provision reset` takes the whole cluster down.
+    tested: lab
