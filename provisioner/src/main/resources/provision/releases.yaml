@@ -72,3 +72,8 @@ busybox:
   version: "1.37.0"
   image: "docker.io/library/busybox:{version}"
   holds: {busybox: ""}
+haproxy:
+  variable: haproxy_version
+  version: "3.2.6"
+  image: "docker.io/library/haproxy:{version}-alpine"
+  holds: {haproxy: ""}

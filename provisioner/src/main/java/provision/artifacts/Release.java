@@ -3,6 +3,8 @@ package provision.artifacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One entry of releases.yaml, which describes the fields. Those that it leaves out are empty. */
 public record Release(
@@ -22,10 +24,9 @@ public record Release(
 
     /** The version in an image's name, if that is one of this release's. */
     public Optional<String> versionIn(String reference) {
-        String start = image.replace("{version}", "");
-        return !image.isEmpty() && reference.startsWith(start)
-                ? Optional.of(reference.substring(start.length()))
-                : Optional.empty();
+        String pattern = Pattern.quote(image).replace("{version}", "\\E(.+)\\Q");
+        Matcher name = Pattern.compile(pattern).matcher(reference);
+        return !image.isEmpty() && name.matches() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
     public String reference(Want want) {

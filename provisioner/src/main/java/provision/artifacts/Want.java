@@ -9,7 +9,7 @@ import java.util.Set;
  * @param version of the upstream release that holds it, without "v"; other sources need not heed it
  */
 public record Want(String name, String arch, String version) {
-    private static final Set<String> IMAGE_ROLES = Set.of("pause", "coredns", "busybox");
+    private static final Set<String> IMAGE_ROLES = Set.of("pause", "coredns", "busybox", "haproxy");
 
     static boolean isImage(String name) {
         return IMAGE_ROLES.contains(name);

@@ -20,7 +20,7 @@ final class ArtifactsPresent implements Check {
                         Daemons.binaries(site, host).stream()
                                 .filter(name -> !site.artifacts().sourced(name, arch)
                                         && site.binary(name, host).isEmpty()),
-                        Daemons.images(host).stream()
+                        Daemons.images(site, host).stream()
                                 .filter(role -> !site.artifacts().sourced(role, arch)
                                         && site.artifacts().image(role, arch).isEmpty())
                                 .map(role -> "an archive of the " + role + " image in images/"))

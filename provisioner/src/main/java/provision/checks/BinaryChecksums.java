@@ -25,7 +25,7 @@ final class BinaryChecksums implements Check {
         for (Offered offered : Offered.to(site, host)) {
             findings.addAll(of(site.cluster(), site.artifacts(), offered.name(), offered.binary()));
         }
-        Daemons.images(host).stream()
+        Daemons.images(site, host).stream()
                 .flatMap(role -> site.artifacts().image(role, host.facts().arch()).stream())
                 .forEach(image -> findings.addAll(stated(site.artifacts(), image.path(), image::sha256)));
         return findings;

@@ -64,7 +64,7 @@ final class BuildReader {
     }
 
     private static Recipe recipe(String binary, Setting source) {
-        if (List.of("pause", "coredns", "busybox").contains(binary)) {
+        if (List.of("pause", "coredns", "busybox", "haproxy").contains(binary)) {
             throw new Failure(source.unsupported(
                     "an image built from source", "build the image yourself, and put its archive in artifacts_dir"));
         }

@@ -31,7 +31,8 @@ public final class ClusterReader {
             "flannel_cni_version",
             "pod_infra_version",
             "coredns_version",
-            "busybox_version");
+            "busybox_version",
+            "haproxy_version");
     private static final List<String> BINARIES = Stream.concat(
                     Arrays.stream(Component.values()).map(Component::binary),
                     Stream.of(

@@ -21,6 +21,7 @@ final class VariableNames {
             ansible_host_key_checking
             ip access_ip flannel_interface kube_version etcd_version flannel_version containerd_version
             runc_version cni_version flannel_cni_version pod_infra_version coredns_version busybox_version
+            haproxy_version
             download_checksums
             kube_service_addresses kube_pods_subnet cluster_dns dns_domain kube_network_plugin flannel_backend_type
             kube_apiserver_extra_args kube_controller_manager_extra_args kube_scheduler_extra_args kubelet_extra_args

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.artifacts.Image;
+import provision.cluster.Cluster;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Network;
@@ -70,11 +71,14 @@ public final class Daemons {
     }
 
     /** The images that the host needs, by the last part of their names. */
-    public static List<String> images(Machine host) {
-        return images(host.node());
+    public static List<String> images(Site site, Machine host) {
+        return images(site.cluster(), host.node());
     }
 
-    public static List<String> images(Node node) {
+    public static List<String> images(Cluster cluster, Node node) {
+        if (Haproxy.runsOn(cluster, node)) {
+            return List.of("pause", "coredns", "busybox", Haproxy.NAME);
+        }
         return node.runsPods() ? List.of("pause", "coredns", "busybox") : List.of();
     }
 

@@ -3,7 +3,9 @@ package provision.components;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import provision.cluster.Component;
 import provision.host.HostFacts;
 import provision.kube.Documents;
 import provision.kube.Layout;
@@ -15,6 +17,10 @@ import provision.plan.TextFile;
 /** The kubelet's command line and configuration. */
 public final class Kubelet {
     public static final String CONFIG = Layout.CONFIG + "/kubelet.yaml";
+
+    /** Not the usual "manifests", where another installer may have left a control plane. */
+    public static final String STATIC_PODS = Layout.CONFIG + "/static-pods";
+
     private static final String OWN_RESOLVERS = Layout.CONFIG + "/resolv.conf";
 
     private Kubelet() {}
@@ -56,6 +62,13 @@ public final class Kubelet {
             ours.put("failCgroupV1", false);
         }
         return Documents.merge(ours, host.node().kubeletConfig());
+    }
+
+    /** Where the kubelet ends up looking for static pods. */
+    public static String staticPods(Site site, Machine host) {
+        return Daemons.flag(site, host, Component.KUBELET, "pod-manifest-path")
+                .orElseGet(() -> Objects.toString(configuration(site, host).get("staticPodPath"), ""))
+                .replaceFirst("(?<=.)/+$", "");
     }
 
     public static List<Resource> files(Site site, Machine host) {

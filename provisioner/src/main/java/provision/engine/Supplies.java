@@ -90,7 +90,7 @@ public record Supplies(Artifacts local, List<Source> sources) {
         Set<Want> wants = new LinkedHashSet<>();
         architectures.forEach((node, its) -> {
             for (String arch : its) {
-                Stream.concat(Daemons.binaries(cluster.network(), node).stream(), Daemons.images(node).stream())
+                Stream.concat(Daemons.binaries(cluster.network(), node).stream(), Daemons.images(cluster, node).stream())
                         .forEach(name -> wants.add(new Want(name, arch, versions.getOrDefault(name, ""))));
             }
         });

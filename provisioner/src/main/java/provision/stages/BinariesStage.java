@@ -57,7 +57,7 @@ final class BinariesStage implements Stage {
 
     /** Later runs, from any controller, keep to the releases that these name. */
     private static List<TextFile> receipts(Site site, Machine host) {
-        String text = Stream.concat(Daemons.binaries(site, host).stream(), Daemons.images(host).stream())
+        String text = Stream.concat(Daemons.binaries(site, host).stream(), Daemons.images(site, host).stream())
                 .flatMap(name -> Receipt.of(site.artifacts(), name, host.facts().arch()).stream())
                 .map(Receipt::line)
                 .collect(Collectors.joining());

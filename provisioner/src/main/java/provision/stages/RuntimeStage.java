@@ -45,7 +45,7 @@ final class RuntimeStage implements Stage {
         if (host.node().spared()) {
             return Stages.SPARED;
         }
-        Stream<Image> ours = Daemons.images(host).stream().map(role -> Daemons.image(site, host, role));
+        Stream<Image> ours = Daemons.images(site, host).stream().map(role -> Daemons.image(site, host, role));
         Stream<Image> users = host.node().preloadImages().stream().map(site.artifacts()::archive);
         Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));
         return Work.NONE
