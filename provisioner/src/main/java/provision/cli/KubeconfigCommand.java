@@ -1,11 +1,20 @@
 package provision.cli;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
+import provision.cluster.Node;
+import provision.cluster.Role;
+import provision.components.AdminKubeconfig;
+import provision.engine.Outcome;
 import provision.plan.Procedure;
+import provision.stages.FetchCredentials;
 
-@Command(name = "kubeconfig", hidden = true)
+@Command(
+        name = "kubeconfig",
+        description = "Write the admin kubeconfig to the state folder; change no host.",
+        footer = {"  provision kubeconfig -i hosts.yaml", "  provision kubeconfig -i hosts.yaml --output json"})
 final class KubeconfigCommand extends ProcedureCommand {
     @Override
     String applying() {
@@ -14,6 +23,33 @@ final class KubeconfigCommand extends ProcedureCommand {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        throw new Failure(Finding.error("usage", "this version cannot do that yet"));
+        return new FetchCredentials();
+    }
+
+    /** No worker is connected to, whatever the limit. */
+    @Override
+    public int run(Workspace workspace, Session session) {
+        Project read = workspace.readWithPasswords(workspace.playbook());
+        Set<String> controlPlane = read.cluster().with(Role.CONTROL_PLANE).stream()
+                .map(Node::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Project project = read.on(controlPlane);
+        Outcome outcome = workspace.run(project, procedure(project, workspace), mode(), true);
+        if (outcome == Outcome.INTERRUPTED) {
+            return session.interrupted();
+        }
+        if (outcome != Outcome.DONE) {
+            return session.end(outcome.exitCode(), session.again());
+        }
+        if (dryRun) {
+            session.note("It would write " + project.state().kubeconfig().normalize() + ".");
+            return session.end(0, options.appendTo(applying()));
+        }
+        session.flush();
+        session.reference()
+                .kubeconfig(
+                        project.state().kubeconfig().normalize(),
+                        AdminKubeconfig.read(project.state().readKubeconfig()));
+        return session.end(0, KubeconfigHint.give(project.state(), session));
     }
 }

@@ -1,7 +1,5 @@
 package provision.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +30,6 @@ import provision.plan.Procedure;
 import provision.plan.Stage;
 import provision.playbook.Binding;
 import provision.playbook.Playbook;
-import provision.ssh.ShellWords;
 import provision.ssh.SshOptions;
 
 /** The steps that the commands share: read what the options name, run the engine, say what comes next. */
@@ -154,9 +151,7 @@ final class Workspace {
             boolean keepLimit = remainder.anyMatch(task -> project.hosts().contains(task.host()));
             return session.end(0, options.appendTo("provision up", keepLimit));
         }
-        Path kubeconfig = project.state().kubeconfig().normalize();
-        return session.end(
-                0, Files.exists(kubeconfig) ? "export KUBECONFIG=" + ShellWords.quote(kubeconfig.toString()) : null);
+        return session.end(0, KubeconfigHint.give(project.state(), session));
     }
 
     /**

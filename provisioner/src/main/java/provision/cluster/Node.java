@@ -54,11 +54,19 @@ public record Node(
     }
 
     public Node withoutPods() {
+        return with(ssh, true);
+    }
+
+    public Node reachedBy(SshTarget target) {
+        return with(target, spared);
+    }
+
+    private Node with(SshTarget target, boolean unfit) {
         return new Node(
                 name,
                 nodeName,
                 roles,
-                ssh,
+                target,
                 ip,
                 accessIp,
                 flannelInterface,
@@ -74,7 +82,7 @@ public record Node(
                 mending,
                 origins,
                 variables,
-                true);
+                unfit);
     }
 
     public List<Flag> extraFlags(Component component) {

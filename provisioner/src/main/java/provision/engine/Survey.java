@@ -41,7 +41,10 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
 
     static Survey take(Request request, Connector connector, Artifacts artifacts, Parallel parallel, Clock clock)
             throws InterruptedException {
-        Cluster cluster = request.cluster();
+        Cluster cluster = request.cluster()
+                .withNodes(request.cluster().nodes().stream()
+                        .map(node -> node.is(Role.CONTROL_PLANE) ? node.reachedBy(connector.routed(node.ssh())) : node)
+                        .toList());
         // The control plane and etcd are looked at even outside the limit: they hold the keys and the addresses.
         List<Node> nodes = cluster.nodes().stream()
                 .filter(node -> request.hosts().contains(node.name()) || central(node))

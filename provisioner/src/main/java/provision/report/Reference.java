@@ -1,12 +1,14 @@
 package provision.report;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import provision.checks.Catalogue;
+import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
 import provision.engine.JsonLine;
 
-/** The answers of {@code checks}, {@code explain}, {@code init} and {@code import}, as text or JSON Lines. */
+/** The answers of {@code checks}, {@code explain}, {@code init}, {@code import} and {@code kubeconfig}, as text or JSON Lines. */
 public final class Reference {
     private final Consumer<String> out;
     private final boolean json;
@@ -52,6 +54,20 @@ public final class Reference {
                                 .with("omitted", String.join("\n", omissions))
                                 .text()
                         : yaml.stripTrailing());
+    }
+
+    /** Where the admin kubeconfig is and where it leads; never its key. */
+    public void kubeconfig(Path file, AdminKubeconfig content) {
+        out.accept(
+                json
+                        ? new JsonLine("kubeconfig")
+                                .with("path", file)
+                                .with("context", content.currentContext())
+                                .with("server", content.currentServer())
+                                .with("tunnel", content.tunnel().orElse(null))
+                                .text()
+                        : "\nThe admin kubeconfig is " + file + "\nIts current context is " + content.currentContext()
+                                + ", at " + content.currentServer());
     }
 
     /** In the order given, which is their rank. */

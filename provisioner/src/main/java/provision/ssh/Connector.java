@@ -9,6 +9,11 @@ public interface Connector extends AutoCloseable {
     /** Connects to all targets, at most {@code forks} at a time. A host that fails gives one error and no shell. */
     Connections connect(List<SshTarget> targets, int forks);
 
+    /** The target with its route, if that can be worked out. It connects to nothing. */
+    default SshTarget routed(SshTarget target) {
+        return target;
+    }
+
     /** Closes every shell that was opened. */
     @Override
     void close();

@@ -1,5 +1,6 @@
 package provision.ssh;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -83,6 +84,15 @@ public final class SshConnector implements Connector {
             outcome.findings().stream().distinct().forEach(finding -> findings.add(finding.on(target.name())));
         }
         return new Connections(shells, findings);
+    }
+
+    @Override
+    public SshTarget routed(SshTarget target) {
+        try {
+            return target.along(Route.of(new Router(options, memory.sshConfig(), target, remark -> {}).route()));
+        } catch (Failure | InvalidPathException reportedOnConnecting) {
+            return target;
+        }
     }
 
     private Outcome open(Dialer dialer, SshTarget target) {

@@ -15,6 +15,7 @@ import provision.diagnostic.Secret;
  * @param sshArguments the words of {@code ansible_ssh_common_args} and {@code ansible_ssh_extra_args}
  * @param jumps the inventory's bastions, outermost first
  * @param origins where each setting was written, by its current Ansible name; "" is the host's own line
+ * @param route where all that leads, once ssh_config has been read
  */
 public record SshTarget(
         String name,
@@ -27,4 +28,25 @@ public record SshTarget(
         @Nullable Secret becomePassword,
         List<String> sshArguments,
         List<SshTarget> jumps,
-        Map<String, Origin> origins) {}
+        Map<String, Origin> origins,
+        @Nullable Route route) {
+    public SshTarget(
+            String name,
+            String address,
+            @Nullable Integer port,
+            @Nullable String user,
+            @Nullable Secret password,
+            @Nullable Path keyFile,
+            boolean become,
+            @Nullable Secret becomePassword,
+            List<String> sshArguments,
+            List<SshTarget> jumps,
+            Map<String, Origin> origins) {
+        this(name, address, port, user, password, keyFile, become, becomePassword, sshArguments, jumps, origins, null);
+    }
+
+    public SshTarget along(Route way) {
+        return new SshTarget(
+                name, address, port, user, password, keyFile, become, becomePassword, sshArguments, jumps, origins, way);
+    }
+}

@@ -69,6 +69,27 @@ class RouterTest {
     }
 
     @Test
+    void aRouteEndsAtWhatAnAliasStandsFor() {
+        Route route = Route.of(route(target("web.prod", "bob", List.of(), "-oHostName=203.0.113.5")));
+
+        assertThat(route.address()).isEqualTo("203.0.113.5");
+        assertThat(route.direct()).isTrue();
+    }
+
+    @Test
+    void aRoutesLoginLendsTheKeyToJumpHostsAndShowsNoPassword() {
+        Route jumping = Route.of(route(target("web", "bob", List.of(), "-J", "ann@gate:2200")));
+        Route relayed = Route.of(route(target("web", "bob", List.of(), "-oProxyCommand=sshpass -p hunter2 relay")));
+
+        assertThat(jumping.direct()).isFalse();
+        assertThat(jumping.login())
+                .contains("ProxyCommand=ssh -W web:22 -o ProxyCommand=none -p 2200 -i /key/web ann@gate")
+                .endsWith("bob@web");
+        assertThat(relayed.direct()).isFalse();
+        assertThat(relayed.login().toString()).doesNotContain("hunter2");
+    }
+
+    @Test
     void aNameNeverBecomesShellSyntax() {
         assertThatThrownBy(() -> route(target("web", "$(id)", List.of(), "-oProxyCommand=relay %r")))
                 .hasMessageContaining("ssh-option");

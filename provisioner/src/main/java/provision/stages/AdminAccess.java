@@ -1,0 +1,119 @@
+package provision.stages;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import provision.cluster.Cluster;
+import provision.cluster.Role;
+import provision.components.AdminKubeconfig;
+import provision.components.Entrance;
+import provision.components.Ports;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Handshake;
+import provision.plan.Expectation;
+import provision.plan.Site;
+import provision.plan.Step;
+import provision.plan.Work;
+
+/** Keeps the admin kubeconfig in the state folder working. Any task may run it: a control-plane host is asked. */
+public final class AdminAccess {
+    private final Site site;
+    private final Map<String, Probe<String>> apiservers = new LinkedHashMap<>();
+
+    private AdminAccess(Site site) {
+        this.site = site;
+        site.cluster()
+                .with(Role.CONTROL_PLANE)
+                .forEach(node -> apiservers.put(node.name(), readyz(site.address(node), Ports.APISERVER)));
+    }
+
+    /** The load balancer is taken to work: it may need a while to notice an apiserver that has just started. */
+    public static Work save(Site site) {
+        AdminAccess access = new AdminAccess(site);
+        return Work.NONE.and(new Step.Then(
+                "save the admin kubeconfig", List.copyOf(access.apiservers.values()), seen -> access.write(seen, true)));
+    }
+
+    /** Likewise, without the context of the host that has this inventory name. */
+    public static Work saveWithout(Site site, String host) {
+        Cluster rest = site.cluster()
+                .withNodes(site.cluster().nodes().stream()
+                        .filter(node -> !node.name().equals(host))
+                        .toList());
+        return save(new Site(
+                rest,
+                site.machines(),
+                site.targets(),
+                site.addresses(),
+                site.clusterId(),
+                site.trust(),
+                site.artifacts(),
+                site.clock()));
+    }
+
+    /** For a cluster at rest: it tries the load balancer too, and warns of what does not answer. */
+    static Work fetch(Site site) {
+        AdminAccess access = new AdminAccess(site);
+        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        List<Probe<?>> probes = new ArrayList<>(access.apiservers.values());
+        if (balancer != null) {
+            probes.add(readyz(balancer.address(), balancer.port()));
+        }
+        return Work.NONE.and(new Step.Then("save the admin kubeconfig", probes, access::writeAndWarn));
+    }
+
+    private Work writeAndWarn(Observations seen) {
+        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        // Some load balancers refuse their own back ends, so this machine has a say too.
+        boolean balancerWorks = balancer == null
+                || !seen.get(readyz(balancer.address(), balancer.port())).isUnknown()
+                || reachable().test(balancer);
+        List<Finding> warnings = new ArrayList<>();
+        if (ready(seen).isEmpty()) {
+            warnings.add(Finding.warning("kubeconfig-no-server", "the credentials are good, but no apiserver is ready")
+                    .seen(apiservers.entrySet().stream()
+                            .map(each ->
+                                    each.getKey() + ": " + seen.get(each.getValue()).reason())
+                            .collect(Collectors.joining("\n")))
+                    .fix("bring the control plane back; `status` says what is wrong with it")
+                    .then("provision status"));
+        } else if (balancer != null && !balancerWorks) {
+            warnings.add(Finding.warning("load-balancer", "the load balancer leads to no apiserver, so it is passed over")
+                    .seen(seen.get(readyz(balancer.address(), balancer.port())).reason())
+                    .from(site.cluster().origin("loadbalancer_apiserver"))
+                    .fix("mend it, then run `kubectl config use-context " + Entrance.LOAD_BALANCER + "`"));
+        }
+        return write(seen, balancerWorks).expect(Expectation.of("the API", List.of(), nothing -> warnings));
+    }
+
+    private Work write(Observations seen, boolean balancerWorks) {
+        return Work.NONE.and(new Step.SaveKubeconfig(held ->
+                AdminKubeconfig.read(held).updated(site, Entrance.of(site, ready(seen), balancerWorks, reachable()))));
+    }
+
+    private Set<String> ready(Observations seen) {
+        return apiservers.entrySet().stream()
+                .filter(each -> !seen.get(each.getValue()).isUnknown())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    private Predicate<Cluster.Endpoint> reachable() {
+        return endpoint -> Handshake.succeeds(
+                endpoint.address(),
+                endpoint.port(),
+                site.trust().cluster().credential().certificate());
+    }
+
+    private static Probe<String> readyz(String address, int port) {
+        return Probe.text(Script.of("https", address, Integer.toString(port), "/readyz"))
+                .viaApi();
+    }
+}

@@ -1,0 +1,126 @@
+package provision.stages;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import provision.cluster.Role;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.kube.Layout;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Procedure;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Work;
+
+/** {@code provision kubeconfig}: one control-plane host that holds the cluster's keys is all that it needs. */
+public final class FetchCredentials implements Procedure {
+    @Override
+    public String name() {
+        return "kubeconfig";
+    }
+
+    @Override
+    public List<Stage> stages(List<Stage> playbook) {
+        return List.of(new Saving());
+    }
+
+    @Override
+    public List<Check> preflight(List<Check> usual) {
+        return List.of(new KeysHeld());
+    }
+
+    @Override
+    public Binaries binaries() {
+        return Binaries.NONE;
+    }
+
+    @Override
+    public boolean changesHosts() {
+        return false;
+    }
+
+    @Override
+    public List<Finding> review(Site site, List<Finding> surveyed) {
+        if (site.with(Role.CONTROL_PLANE).isEmpty()) {
+            return surveyed;
+        }
+        boolean setUp = site.with(Role.CONTROL_PLANE).stream()
+                .anyMatch(host -> host.record().isPresent());
+        return surveyed.stream()
+                .map(finding -> setUp
+                                && finding.blocks()
+                                && finding.host() != null
+                                && !site.machines().containsKey(finding.host())
+                        ? Finding.warning(finding.id(), finding.message() + " (going on without it)")
+                                .on(finding.host())
+                                .seen(finding.evidence())
+                                .from(finding.from())
+                                .fix(finding.fix())
+                        : finding)
+                .toList();
+    }
+
+    /** The survey makes up keys for hosts that have none, and credentials from those would open nothing. */
+    private static final class KeysHeld implements Check {
+        private static final Probe<FileState> AUTHORITY = FileState.withContent(Layout.certificate(Layout.CA));
+
+        @Override
+        public List<Round> rounds() {
+            return List.of((site, seen) -> site.with(Role.CONTROL_PLANE).stream()
+                    .collect(Collectors.toMap(Machine::name, host -> List.<Probe<?>>of(AUTHORITY))));
+        }
+
+        @Override
+        public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
+            List<Machine> reached = site.with(Role.CONTROL_PLANE);
+            String ours = site.trust().cluster().credential().certificate().strip();
+            if (reached.isEmpty()
+                    || seen.values().stream()
+                            .map(answers -> answers.get(AUTHORITY))
+                            .map(Observation::value)
+                            .anyMatch(file -> file.filter(held -> held.content().reveal().strip().equals(ours))
+                                    .isPresent())) {
+                return List.of();
+            }
+            return List.of(Finding.error("kubeconfig-no-cluster", "the hosts hold no cluster of provision's")
+                    .seen("the cluster's keys are not in " + Layout.PKI + " on "
+                            + reached.stream().map(Machine::name).collect(Collectors.joining(", ")))
+                    .fix("check the inventory's addresses; to build the cluster, run `up`, which writes the kubeconfig too")
+                    .then("provision up"));
+        }
+    }
+
+    private static final class Saving implements Stage {
+        @Override
+        public String name() {
+            return "kubeconfig";
+        }
+
+        @Override
+        public String summary() {
+            return "Writes the admin kubeconfig, with a context that works";
+        }
+
+        @Override
+        public Set<Role> roles() {
+            return Set.of();
+        }
+
+        @Override
+        public List<Need> needs() {
+            return List.of();
+        }
+
+        @Override
+        public Work describe(Site site, Machine host) {
+            return AdminAccess.fetch(site);
+        }
+    }
+}
