@@ -63,17 +63,20 @@ class ThreeControlPlanesIT {
         Snapshot before = lab.serviceStarts();
         inventory.set(variable, List.of(flag));
 
-        CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> inventory.provision("up"));
         Set<List<String>> outages = new HashSet<>();
-        while (!run.isDone()) {
-            outages.add(lab.hosts().stream()
-                    .filter(host -> !host.listensOn(port))
-                    .map(LabHost::name)
-                    .toList());
-            LockSupport.parkNanos(Duration.ofMillis(25).toNanos());
+        try (Writer writer = Writer.start(inventory.kubectl(), lab.hosts())) {
+            CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> inventory.provision("up"));
+            while (!run.isDone()) {
+                outages.add(lab.hosts().stream()
+                        .filter(host -> !host.listensOn(port))
+                        .map(LabHost::name)
+                        .toList());
+                LockSupport.parkNanos(Duration.ofMillis(25).toNanos());
+            }
+            run.join().succeeded();
+            writer.assertNothingLostAndNoOutage();
         }
 
-        run.join().succeeded();
         assertThat(outages)
                 .as("the hosts that were down together")
                 .anyMatch(down -> !down.isEmpty())
@@ -85,6 +88,22 @@ class ThreeControlPlanesIT {
         assertThat(lab.hosts())
                 .allSatisfy(host -> assertThat(host.argumentsOf(service)).contains(flag));
         inventory.kubectl().awaitReadyNodes(HOSTS);
+    }
+
+    @Test
+    void anApiserverThatFailsAfterAChangeGetsItsOldFlagsBack() {
+        lab.hosts().forEach(host -> host.write("/etc/audit.yaml", "[ this is no policy"));
+        Snapshot before = lab.serviceStarts();
+        List<String> flags = lab.host("node1").argumentsOf("kube-apiserver");
+
+        inventory
+                .provision("up", "--stage", "control-plane", "-e", """
+                        {"kube_apiserver_extra_args": ["--audit-policy-file=/etc/audit.yaml", "--audit-log-path=-"]}""")
+                .exited(1)
+                .found("rolled-back", "node1", "kube-apiserver.service");
+
+        assertThat(lab.host("node1").argumentsOf("kube-apiserver")).isEqualTo(flags);
+        assertThat(lab.serviceStarts().changedSince(before)).allMatch(name -> name.startsWith("node1:"));
     }
 
     @Tag("slow")
