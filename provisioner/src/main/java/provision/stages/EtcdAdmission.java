@@ -108,10 +108,10 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
 
     /** etcd has room for one learner, which is what makes hosts join one at a time. */
     private void awaitTurn(Hands hands, EtcdReconfiguration etcd) throws InterruptedException {
-        EtcdRoll first = etcd.roll();
-        EtcdMembership.obstacle(site, host, first).ifPresent(finding -> {
-            throw new Failure(finding);
-        });
+        EtcdRoll first = etcd.await(
+                "etcd to take a new member",
+                EtcdReconfiguration.PATIENCE,
+                roll -> EtcdMembership.obstacle(site, host, roll));
         // A learner that an earlier run left ready counts as running, so its own task comes after this one.
         for (Machine other : Etcd.veterans(site)) {
             Optional<EtcdRoll.Member> ready = first.at(other.accessIp()).filter(each -> each.learner() && each.up());
@@ -129,7 +129,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
                                 .seen(member.title() + " is joining\n" + member.summary())
                                 .fix("mend what keeps " + member.title() + " from joining, or run `provision remove-node "
                                         + member.title() + "`"))
-                        .toList());
+                        .findFirst());
     }
 
     /** Leaves the members as they were, and the learner's place to the next host. */
@@ -161,7 +161,8 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
             hands.apply(host, change);
         }
         hands.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
-        hands.await(host, EtcdHealth.serving().explainedBy(ServiceDiagnosis.of(site, host, ETCD)));
+        Expectation serving = EtcdHealth.serving().explainedBy(ServiceDiagnosis.of(site, host, ETCD));
+        hands.await(host, founding ? serving : serving.within(EtcdReconfiguration.CATCHING_UP));
     }
 
     /** etcd compares the URLs with its own list; of the names, only this member's matters. */

@@ -3,6 +3,7 @@ package provision.stages;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -27,34 +28,35 @@ import provision.plan.Site;
  * connected, and may make one whose answer is lost, so each is tried until the list shows it.
  */
 public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration PATIENCE = Duration.ofSeconds(60);
     /** A learner first copies the whole database. */
     static final Duration CATCHING_UP = Duration.ofMinutes(10);
 
     /** Waits for a quorum, and returns its list. */
     public EtcdRoll roll() throws InterruptedException {
-        return await("etcd to have a quorum", PATIENCE, roll -> List.of());
+        return await("etcd to have a quorum", PATIENCE, roll -> Optional.empty());
     }
 
-    /** Waits until the list gives the judge no cause for complaint, and returns it. */
-    EtcdRoll await(String what, Duration patience, Function<EtcdRoll, List<Finding>> judge)
+    /** Waits until the list gives no cause for objection, and returns it. No waiver gets past that. */
+    EtcdRoll await(String what, Duration patience, Function<EtcdRoll, Optional<Finding>> objection)
             throws InterruptedException {
         Probe<EtcdRoll> probe = Etcd.roll(site);
         AtomicReference<Observation<EtcdRoll>> last = new AtomicReference<>(Observation.unknown("no answer"));
+        Function<Observation<EtcdRoll>, List<Finding>> judge = answer -> answer.value()
+                .map(roll -> objection.apply(roll).stream().toList())
+                .orElseGet(() -> List.of(EtcdHealth.noQuorum(answer.reason())));
         hands.await(
                 host,
                 Expectation.of(what, List.of(probe), seen -> {
                             last.set(seen.get(probe));
-                            return last.get()
-                                    .value()
-                                    .map(judge)
-                                    .orElseGet(() -> List.of(EtcdHealth.noQuorum(last.get().reason())));
+                            return judge.apply(last.get());
                         })
                         .within(patience));
-        // The wait also ends when its finding is waived.
-        return last.get()
-                .value()
-                .orElseThrow(() -> new Failure(EtcdHealth.noQuorum(last.get().reason())));
+        List<Finding> waived = judge.apply(last.get());
+        if (!waived.isEmpty()) {
+            throw new Failure(waived);
+        }
+        return last.get().value().orElseThrow();
     }
 
     /** Ends early, and says so, when another learner has taken the only place. */
@@ -65,6 +67,7 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                         PATIENCE,
                         roll -> roll.members().stream().anyMatch(EtcdRoll.Member::learner)
                                 || roll.at(address).isPresent(),
+                        roll -> Optional.empty(),
                         roll -> toVoter(
                                 roll.voters(),
                                 "member",
@@ -82,14 +85,12 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                 "promote " + learner.title() + " to a voting member of etcd",
                 CATCHING_UP,
                 roll -> roll.voters().stream().anyMatch(voter -> voter.id().equals(learner.id())),
-                roll -> {
-                    if (roll.at(learner.address()).filter(EtcdRoll.Member::up).isEmpty()) {
-                        throw new Failure(Finding.error("etcd-join", "the learner is down, so it was not given a vote")
+                roll -> roll.at(learner.address()).filter(EtcdRoll.Member::up).isPresent()
+                        ? Optional.empty()
+                        : Optional.of(Finding.error("etcd-join", "the learner is down, so it was not given a vote")
                                 .seen(roll.summary())
-                                .fix("run the same command again, which starts it or says why it does not stay up"));
-                    }
-                    return toVoter(roll.voters(), "member", "promote", learner.id());
-                });
+                                .fix("run the same command again, which starts it or says why it does not stay up")),
+                roll -> toVoter(roll.voters(), "member", "promote", learner.id()));
     }
 
     /** Hands leadership over first, which spares the others an election. */
@@ -98,31 +99,34 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                 "move etcd's leadership away from " + member.title(),
                 PATIENCE,
                 roll -> roll.members().stream().noneMatch(each -> each.leader() && each.id().equals(member.id())),
+                roll -> EtcdHealth.removal(roll, member),
                 roll -> Script.of(
                         "etcdctl",
                         member.address(),
                         "move-leader",
-                        firstUp(survivors(roll, member)).id()));
+                        firstUp(roll.upBesides(member)).id()));
         change(
                 "remove " + member.title() + " from etcd",
                 PATIENCE,
                 roll -> roll.members().stream().noneMatch(each -> each.id().equals(member.id())),
-                roll -> toVoter(survivors(roll, member), "member", "remove", member.id()));
-    }
-
-    private static List<EtcdRoll.Member> survivors(EtcdRoll roll, EtcdRoll.Member member) {
-        EtcdHealth.removal(roll, member).ifPresent(refusal -> {
-            throw new Failure(refusal);
-        });
-        return roll.upBesides(member);
+                roll -> EtcdHealth.removal(roll, member),
+                roll -> toVoter(member.learner() ? roll.voters() : roll.upBesides(member), "member", "remove", member.id()));
     }
 
     private EtcdRoll change(
-            String description, Duration patience, Predicate<EtcdRoll> done, Function<EtcdRoll, Script> request)
+            String description,
+            Duration patience,
+            Predicate<EtcdRoll> done,
+            Function<EtcdRoll, Optional<Finding>> objection,
+            Function<EtcdRoll, Script> request)
             throws InterruptedException {
         Instant deadline = site.clock().instant().plus(patience);
         String refusal = "etcd agreed, and its list does not show it";
-        for (EtcdRoll roll = roll(); ; roll = roll()) {
+        while (true) {
+            EtcdRoll roll = await(
+                    "the moment to " + description,
+                    PATIENCE,
+                    now -> done.test(now) ? Optional.empty() : objection.apply(now));
             if (done.test(roll)) {
                 return roll;
             }
@@ -132,9 +136,8 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                         .fix("the voting members must be up, and reach each other on TCP " + Ports.ETCD_PEER
                                 + "; then run the same command again"));
             }
-            Change change = Change.of(description, request.apply(roll));
             try {
-                hands.apply(host, change);
+                hands.apply(host, Change.of(description, request.apply(roll)));
             } catch (Failure refused) {
                 refusal = refused.findings().get(0).evidence().lines().reduce("", (first, last) -> last);
                 Thread.sleep(500);

@@ -20,3 +20,18 @@ checks:
     cause: The cluster's keys, API or data would go with it.
     fix: Add another with `up` first. `provision reset` takes the whole cluster down.
     tested: lab
+  - id: host-unknown
+    summary: Neither the inventory nor the cluster has the host that remove-node was given
+    cause: The name is mistyped, or the host has been removed already.
+    fix: Give its name in the inventory, or that of its Node or etcd member.
+    tested: lab
+  - id: host-in-use
+    summary: Other hosts know no apiserver or etcd member but the one that is to be removed
+    cause: The run of `up` that added the others did not reach them.
+    fix: Run `up` on all hosts first.
+    tested: recorded
+  - id: host-not-wiped
+    summary: A host that is being removed is running, and cannot be reached over SSH
+    cause: It keeps its services and keys, and registers again when its kubelet restarts.
+    fix: List it in the inventory and run `remove-node` again, or power it off for good.
+    tested: lab

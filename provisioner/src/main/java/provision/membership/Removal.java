@@ -1,0 +1,143 @@
+package provision.membership;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import provision.checks.EtcdHealth;
+import provision.cluster.Role;
+import provision.components.Etcd;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Documents;
+import provision.kube.EtcdRoll;
+import provision.kube.Kubectl;
+import provision.plan.Change;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Site;
+import provision.plan.Step;
+import provision.plan.Work;
+import provision.stages.AdminAccess;
+import provision.stages.Drain;
+import provision.stages.EtcdReconfiguration;
+
+/** The work of each stage of {@code remove-node}. The Node goes last, so the host is found until all is done. */
+record Removal(Site site, Leaver leaver, Departure departure) {
+    /** An apiserver's lease lasts 15 seconds, and the others look every 10. */
+    private static final Duration ENDPOINT_PATIENCE = Duration.ofSeconds(60);
+
+    Work drain(Machine host) {
+        if (!departure.refusals().isEmpty()) {
+            throw new Failure(departure.refusals());
+        }
+        Work access = departure.api() ? AdminAccess.saveWithout(site, leaver.name()) : Work.NONE;
+        return access.and(
+                departure.running()
+                        ? new Drain(leaver.nodeName(), Drain.Purpose.REMOVAL).evacuate(site, host)
+                        : skip(departure.node().isEmpty() ? "it has no Node" : "its kubelet is gone, and is not waited for"));
+    }
+
+    Work leaveEtcd() {
+        if (departure.member().isEmpty()) {
+            return skip("it is no member");
+        }
+        EtcdRoll.Member member = departure.member().get();
+        Machine host = departure.etcdHost().orElseThrow();
+        Probe<EtcdRoll> roll = Etcd.roll(site);
+        Expectation led = Expectation.of(
+                        "etcd to go on without " + member.title(),
+                        List.of(roll),
+                        seen -> seen.get(roll).isUnknown()
+                                ? List.of(EtcdHealth.noQuorum(seen.get(roll).reason()))
+                                : List.of())
+                .within(Duration.ofSeconds(30));
+        return Work.NONE
+                .act(
+                        (member.leader() ? "move etcd's leadership away, and " : "") + "remove etcd member "
+                                + member.title() + " (" + member.id() + ")",
+                        hands -> new EtcdReconfiguration(site, host, hands).remove(member))
+                .and(new Step.Expect(led, host));
+    }
+
+    Work forget(Machine host) {
+        if (!departure.api()) {
+            return skip("no apiserver has run yet");
+        }
+        boolean stopped = leaver.machine(site).isPresent() || !departure.running();
+        Work unlisted = departure
+                .address()
+                .filter(address -> stopped && !inherited(address))
+                .map(address -> Work.NONE.expect(unlisted(address)))
+                .orElse(Work.NONE);
+        return unlisted.then("delete node " + leaver.nodeName(), Kubectl.nodes(), seen -> registered(seen) ? deletion(host) : Work.NONE);
+    }
+
+    /** A host that took this one's place may have its address too. */
+    private boolean inherited(String address) {
+        return leaver.others(site, Role.CONTROL_PLANE).stream()
+                .anyMatch(other -> other.accessIp().equals(address));
+    }
+
+    /** Kubernetes would delete a deleted Node's pods by itself, but only after most of a minute. */
+    private Work deletion(Machine host) {
+        String node = leaver.nodeName();
+        return Work.NONE
+                .change(host, kubectl("delete node " + node, "delete", "node", node, "--ignore-not-found", "--wait=false"))
+                .change(
+                        host,
+                        kubectl(
+                                "delete the pods that are still bound to node " + node,
+                                "delete",
+                                "pods",
+                                "--all-namespaces",
+                                "--field-selector=spec.nodeName=" + node,
+                                "--force",
+                                "--ignore-not-found",
+                                "--wait=false"))
+                .expect(Expectation.of("node " + node + " to be gone", List.of(Kubectl.nodes()), seen -> registered(seen)
+                                ? List.of(Finding.error("host-departed", "the Node was deleted, and is still there")
+                                        .on(leaver.name())
+                                        .seen("a finalizer holds it, or its kubelet has registered it again")
+                                        .fix("look at `kubectl get node " + node + " -o yaml`, and stop that kubelet"))
+                                : List.of())
+                        .within(Duration.ofSeconds(20)));
+    }
+
+    private boolean registered(Observations seen) {
+        return seen.known(Kubectl.nodes(), "the nodes").stream()
+                .flatMap(List::stream)
+                .anyMatch(node -> node.name().equals(leaver.nodeName()));
+    }
+
+    private Expectation unlisted(String address) {
+        Probe<JsonNode> slice = Kubectl.get("/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes");
+        return Expectation.of("the kubernetes Service to drop " + address, List.of(slice), seen -> {
+                    Observation<JsonNode> answer = seen.get(slice);
+                    List<String> listed = answer.value().stream()
+                            .flatMap(found -> Documents.elements(found.path("endpoints")))
+                            .map(endpoint -> endpoint.at("/addresses/0").asText())
+                            .toList();
+                    if (answer.isUnknown() ? answer.reason().contains("(NotFound)") : !listed.contains(address)) {
+                        return List.of();
+                    }
+                    return List.of(Finding.error(
+                                    "apiserver-endpoints", "the kubernetes Service may still send pods to the removed host")
+                            .seen(answer.isUnknown() ? answer.reason() : "it lists " + listed)
+                            .fix("stop the apiserver at " + address + ", which keeps itself listed while it runs; with"
+                                    + " --endpoint-reconciler-type=none, edit the list yourself"));
+                })
+                .within(ENDPOINT_PATIENCE);
+    }
+
+    private static Change kubectl(String description, String... words) {
+        return Change.of(description, Script.of("kubectl-change", words)).viaApi();
+    }
+
+    private static Work skip(String reason) {
+        return Work.NONE.and(new Step.Skip(reason, List.of()));
+    }
+}

@@ -1,0 +1,157 @@
+package provision.membership;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import provision.checks.UnfinishedRestore;
+import provision.cluster.Cluster;
+import provision.cluster.Node;
+import provision.cluster.Role;
+import provision.diagnostic.Finding;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Procedure;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.reset.Wipe;
+
+/** Takes one host out of the cluster, whether it is alive or dead, and whether or not the inventory still lists it. */
+public final class RemoveNode implements Procedure {
+    private final Leaver leaver;
+    private volatile @Nullable Departure departure;
+
+    public RemoveNode(String host, Cluster cluster) {
+        this.leaver = Leaver.named(host, cluster);
+    }
+
+    /** The inventory's name for the host, if it lists it. */
+    public Optional<String> listed() {
+        return leaver.listed().map(Node::name);
+    }
+
+    @Override
+    public String name() {
+        return "remove-node";
+    }
+
+    @Override
+    public Binaries binaries() {
+        return Binaries.NONE;
+    }
+
+    @Override
+    public List<Check> preflight(List<Check> usual) {
+        return List.of(new UnfinishedRestore(), new RemovalCheck(leaver, found -> departure = found));
+    }
+
+    @Override
+    public List<Stage> stages(List<Stage> playbook) {
+        return List.of(
+                new RemovalStage(
+                        "drain",
+                        "Points the admin kubeconfig at the other hosts, and evicts this one's pods",
+                        Optional.empty(),
+                        List.of(),
+                        (site, host) -> removal(site).drain(host)),
+                new RemovalStage(
+                        "leave-etcd",
+                        "Removes the host's etcd member",
+                        Optional.empty(),
+                        List.of("drain"),
+                        (site, host) -> removal(site).leaveEtcd()),
+                new RemovalStage(
+                        "wipe",
+                        "Removes what provision installed on the host",
+                        Optional.of(leaver.name()),
+                        List.of("leave-etcd"),
+                        (site, host) -> Wipe.of(host)),
+                new RemovalStage(
+                        "forget",
+                        "Waits for the apiserver's endpoint to go, and deletes the Node",
+                        Optional.empty(),
+                        List.of("leave-etcd", "wipe"),
+                        (site, host) -> removal(site).forget(host)));
+    }
+
+    private Removal removal(Site site) {
+        return new Removal(site, leaver, Objects.requireNonNull(departure, "preflight has not run"));
+    }
+
+    /** The host comes last, so that the work goes through those that stay. One of another cluster is left alone. */
+    @Override
+    public Site adopt(Site surveyed) {
+        Map<String, Machine> machines = new LinkedHashMap<>(surveyed.machines());
+        Machine own = machines.remove(leaver.name());
+        if (own != null
+                && own.record()
+                        .map(record -> record.clusterId().equals(surveyed.clusterId()))
+                        .orElse(true)) {
+            machines.put(own.name(), own);
+        }
+        return new Site(
+                surveyed.cluster(),
+                machines,
+                surveyed.targets().stream().filter(machines::containsKey).collect(Collectors.toSet()),
+                surveyed.addresses(),
+                surveyed.clusterId(),
+                surveyed.trust(),
+                surveyed.artifacts(),
+                surveyed.clock());
+    }
+
+    /** Hosts that are away do not stop it: the check says whether enough of the others are left. */
+    @Override
+    public List<Finding> review(Site site, List<Finding> surveyed) {
+        if (leaver.is(Role.CONTROL_PLANE) && site.cluster().with(Role.CONTROL_PLANE).size() == 1) {
+            return Stream.concat(surveyed.stream(), Stream.of(last())).toList();
+        }
+        if (leaver.others(site, Role.CONTROL_PLANE).isEmpty()) {
+            return surveyed;
+        }
+        return surveyed.stream()
+                .map(finding -> finding.blocks() && dispensable(site, finding.host()) ? goingOn(finding) : finding)
+                .toList();
+    }
+
+    private boolean dispensable(Site site, @Nullable String host) {
+        return host != null && (host.equals(leaver.name()) || !site.machines().containsKey(host));
+    }
+
+    private static Finding goingOn(Finding finding) {
+        return Finding.warning(finding.id(), finding.message() + " (going on without it)")
+                .on(finding.host())
+                .seen(finding.evidence())
+                .from(finding.from())
+                .fix("nothing, if the host is gone for good; otherwise: " + finding.fix());
+    }
+
+    private Finding last() {
+        return Finding.error("last-host", "this is the last control-plane host")
+                .on(leaver.name())
+                .seen("kube_control_plane lists no other")
+                .fix("add another with `up` first; `provision reset` takes the whole cluster down");
+    }
+
+    @Override
+    public Optional<String> question(Site site) {
+        Departure found = removal(site).departure();
+        List<String> steps = new ArrayList<>();
+        found.node()
+                .ifPresent(node -> steps.add(
+                        found.running()
+                                ? "its pods are evicted, and its Node is deleted"
+                                : "its Node and pods are deleted without waiting, so the host must really be off"));
+        found.member().ifPresent(member -> steps.add("its etcd member is removed"));
+        leaver.machine(site)
+                .ifPresent(host -> steps.add("all that provision installed on it is deleted, with its keys and data"));
+        return steps.isEmpty()
+                ? Optional.empty()
+                : Optional.of("This removes " + leaver.name() + " from the cluster: " + String.join("; ", steps) + ".");
+    }
+}
