@@ -100,6 +100,36 @@ class SshShellIT {
         awaitNoProcess("sleep 777");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"root", "asked", "terminal", "noisy"})
+    void aDownloadIsExactAndHasNoLimitOfSize(String user) throws NoSuchAlgorithmException {
+        Shell shell = me.shell(me.target().user(user).sudoPassword(PASSWORD));
+        String sum = host.run("head -c 34000000 /dev/urandom >/root/big; sha256sum </root/big");
+        MessageDigest digest = MessageDigest.getInstance("SHA-256");
+
+        Output output = shell.download("cat /root/big; echo said >&2; exit 3", digest::update, AMPLE);
+
+        assertThat(output).isEqualTo(new Output(3, "", "said\n"));
+        assertThat(sum).startsWith(HexFormat.of().formatHex(digest.digest()));
+    }
+
+    @Test
+    void aSinkThatFailsEndsTheScriptAndLeavesTheShellUsable() {
+        Shell shell = me.shell(me.target().user("ops"));
+        Failure full = new Failure(Finding.error("backup-file", "the disk is full"));
+
+        assertThatThrownBy(() -> shell.download(
+                        "yes endless-download",
+                        bytes -> {
+                            throw full;
+                        },
+                        AMPLE))
+                .isSameAs(full);
+
+        awaitNoProcess("yes endless-download");
+        assertThat(shell.run("echo alive", AMPLE).stdout()).isEqualTo("alive\n");
+    }
+
     @Test
     void copesWithNoSftpAndANoexecTmpAloneAndWithAllTheRest() throws IOException {
         SshOperator.addUser(

@@ -1,0 +1,42 @@
+package provision.backup;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import provision.kube.Version;
+import provision.plan.Trust;
+import provision.testing.Sites;
+
+/** Small backups of the cluster that {@link Sites} makes up. */
+final class Samples {
+    static final Trust TRUST = Sites.of(1, 1).build().trust();
+
+    private Samples() {}
+
+    static Contents contents(String kubernetes, String etcd) {
+        return new Contents(
+                "test-cluster",
+                Sites.CLOCK.instant(),
+                "node1",
+                4711,
+                Version.find(kubernetes).orElseThrow(),
+                Version.find(etcd).orElseThrow(),
+                Map.of("dns_domain", "cluster.local", "kube_pods_subnet", "10.244.0.0/16"));
+    }
+
+    /** A database followed by its hash, as etcd sends it. */
+    static byte[] snapshot() {
+        byte[] database = new byte[1024];
+        new Random(1).nextBytes(database);
+        byte[] snapshot = Arrays.copyOf(database, database.length + 32);
+        System.arraycopy(Format.sha256().digest(database), 0, snapshot, database.length, 32);
+        return snapshot;
+    }
+
+    static Path write(Path file, byte[] snapshot) throws IOException {
+        BackupWriter.write(file, contents("1.34.3", "3.5.16"), TRUST, sink -> sink.accept(snapshot));
+        return file;
+    }
+}
