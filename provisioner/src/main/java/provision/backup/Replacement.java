@@ -12,7 +12,7 @@ import provision.checks.UnfinishedRestore;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
-import provision.components.Ports;
+import provision.components.Etcd;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -30,6 +30,7 @@ import provision.plan.Site;
 import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
+import provision.ssh.Output;
 
 /**
  * The steps that put a backup's data in place of the members' own. All folders are inside the data folder, which may
@@ -195,8 +196,22 @@ record Replacement(BackupFile backup, Instant now) {
         });
     }
 
-    /** An etcd that found no data would be healthy too, and empty. */
-    Expectation served() {
+    /** By now every member has data. The etcd stage is told so, lest a dry run say that it founds or joins a cluster. */
+    Work start(Site site, Machine host, Work etcdStage) {
+        Observations data =
+                new Observations(Map.of(Etcd.founders(host.node().etcdDataDir()).script(), new Output(0, "", "")));
+        List<Step> steps = etcdStage.steps().stream()
+                .map(step -> step instanceof Step.Then then
+                        ? new Step.Then(
+                                then.description(),
+                                then.probes(),
+                                seen -> then.next().apply(seen.and(data)))
+                        : step)
+                .toList();
+        return new Work(steps).expect(served());
+    }
+
+    private Expectation served() {
         Probe<JsonNode> status = Donor.probe();
         return Expectation.of("etcd to serve the backup's data", List.of(status), seen -> {
                     long revision = seen.get(status)
@@ -231,6 +246,6 @@ record Replacement(BackupFile backup, Instant now) {
 
     private static String peerUrl(Site site, Machine host) {
         return Daemons.flag(site, host, Component.ETCD, "initial-advertise-peer-urls")
-                .orElse(Ports.url(host.accessIp(), Ports.ETCD_PEER));
+                .orElse(Etcd.peerUrl(host));
     }
 }

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.checks.DepartedHosts;
+import provision.checks.EtcdMembership;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -33,7 +35,7 @@ public final class Restore implements Procedure {
 
     /** What {@code up} refuses because the members' present data would not survive it. */
     private static final Set<String> MOOT =
-            Set.of("restore-unfinished", "etcd-data-lost", "etcd-members", "etcd-member-foreign", "version-change");
+            Set.of("restore-unfinished", "etcd-member-foreign", "version-change");
 
     private final BackupFile backup;
     private final Replacement replacement;
@@ -66,8 +68,7 @@ public final class Restore implements Procedure {
                 case "prepare" -> stages.add(new Amended(stage, Need.all(BEGIN)));
                 case "etcd" -> {
                     stages.addAll(replacingTheData());
-                    stages.add(new Amended(stage, Need.all(COMMIT))
-                            .with((site, host, work) -> work.expect(replacement.served())));
+                    stages.add(new Amended(stage, Need.all(COMMIT)).with(replacement::start));
                 }
                 case "node" -> {
                     stages.add(new Amended(stage, Need.sameHost(STOP)).with(Rejoining::around));
@@ -76,7 +77,7 @@ public final class Restore implements Procedure {
                             "Reports the Nodes that are no host of the inventory",
                             Set.of(),
                             List.of(Need.any("control-plane")),
-                            (site, host) -> StaleNodes.work(site, host)));
+                            StaleNodes::work));
                 }
                 case "network" -> stages.add(new Amended(stage, Need.ended(NODES)));
                 default -> stages.add(new Amended(stage));
@@ -120,7 +121,9 @@ public final class Restore implements Procedure {
     public List<Check> preflight(List<Check> usual) {
         return Stream.concat(
                         Stream.of(new BackupFit(backup.contents()), new RoomToUnpack(backup.snapshotSize())),
-                        usual.stream().<Check>map(check -> new Without(MOOT, check)))
+                        usual.stream()
+                                .filter(check -> !(check instanceof EtcdMembership || check instanceof DepartedHosts))
+                                .<Check>map(check -> new Without(MOOT, check)))
                 .toList();
     }
 

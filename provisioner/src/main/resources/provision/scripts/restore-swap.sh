@@ -30,5 +30,5 @@ if [ -e "$data/member" ]; then
     mv -T -- "$data/member" "$aside/member"
 fi
 mv -T -- "$staging/data/member" "$data/member"
-rm -rf -- "$staging"
+rm -rf -- "$staging" "$RECORDS/etcd-founders"
 sync -- "$data"
