@@ -42,6 +42,11 @@ final class Cli {
         }
     }
 
+    /** Whether it may have changes to finish before it can stop. */
+    boolean isChanging() {
+        return session.isChanging();
+    }
+
     /** Ends the report from another thread, when the command does not stop in time. */
     void abandon() {
         session.interrupted();

@@ -3,11 +3,15 @@ package provision.cli;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import provision.engine.Outcome;
 
@@ -27,29 +31,55 @@ public final class Main {
         Surroundings surroundings = new Surroundings(out::println, err::println, terminal, System.getenv(), clock);
         Cli cli = new Cli(surroundings, new SshInstaller(clock), List.of(arguments));
 
-        CountDownLatch ended = new CountDownLatch(1);
+        CompletableFuture<Integer> ended = new CompletableFuture<>();
         Thread worker = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (ended.getCount() > 0) {
-                err.println("\nStopping; this takes at most " + TIME_TO_STOP.toSeconds() + " s.");
-                stop(worker, ended, cli);
+            if (!ended.isDone()) {
+                int exitCode = stop(worker, ended, cli, err);
                 terminal.restore();
-                Runtime.getRuntime().halt(Outcome.INTERRUPTED.exitCode());
+                Runtime.getRuntime().halt(exitCode);
             }
         }));
         int exitCode = cli.run();
-        ended.countDown();
+        ended.complete(exitCode);
         System.exit(exitCode);
     }
 
-    private static void stop(Thread worker, CountDownLatch ended, Cli cli) {
+    /** The engine bounds its own wait for the changes in flight. Anything else gets a few seconds. */
+    private static int stop(Thread worker, CompletableFuture<Integer> ended, Cli cli, PrintStream err) {
+        int interrupted = Outcome.INTERRUPTED.exitCode();
         worker.interrupt();
+        boolean repeatable = onNextSignal(() -> ended.complete(interrupted));
+        if (cli.isChanging()) {
+            err.println("\nStopping once the changes that have begun have ended."
+                    + (repeatable ? " Ctrl-C again quits at once, and leaves them to the hosts." : ""));
+        } else {
+            err.println("\nStopping; this takes at most " + TIME_TO_STOP.toSeconds() + " s.");
+            ended.completeOnTimeout(interrupted, TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        // A command that finished its work regardless has said so, and its exit code must agree.
+        if (ended.join() == 0) {
+            return 0;
+        }
+        cli.abandon();
+        return interrupted;
+    }
+
+    /** A shutdown hook hears only the first signal. By reflection, because javac warns of any use of sun.misc. */
+    private static boolean onNextSignal(Runnable action) {
         try {
-            if (!ended.await(TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
-                cli.abandon();
-            }
-        } catch (InterruptedException e) {
-            cli.abandon();
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            MethodHandle run = MethodHandles.publicLookup()
+                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                    .bindTo(action);
+            Object listener =
+                    MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
+            signal.getMethod("handle", signal, handler)
+                    .invoke(null, signal.getConstructor(String.class).newInstance("INT"), listener);
+            return true;
+        } catch (ReflectiveOperationException | IllegalArgumentException unsupported) {
+            return false;
         }
     }
 }

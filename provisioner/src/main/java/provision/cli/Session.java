@@ -47,6 +47,7 @@ final class Session {
     private int warnings;
     private int changed;
     private boolean ended;
+    private boolean changing;
     /** Whether the command can only be repeated as a whole, with no {@code preflight} or {@code retry} of its own. */
     private boolean whole;
 
@@ -93,6 +94,8 @@ final class Session {
             shown = new Event.Found(found.stage(), admit(found.finding(), usualNext(found)));
         } else if (event instanceof Event.Finished finished && finished.result() == Result.CHANGED) {
             changed++;
+        } else if (event instanceof Event.Started started && !started.stage().equals(PREFLIGHT)) {
+            changing = mode == Request.Mode.APPLY;
         }
         if (journal != null) {
             journal.add(shown);
@@ -160,9 +163,17 @@ final class Session {
                 command);
     }
 
+    /** Whether the stages of a run that may change hosts have begun. */
+    synchronized boolean isChanging() {
+        return changing;
+    }
+
     synchronized int interrupted() {
         if (mode == Request.Mode.APPLY && journal != null) {
-            note("The run stopped part way. The same command again goes on from what the hosts have.");
+            note(
+                    changing
+                            ? "The run stopped part way. The same command again goes on from what the hosts have."
+                            : "The run stopped before it had changed anything.");
         }
         return end(Outcome.INTERRUPTED.exitCode(), again());
     }

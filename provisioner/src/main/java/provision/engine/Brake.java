@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import provision.ssh.Shell;
 
 /**
  * Stops a run at a safe point. Once it is pulled, a task ends the next time that it turns to a host, unless it is within
@@ -29,10 +30,6 @@ final class Brake {
 
     synchronized void pull() {
         pulled = true;
-    }
-
-    boolean isPulled() {
-        return pulled;
     }
 
     synchronized void check() {
@@ -64,12 +61,9 @@ final class Brake {
         return sections.values().stream().map(Deque::getFirst).toList();
     }
 
-    /**
-     * The input of a change, which ends early if it is an upload and the brake is pulled. Its script then sees what it
-     * would after a dropped connection: it refuses the fragment, and removes it.
-     */
-    InputStream cuttable(InputStream input) {
-        return depth() > 1 ? input : new Upload(input);
+    /** The input of a change whose section this thread has just entered. */
+    Upload upload(Shell.Input input) {
+        return new Upload(input, depth() == 1);
     }
 
     private synchronized int depth() {
@@ -77,18 +71,36 @@ final class Brake {
         return open == null ? 0 : open.size();
     }
 
-    private final class Upload extends FilterInputStream {
+    /**
+     * An input that ends early once the brake is pulled. Its script then sees what it would after a dropped connection:
+     * it refuses the fragment, and removes it.
+     */
+    final class Upload implements Shell.Input {
+        private final Shell.Input input;
+        private final boolean alone;
         private long sent;
+        private boolean cut;
 
-        Upload(InputStream in) {
-            super(in);
+        private Upload(Shell.Input input, boolean alone) {
+            this.input = input;
+            this.alone = alone;
+        }
+
+        boolean wasCut() {
+            return cut;
         }
 
         @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            int count = pulled && sent > UPLOAD_BYTES ? -1 : in.read(bytes, offset, length);
-            sent += Math.max(0, count);
-            return count;
+        public InputStream open() throws IOException {
+            return new FilterInputStream(input.open()) {
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    cut = alone && pulled && sent > UPLOAD_BYTES;
+                    int count = cut ? -1 : in.read(bytes, offset, length);
+                    sent += Math.max(0, count);
+                    return count;
+                }
+            };
         }
     }
 }

@@ -7,11 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -25,6 +28,9 @@ import provision.ssh.Connector;
 /** Runs a request: preflight everywhere, and only then the stages. */
 public final class Engine {
     private static final String PREFLIGHT = "preflight";
+    private static final String LEASE = "lease";
+    private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(1);
+    private static final Duration SPEAK_UP = Duration.ofSeconds(10);
 
     private final Connector connector;
     private final Supplies supplies;
@@ -45,14 +51,65 @@ public final class Engine {
         // New etcd members wait for each other, so they must all fit in the pool.
         int threads =
                 Math.max(request.forks(), request.cluster().with(Role.ETCD).size());
-        ExecutorService pool = pool(threads);
-        Reporter reporter = new Reporter(listener, request.waivers());
+        Parallel parallel = new Parallel(pool(threads));
+        Absences absences = new Absences(request, listener);
+        Reporter reporter = new Reporter(absences, request.waivers());
+        Brake brake = new Brake();
+        Lease lease = request.mode() == Request.Mode.APPLY && request.procedure().changesHosts()
+                ? new Lease(request, connector, reporter, brake, clock)
+                : null;
         try {
-            return run(request, reporter, new Parallel(pool));
+            return run(request, reporter, parallel, new Controls(absences, brake, lease));
         } catch (InterruptedException e) {
             return Outcome.INTERRUPTED;
+        } catch (Bid.Refused refused) {
+            return held(request, reporter, PREFLIGHT, refused.findings());
+        } catch (Brake.Stopped stopped) {
+            return held(request, reporter, LEASE, Objects.requireNonNull(lease).losses());
         } finally {
-            pool.shutdownNow();
+            halt(brake, parallel.pool(), reporter);
+            if (lease != null) {
+                lease.close();
+            }
+        }
+    }
+
+    private static Outcome held(Request request, Reporter reporter, String stage, List<Finding> findings) {
+        reporter.found(
+                new Task(stage, null),
+                findings.stream()
+                        .map(finding -> finding.then(request.typed().command()))
+                        .toList());
+        return Outcome.HELD;
+    }
+
+    /** What governs one run from outside its tasks. */
+    private record Controls(Absences absences, Brake brake, @Nullable Lease lease) {}
+
+    /** Lets no change begin, waits for those that have, and only then interrupts whatever is still looking or waiting. */
+    private void halt(Brake brake, ExecutorService pool, Reporter reporter) {
+        brake.pull();
+        pool.shutdown();
+        boolean interrupted = Thread.interrupted();
+        Instant start = clock.instant();
+        Duration patience = TIME_TO_UNWIND;
+        while (true) {
+            try {
+                List<String> going = brake.awaitRest(patience);
+                if (going.isEmpty()) {
+                    pool.awaitTermination(TIME_TO_UNWIND.toMillis(), TimeUnit.MILLISECONDS);
+                    break;
+                }
+                Duration waited = Duration.between(start, clock.instant());
+                going.forEach(what -> reporter.emit(new Event.Waiting("stop", null, "to " + what, waited)));
+                patience = SPEAK_UP;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        pool.shutdownNow();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -80,24 +137,22 @@ public final class Engine {
     }
 
     private static ExecutorService pool(int threads) {
-        return Executors.newFixedThreadPool(threads, work -> {
-            Thread thread = new Thread(work, "host");
-            thread.setDaemon(true);
-            return thread;
-        });
+        return Executors.newFixedThreadPool(threads, Parallel::daemon);
     }
 
-    private Outcome run(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
+    private Outcome run(Request request, Reporter reporter, Parallel parallel, Controls controls)
+            throws InterruptedException {
         Instant start = clock.instant();
         if (request.mode() == Request.Mode.STATUS) {
             return status(request, reporter, parallel);
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
-        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock)
+        Connector way = controls.lease() == null ? connector : controls.lease();
+        Survey survey = Survey.take(request, way, supplies.local(), parallel, clock)
                 .seenBy(request.procedure());
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
-        Fleet fleet = new Fleet(site, survey.shells());
+        Fleet fleet = new Fleet(site, survey.shells(), controls.brake(), controls.lease());
         Graph graph = new Graph(
                 request.on(site.targeted().stream().map(Machine::name).collect(Collectors.toSet())), site.cluster());
 
@@ -124,13 +179,14 @@ public final class Engine {
             if (built.stream().noneMatch(Finding::blocks)) {
                 // The new binaries are yet to be judged, and a build takes long enough for the hosts to have changed.
                 reporter.found(new Task(PREFLIGHT, null), built);
-                return run(request, reporter, parallel);
+                return run(request, reporter, parallel, controls);
             }
             findings = Making.merge(findings, built);
         }
         if (Thread.interrupted()) {
             return Outcome.INTERRUPTED;
         }
+        controls.absences().foresee(site, findings);
         reporter.found(new Task(PREFLIGHT, null), findings);
         for (String host : request.hosts()) {
             boolean failed = findings.stream()
@@ -149,10 +205,10 @@ public final class Engine {
                         .question(site)
                         .map(request.consent()::test)
                         .orElse(true)) {
-            return Outcome.DECLINED;
+            return Thread.interrupted() ? Outcome.INTERRUPTED : Outcome.DECLINED;
         }
         Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
-        return stages(run, graph, turns, parallel);
+        return stages(run, graph, turns, parallel, controls.brake());
     }
 
     /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
@@ -182,12 +238,13 @@ public final class Engine {
         return passes && findings.stream().noneMatch(Finding::blocks) ? Outcome.DONE : Outcome.FAILED;
     }
 
-    private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel)
+    private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel, Brake brake)
             throws InterruptedException {
         Map<Task, Result> results = new Scheduler(graph, turns, run.reporter())
-                .run(
-                        parallel.pool(),
-                        task -> new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute());
+                .run(parallel.pool(), task -> {
+                    brake.check();
+                    return new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute();
+                });
         List<Vigil.Charge> charges = run.vigil().charges().stream()
                 .filter(charge -> results.get(charge.task()) != Result.FAILED)
                 .toList();

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,13 @@ import provision.ssh.Shell;
 
 /** The hosts of a run: looks at them and changes them. */
 final class Fleet {
-    private static final Duration CHANGE_LIMIT = Duration.ofMinutes(10);
+    static final Duration CHANGE_LIMIT = Duration.ofMinutes(10);
 
     private final Map<String, Shell> shells;
     private final List<Machine> controlPlane;
-    private final Brake brake = new Brake();
+    private final Brake brake;
+    private final @Nullable Lease lease;
+    private final Set<String> lost = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
 
     /** Steps that must not be cut apart. */
@@ -36,20 +40,30 @@ final class Fleet {
         void run() throws InterruptedException;
     }
 
+    /** For looking only. */
     Fleet(Site site, Map<String, Shell> shells) {
+        this(site, shells, new Brake(), null);
+    }
+
+    /** @param lease null for a run that keeps no other out */
+    Fleet(Site site, Map<String, Shell> shells, Brake brake, @Nullable Lease lease) {
+        this.brake = brake;
+        this.lease = lease;
         this.shells = shells;
         this.controlPlane = site.with(Role.CONTROL_PLANE);
     }
 
-    /** The control-plane host whose apiserver answered last. */
+    /** The control-plane host whose apiserver answered last, unless it has gone away since. */
     Machine apiHost() {
-        Machine last = answering.get();
-        return last == null ? controlPlane.get(0) : last;
+        return Stream.concat(Stream.ofNullable(answering.get()), controlPlane.stream())
+                .filter(host -> !lost.contains(host.name()))
+                .findFirst()
+                .orElseGet(() -> controlPlane.get(0));
     }
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
-        Observations local = batch(host)
-                .observe(probes.stream().filter(probe -> !probe.onApi()).toList());
+        brake.check();
+        Observations local = ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());
         List<? extends Probe<?>> questions =
                 probes.stream().filter(Probe::onApi).toList();
         return questions.isEmpty() ? local : local.and(askApi(questions));
@@ -63,14 +77,14 @@ final class Fleet {
                 .distinct()
                 .toList()) {
             try {
-                Observations seen = batch(host).observe(questions);
+                Observations seen = ask(host, questions);
                 if (questions.stream().anyMatch(probe -> fromApi(seen.get(probe)))) {
                     answering.set(host);
                     return seen;
                 }
                 refusals.add(seen);
-            } catch (Failure lost) {
-                losses.add(lost);
+            } catch (Failure loss) {
+                losses.add(loss);
             }
         }
         return refusals.stream().findFirst().orElseThrow(() -> losses.get(0));
@@ -82,8 +96,19 @@ final class Fleet {
 
     void apply(Machine host, Change change) {
         Machine place = change.onApi() ? apiHost() : host;
-        Output output =
-                shell(place).run(change.script().standalone(place.node().binDir()), change.input(), CHANGE_LIMIT);
+        Output output;
+        brake.enter(change.description() + " on " + place.name());
+        try {
+            Brake.Upload input = brake.upload(change.input());
+            output = lease == null
+                    ? shell(place).run(change.script().standalone(place.node().binDir()), input, CHANGE_LIMIT)
+                    : lease.run(place, shell(place), change, input);
+            if (input.wasCut() && !output.ok()) {
+                throw new Brake.Stopped();
+            }
+        } finally {
+            brake.leave();
+        }
         if (!output.ok()) {
             throw new Failure(Finding.error("change-failed", "could not " + change.description())
                     .seen(output.complaint())
@@ -115,8 +140,13 @@ final class Fleet {
         return "mend what the message above names; the step is safe to repeat";
     }
 
-    private Batch batch(Machine host) {
-        return new Batch(shell(host), host.node().binDir());
+    private Observations ask(Machine host, List<? extends Probe<?>> probes) {
+        try {
+            return new Batch(shell(host), host.node().binDir()).observe(probes);
+        } catch (Failure failure) {
+            lost.add(host.name());
+            throw failure;
+        }
     }
 
     Shell shell(Machine host) {

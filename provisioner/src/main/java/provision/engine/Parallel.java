@@ -20,6 +20,12 @@ record Parallel(ExecutorService pool) {
         return results;
     }
 
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "host");
+        thread.setDaemon(true);
+        return thread;
+    }
+
     static <V> V await(Future<V> future) throws InterruptedException {
         try {
             return future.get();

@@ -85,11 +85,10 @@ record CommandStep(
         if (!guard().isEmpty() && isDone(seen)) {
             return List.of();
         }
-        Script run = Script.of("step-command", guard(), folder, Integer.toString(seconds));
+        Script run = Script.of("step-command", guard(), folder, Integer.toString(seconds), command);
         return List.of(Change.of("run `" + title(command) + "`", run)
                 .because(origin.toString())
-                .creating(!guard().isEmpty())
-                .reading(command));
+                .creating(!guard().isEmpty()));
     }
 
     private boolean isDone(Observations seen) {

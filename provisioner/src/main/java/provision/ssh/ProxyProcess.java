@@ -22,11 +22,15 @@ final class ProxyProcess implements Carrier {
     private final Thread listener = new Thread(this::listen, "ssh");
     private volatile boolean closed;
 
-    /** Starts it as ssh does: in the user's shell, after "exec". */
+    /**
+     * Starts it as ssh does: in the user's shell, after "exec". It ignores Ctrl-C, which the terminal sends to it too,
+     * because a run needs its connections to stop well.
+     */
     ProxyProcess(Secret command, Map<String, String> environment) throws IOException {
         String shell = environment.getOrDefault("SHELL", "");
         String text = command.reveal().replaceFirst("^\\s*exec\\s+", "");
-        ProcessBuilder builder = new ProcessBuilder(shell.isEmpty() ? "/bin/sh" : shell, "-c", "exec " + text);
+        ProcessBuilder builder = new ProcessBuilder(
+                "/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh", shell.isEmpty() ? "/bin/sh" : shell, "-c", "exec " + text);
         builder.environment().putAll(environment);
         // The arguments may hold a proxy's password.
         this.program = text.strip().split("\\s", 2)[0];

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Runs the command on stdin in the folder $2, for at most $3 seconds. Afterwards its guard, $1, must hold.
-command=$(cat)
+# Runs the command $4 in the folder $2, for at most $3 seconds. Afterwards its guard, $1, must hold.
+# It is no input, because input can be cut short, and half a command must never run.
+command=$4
 changing
 PATH=$PATH:$BIN_DIR
 cd -- "$2" || exit 1

@@ -99,6 +99,15 @@ record LabHost(String name, String address, HostContainer container) {
         awaitBoot();
     }
 
+    /** Its kernel still accepts connections, and no process answers. */
+    void freeze() {
+        container.getDockerClient().pauseContainerCmd(container.getContainerId()).exec();
+    }
+
+    void thaw() {
+        container.getDockerClient().unpauseContainerCmd(container.getContainerId()).exec();
+    }
+
     void awaitBoot() {
         // No exec before init runs: under cgroup v2 a second process would keep the entry point from delegating.
         Await.until("sshd listens on " + name, () -> {
