@@ -19,8 +19,10 @@ import provision.artifacts.Supplied;
 import provision.artifacts.Want;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
+import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
+import provision.kube.Version;
 import provision.plan.Machine;
 import provision.plan.Procedure;
 
@@ -31,6 +33,8 @@ import provision.plan.Procedure;
  * @param sources in order of precedence
  */
 public record Supplies(Artifacts local, List<Source> sources) {
+    private static final String ETCDUTL = "etcdutl";
+
     Stock forSite(Request request, Survey survey, Reporter reporter, Parallel parallel) throws InterruptedException {
         if (request.procedure().binaries() == Procedure.Binaries.NONE) {
             return new Stock(List.of(), local, List.of());
@@ -92,6 +96,10 @@ public record Supplies(Artifacts local, List<Source> sources) {
             for (String arch : its) {
                 Stream.concat(Daemons.binaries(cluster.network(), node).stream(), Daemons.images(cluster, node).stream())
                         .forEach(name -> wants.add(new Want(name, arch, versions.getOrDefault(name, ""))));
+                Want unpacker = new Want(ETCDUTL, arch, versions.getOrDefault(ETCDUTL, ""));
+                if (node.is(Role.ETCD) && neededToRestore(cluster, unpacker)) {
+                    wants.add(unpacker);
+                }
             }
         });
         Supplied supplied = Supplied.obtain(
@@ -101,6 +109,19 @@ public record Supplies(Artifacts local, List<Source> sources) {
                 supplied,
                 Stream.concat(installed.findings().stream(), supplied.findings().stream())
                         .toList());
+    }
+
+    /** From etcd 3.6 a restore needs etcdutl, so caches and bundles hold it. A user's own folder may do without. */
+    private boolean neededToRestore(Cluster cluster, Want etcdutl) {
+        if (cluster.downloads().links().containsKey(ETCDUTL)
+                || cluster.builds().recipes().containsKey(ETCDUTL)
+                || local.binary(ETCDUTL, etcdutl.arch()).isPresent()) {
+            return true;
+        }
+        return Version.find(etcdutl.version())
+                        .filter(version -> version.atLeast(3, 6))
+                        .isPresent()
+                && sources.stream().anyMatch(source -> source.takes(etcdutl));
     }
 
     private boolean fromRelease(Cluster cluster, String name) {

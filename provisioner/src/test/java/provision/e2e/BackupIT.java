@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One host, reached as a sudo user, whose etcd data folder is a mount point. */
+/** One member, reached as a sudo user, whose data folder is a mount point. A worker joins after the backup. */
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BackupIT {
@@ -27,7 +27,7 @@ class BackupIT {
     @BeforeAll
     static void buildCluster(@TempDir Path folder) {
         backup = folder.resolve("the cluster.backup");
-        lab = Lab.start(2);
+        lab = Lab.start(3);
         host = lab.host("node1");
         host.run("mkdir /data && mount -t tmpfs -o size=4g,noexec none /data");
         inventory = on("node1").set("ansible_user", "ops").set("etcd_data_dir", "/data");
@@ -87,6 +87,7 @@ class BackupIT {
     @Order(3)
     void aKilledRestoreKeepsUpOutAndTheSameCommandBringsObjectsBack() {
         Kubectl kubectl = inventory.kubectl();
+        inventory.group("kube_node", "node1", "node3").provision("up").succeeded();
         kubectl.run("delete", "configmap/kept", "secret/kept");
         kubectl.run("create", "configmap", "later");
         long revision = Long.parseLong(kubectl.field("configmap/later", ".metadata.resourceVersion"));
@@ -108,8 +109,9 @@ class BackupIT {
         assertThat(Long.parseLong(kubectl.field("configmap/next", ".metadata.resourceVersion")))
                 .isGreaterThan(revision);
         assertThat(lab.serviceStarts().changedSince(before))
-                .contains("node1:kubelet", "node1:kube-proxy", "node1:kube-scheduler")
+                .contains("node1:kubelet", "node1:kube-proxy", "node1:kube-scheduler", "node3:kubelet")
                 .doesNotContain("node1:containerd");
+        kubectl.awaitReadyNodes("node1", "node3");
         host.run("grep -qa configmaps/default/later /data/before-restore-*/member/snap/db");
         assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
                 .isEmpty();
@@ -119,6 +121,7 @@ class BackupIT {
     @Order(4)
     void aFreshHostWithAnotherNameAndAddressBecomesTheCluster() {
         host.container().stop();
+        lab.host("node3").container().stop();
         LabInventory fresh = on("node2");
         fresh.provision("restore", backup.toString(), "--dry-run").succeeded();
 
