@@ -3,9 +3,11 @@ package provision.checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.artifacts.Answer;
 import provision.artifacts.Versions;
+import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
@@ -32,21 +34,30 @@ public final class BinariesRun {
         if (observer.observe(List.of(verified)).get(verified).value().isPresent()) {
             return List.of();
         }
-        List<Offered> binaries = Offered.to(site, host);
+        return at(host::binary, Daemons.binaries(site, host), site, host, observer);
+    }
+
+    /** @param path where the binary of each name is on the host */
+    public static List<Finding> at(
+            UnaryOperator<String> path, List<String> names, Site site, Machine host, Observer observer) {
+        List<Offered> binaries = Offered.to(site, host).stream()
+                .filter(offered -> names.contains(offered.name()))
+                .toList();
         Observations seen = observer.observe(
-                binaries.stream().map(offered -> probe(host, offered)).toList());
+                binaries.stream().map(offered -> probe(path, offered)).toList());
         return binaries.stream()
-                .flatMap(offered -> judge(site, host, offered, seen.get(probe(host, offered))).stream())
+                .flatMap(offered ->
+                        judge(site, path.apply(offered.name()), offered, seen.get(probe(path, offered))).stream())
                 .toList();
     }
 
-    private static Probe<Output> probe(Machine host, Offered offered) {
-        List<String> command = new ArrayList<>(List.of(host.binary(offered.name())));
+    private static Probe<Output> probe(UnaryOperator<String> path, Offered offered) {
+        List<String> command = new ArrayList<>(List.of(path.apply(offered.name())));
         command.addAll(Versions.question(offered.name()).orElse(List.of("--version")));
         return Probe.raw(Script.of("try-binary", command));
     }
 
-    private static Optional<Finding> judge(Site site, Machine host, Offered offered, Observation<Output> seen) {
+    private static Optional<Finding> judge(Site site, String path, Offered offered, Observation<Output> seen) {
         Answer answer = seen.value()
                 .map(output -> new Answer(output.status(), (output.stdout() + output.stderr()).strip()))
                 .orElse(new Answer(TIMED_OUT, seen.reason()));
@@ -57,7 +68,7 @@ public final class BinariesRun {
                     : Versions.printed(answer)
                             .flatMap(found -> BinaryVersions.mismatch(site.cluster(), List.of(offered), found));
         }
-        String evidence = host.binary(offered.name()) + " ended with status " + answer.status()
+        String evidence = path + " ended with status " + answer.status()
                 + answer.text().lines().limit(4).map(line -> "\n" + line).collect(Collectors.joining());
         if (!answer.refused() && answer.status() != NOT_EXECUTABLE && answer.status() != NOT_FOUND) {
             return Optional.of(Finding.unknown(ID, offered.name() + " did not tell its version on the host")

@@ -53,21 +53,38 @@ public final class ComponentFlags implements Check {
 
     /** The errors that only the host's copy of a binary can reveal. Preflight has given the warnings. */
     public static List<Finding> onHost(Site site, Machine host, List<Component> components, Observer observer) {
+        return reviewOnHost(
+                "",
+                site,
+                host,
+                components.stream()
+                        .filter(component -> !host.node().extraFlags(component).isEmpty())
+                        .toList(),
+                observer);
+    }
+
+    /** Likewise for new binaries that wait in a folder within {@code bin_dir}, which may have dropped a flag of ours too. */
+    public static List<Finding> staged(
+            String folder, Site site, Machine host, List<Component> components, Observer observer) {
+        return reviewOnHost(folder + "/", site, host, components, observer);
+    }
+
+    private static List<Finding> reviewOnHost(
+            String prefix, Site site, Machine host, List<Component> components, Observer observer) {
         return components.stream()
-                .filter(component -> !host.node().extraFlags(component).isEmpty())
                 .filter(component -> Daemons.binary(site, host, component.binary())
                         .run(List.of("--version"))
                         .isEmpty())
                 .flatMap(component ->
-                        review(site, host, component, arguments -> ask(observer, component, arguments)).stream())
+                        review(site, host, component, arguments -> ask(observer, prefix + component.binary(), arguments))
+                                .stream())
                 .filter(Finding::blocks)
                 .toList();
     }
 
-    private static Optional<Answer> ask(Observer observer, Component component, List<String> arguments) {
+    private static Optional<Answer> ask(Observer observer, String program, List<String> arguments) {
         Probe<Output> probe = Probe.raw(Script.of(
-                "run",
-                Stream.concat(Stream.of(component.binary()), arguments.stream()).toList()));
+                "run", Stream.concat(Stream.of(program), arguments.stream()).toList()));
         // From 124 up the status is the shell's: the binary did not get to answer.
         return observer.observe(List.of(probe))
                 .get(probe)

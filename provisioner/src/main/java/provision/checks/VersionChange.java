@@ -6,6 +6,7 @@ import java.util.Optional;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
+import provision.host.HostRecord;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
@@ -16,6 +17,9 @@ import provision.plan.Site;
 
 /** Refuses another minor version than the one that a host runs, which is the job of {@code upgrade}. */
 public final class VersionChange implements Check {
+    /** On a host from an upgrade's backup to its end. */
+    public static final String UNFINISHED_UPGRADE = HostRecord.FOLDER + "/upgrading";
+
     private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet");
 
     @Override
@@ -23,7 +27,7 @@ public final class VersionChange implements Check {
         if (host.record().isEmpty()) {
             return List.of();
         }
-        List<Probe<?>> probes = new ArrayList<>(List.of(data(host)));
+        List<Probe<?>> probes = new ArrayList<>(List.of(data(host), Probe.exists(UNFINISHED_UPGRADE)));
         VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name))));
         return probes;
     }
@@ -33,11 +37,19 @@ public final class VersionChange implements Check {
         if (host.record().isEmpty()) {
             return List.of();
         }
-        return VERSIONED.stream()
+        List<Finding> refusals = VERSIONED.stream()
                 .filter(name -> !seen.get(defined(host, name)).isAbsent())
                 .filter(name -> !name.equals("etcd") || !seen.get(data(host)).isAbsent())
                 .flatMap(name -> minorChange(site, host, name, seen.get(version(name))).stream())
                 .toList();
+        if (!refusals.isEmpty()
+                || seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
+            return refusals;
+        }
+        return List.of(Finding.warning("upgrade-unfinished", "an upgrade has begun and has not ended")
+                .seen(UNFINISHED_UPGRADE + " exists")
+                .fix("run `provision upgrade` again: `up` does not uncordon a node that it left drained")
+                .then("provision upgrade"));
     }
 
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
@@ -55,12 +67,18 @@ public final class VersionChange implements Check {
         }
         boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
         String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
-        return Optional.of(Finding.error("version-change", "`up` does not move " + name + " to another minor version")
+        String back = "point " + variable + " at " + running.get().major() + "."
+                + running.get().minor();
+        Finding refusal = Finding.error("version-change", "`up` does not move " + name + " to another minor version")
                 .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
-                .from(site.cluster().origin(variable))
-                .fix("run `provision upgrade`, which checks skew, takes a backup and drains nodes; or point "
-                        + variable + " at " + running.get().major() + "."
-                        + running.get().minor()));
+                .from(site.cluster().origin(variable));
+        return Optional.of(
+                offered.get().compareTo(running.get()) > 0
+                        ? refusal.fix("run `provision upgrade`, which checks skew, takes a backup and drains nodes; or "
+                                        + back)
+                                .then("provision upgrade")
+                        : refusal.fix(back + "; `provision upgrade` does not go back either, and the only way is"
+                                + " `provision restore`, with a backup from before the upgrade"));
     }
 
     private static Probe<String> data(Machine host) {

@@ -1,12 +1,21 @@
 package provision.cli;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
 import provision.plan.Procedure;
+import provision.upgrade.Upgrade;
 
-@Command(name = "upgrade", hidden = true)
+@Command(
+        name = "upgrade",
+        description = "Take a cluster to the versions that the inventory gives: check, back up, then one host at a time.",
+        footer = {
+            "  provision upgrade -i hosts.yaml --dry-run",
+            "  provision upgrade -i hosts.yaml",
+            "  provision upgrade -i hosts.yaml --limit kube_control_plane --yes"
+        })
 final class UpgradeCommand extends ProcedureCommand.Asking {
+    private @Nullable Upgrade upgrade;
+
     @Override
     String applying() {
         return "provision upgrade";
@@ -14,6 +23,18 @@ final class UpgradeCommand extends ProcedureCommand.Asking {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        throw new Failure(Finding.error("usage", "this version cannot do that yet"));
+        Upgrade made = new Upgrade(
+                project.state().root().toAbsolutePath().normalize().resolve("backups"));
+        upgrade = made;
+        return made;
+    }
+
+    @Override
+    @Nullable
+    String done(Project project, Session session) {
+        if (upgrade != null) {
+            session.note(upgrade.conclusion());
+        }
+        return null;
     }
 }

@@ -90,6 +90,20 @@ public record Drain(String node, Purpose purpose) {
                 live -> marks(live) ? Work.NONE.change(host, patch("uncordon", null, null)) : Work.NONE);
     }
 
+    /** Lifts the cordon that {@link #evacuate} has set. Unlike {@link #release}, a dry run shows it. */
+    public Work releaseAfterEvacuation(Machine host) {
+        Probe<KubeNode> probe = Kubectl.node(node);
+        Change uncordon = patch("uncordon", null, null);
+        return Work.NONE.act(uncordon.description(), hands -> {
+            if (hands.observe(host, List.of(probe))
+                    .known(probe, "node " + node)
+                    .filter(this::marks)
+                    .isPresent()) {
+                hands.apply(host, uncordon);
+            }
+        });
+    }
+
     /** Whether a run with this purpose has cordoned the Node, and has yet to release it. */
     public boolean marks(KubeNode live) {
         return live.annotation(MARK).equals(purpose.command);

@@ -1,0 +1,157 @@
+package provision.upgrade;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.cluster.Component;
+import provision.components.Daemons;
+import provision.kube.KubeNode;
+import provision.kube.Version;
+import provision.plan.Machine;
+import provision.plan.Site;
+import provision.stages.Drain;
+
+/**
+ * What preflight found there is to do.
+ *
+ * @param hosts every host that was reached, within the limit or not
+ * @param nodes none if the API did not answer
+ * @param whole whether every etcd member and apiserver is well
+ */
+record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, Path backupFile) {
+    /** The binaries that pods run under. The others can be replaced beneath them. */
+    private static final Set<String> UNDER_PODS =
+            Set.of(Component.KUBELET.binary(), Daemons.CONTAINERD, "containerd-shim-runc-v2", "runc");
+
+    List<Standing> targeted() {
+        return hosts.stream().filter(this::isTargeted).toList();
+    }
+
+    boolean isTargeted(Standing standing) {
+        return site.targets().contains(standing.host().name());
+    }
+
+    Standing of(Machine host) {
+        return hosts.stream()
+                .filter(standing -> standing.host().name().equals(host.name()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    boolean due() {
+        return targeted().stream()
+                .anyMatch(standing -> !standing.pending().isEmpty()
+                        || standing.unfinished().isPresent()
+                        || cordonedByUs(standing.host()));
+    }
+
+    /** The backup of the run that this one continues, if it continues one. */
+    Optional<String> earlierBackup() {
+        return hosts.stream().flatMap(standing -> standing.unfinished().stream()).findFirst();
+    }
+
+    boolean resuming() {
+        return earlierBackup().isPresent();
+    }
+
+    /** A run that goes on takes a new one if it can, since the cluster may have been written to for days. */
+    boolean backsUp() {
+        return targeted().stream().anyMatch(standing -> !standing.pending().isEmpty()) && (whole || !resuming());
+    }
+
+    /** Where the operator has cordoned every node, an evicted pod would never run again. */
+    boolean drains(Machine host) {
+        boolean anyOpen = nodes.isEmpty()
+                || nodes.stream()
+                        .anyMatch(node -> !Drain.cordoned(node) || new Drain(node.name(), Drain.Purpose.UPGRADE).marks(node));
+        return host.node().runsPods() && of(host).pends(UNDER_PODS) && anyOpen;
+    }
+
+    List<Machine> drained() {
+        return targeted().stream().map(Standing::host).filter(this::drains).toList();
+    }
+
+    boolean cordonedByUs(Machine host) {
+        return node(host).filter(drain(host)::marks).isPresent();
+    }
+
+    Optional<KubeNode> node(Machine host) {
+        return nodes.stream()
+                .filter(node -> node.name().equals(host.node().nodeName()))
+                .findFirst();
+    }
+
+    static Drain drain(Machine host) {
+        return new Drain(host.node().nodeName(), Drain.Purpose.UPGRADE);
+    }
+
+    static Optional<Version> kubeletVersion(KubeNode node) {
+        return Version.find(node.json().at("/status/nodeInfo/kubeletVersion").asText())
+                .filter(version -> version.atLeast(1, 0));
+    }
+
+    /** The hosts outside the limit that a later run has to upgrade. */
+    List<String> behind() {
+        Set<Version> wanted = hosts.stream()
+                .flatMap(standing -> site.version(Component.KUBELET.binary(), standing.host()).stream())
+                .collect(Collectors.toSet());
+        return site.cluster().nodes().stream()
+                .filter(node -> !site.targets().contains(node.name()))
+                .filter(node -> hosts.stream()
+                                .anyMatch(standing -> standing.host().name().equals(node.name())
+                                        && !standing.outdated().isEmpty())
+                        || nodes.stream()
+                                .filter(live -> live.name().equals(node.nodeName()))
+                                .flatMap(live -> kubeletVersion(live).stream())
+                                .anyMatch(version -> !wanted.isEmpty() && !wanted.contains(version)))
+                .map(node -> node.name())
+                .toList();
+    }
+
+    /** One line for each change of version, then the drains and the backup. */
+    String outline() {
+        Map<String, List<String>> hostsByMove = new LinkedHashMap<>();
+        for (Standing standing : targeted()) {
+            Map<String, List<String>> namesByMove = standing.pending().stream()
+                    .collect(Collectors.groupingBy(
+                            name -> move(standing, name), LinkedHashMap::new, Collectors.toList()));
+            namesByMove.forEach((move, names) -> hostsByMove.merge(
+                    String.join(", ", names) + ": " + move,
+                    List.of(standing.host().name()),
+                    (earlier, more) ->
+                            Stream.concat(earlier.stream(), more.stream()).toList()));
+        }
+        Stream.Builder<String> lines = Stream.builder();
+        hostsByMove.forEach((move, names) -> lines.add(move + " on " + String.join(", ", names)));
+        if (!drained().isEmpty()) {
+            lines.add("drained, one at a time: "
+                    + drained().stream().map(Machine::name).collect(Collectors.joining(", ")));
+        }
+        earlierBackup().ifPresent(file -> lines.add("the backup from before it began: " + file));
+        if (backsUp()) {
+            lines.add("first, a backup to " + backupFile);
+        }
+        return lines.build().collect(Collectors.joining("\n"));
+    }
+
+    private String move(Standing standing, String name) {
+        Optional<Version> wanted = site.version(name, standing.host());
+        Optional<Version> old = standing.versions(name).stream()
+                .filter(version -> !wanted.equals(Optional.of(version)))
+                .findFirst();
+        if (old.isPresent()) {
+            return old.get() + " to " + wanted.map(Version::toString).orElse("a build of unknown version");
+        }
+        if (!standing.outdated().contains(name)) {
+            return "restarted";
+        }
+        return standing.versions(name).isEmpty()
+                ? wanted.map(version -> "to " + version).orElse("replaced")
+                : "another build of the same version";
+    }
+}

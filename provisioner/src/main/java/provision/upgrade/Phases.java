@@ -1,0 +1,223 @@
+package provision.upgrade;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import provision.backup.BackupStage;
+import provision.checks.ApiHealth;
+import provision.cluster.Component;
+import provision.cluster.Network;
+import provision.cluster.Role;
+import provision.components.Daemons;
+import provision.host.Probe;
+import provision.plan.BinaryFile;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Rollout;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Step;
+import provision.plan.Work;
+import provision.stages.Stages;
+
+/**
+ * The stages of an upgrade. They are those of the playbook, with its checks, in the order that the skew policy asks
+ * for, and with each binary put in place just before its service restarts.
+ */
+record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
+    private static final Set<Role> EVERY_HOST = Set.of(Role.values());
+    private static final String APISERVER = Component.APISERVER.binary();
+    private static final String FLANNELD = Component.FLANNELD.binary();
+    private static final List<String> OF_ETCD = List.of(Component.ETCD.binary(), "etcdctl");
+    private static final List<String> OF_APISERVER = List.of(APISERVER, "kubectl");
+    private static final List<String> OF_CONTROLLERS =
+            List.of(Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary());
+    private static final Work IDLE = Work.NONE.and(new Step.Skip("nothing to upgrade", List.of()));
+
+    List<Stage> all() {
+        List<Phase> phases = new ArrayList<>(List.of(upload(), backup()));
+        Stream.of("prepare", "certs").forEach(name -> listed(name).map(Phase::of).ifPresent(phases::add));
+        phases.addAll(List.of(etcd(), apiserver(), controllers(), node(), network(), binaries()));
+        List<String> placed = Stream.concat(phases.stream().map(Phase::name), Stream.of("runtime"))
+                .toList();
+        playbook.stream().filter(stage -> !placed.contains(stage.name())).forEach(stage -> phases.add(Phase.of(stage)));
+        phases.replaceAll(
+                phase -> phase.doing((site, host) -> assessment.get().due() ? phase.describe(site, host) : IDLE));
+        phases.add(finish());
+        return inSequence(phases);
+    }
+
+    /** Each waits for all earlier ones on all hosts, so a failure anywhere halts everything. */
+    private static List<Stage> inSequence(List<Phase> phases) {
+        List<Stage> stages = new ArrayList<>();
+        for (Phase phase : phases) {
+            stages.add(phase.needing(Stream.concat(
+                            stages.stream().map(earlier -> Need.listed(earlier.name(), EVERY_HOST)),
+                            phase.needs().stream())
+                    .toList()));
+        }
+        return stages;
+    }
+
+    private Phase upload() {
+        return Phase.of(
+                "upload",
+                "Puts the new binaries beside the installed ones, and tries them there",
+                EVERY_HOST,
+                (site, host) -> new Staging(site, host)
+                        .upload(assessment.get().of(host).outdated()));
+    }
+
+    private Phase backup() {
+        return Phase.of("backup", "Takes a backup into the state folder", Set.of(), (site, host) -> {
+            Assessment found = assessment.get();
+            String first = found.earlierBackup().orElse(found.backupFile().toString());
+            Work work = found.backsUp() ? BackupStage.work(site, found.backupFile()) : Work.NONE;
+            List<Machine> unmarked = found.targeted().stream()
+                    .filter(standing -> standing.unfinished().isEmpty())
+                    .map(Standing::host)
+                    .toList();
+            return unmarked.isEmpty()
+                    ? work
+                    : work.act("note on the hosts that an upgrade has begun", hands -> {
+                        for (Machine each : unmarked) {
+                            hands.apply(each, Unfinished.begin(first));
+                        }
+                    });
+        });
+    }
+
+    private Phase etcd() {
+        Stage etcd = required("etcd");
+        return Phase.of(etcd)
+                .doing((site, host) -> replacing(OF_ETCD, gate(etcd, site, host), etcd.describe(site, host), site, host));
+    }
+
+    private Phase apiserver() {
+        Stage controlPlane = required("control-plane");
+        return Phase.of("apiserver", "Replaces the apiservers, one at a time", controlPlane.roles(), (site, host) -> {
+                    Work whole = controlPlane.describe(site, host);
+                    Work own = guards(whole)
+                            .and(only(whole, Phases::runsApiserver))
+                            .expect(ApiHealth.listedInService(site, host));
+                    return replacing(OF_APISERVER, gate(controlPlane, site, host), own, site, host);
+                })
+                .rolling(controlPlane::rollout);
+    }
+
+    private Phase controllers() {
+        Stage controlPlane = required("control-plane");
+        return Phase.of(controlPlane).doing((site, host) -> {
+            Work rest = only(controlPlane.describe(site, host), step -> !runsApiserver(step));
+            return replacing(OF_CONTROLLERS, Work.NONE, rest, site, host);
+        });
+    }
+
+    private Phase node() {
+        Stage runtime = required("runtime");
+        Stage node = required("node");
+        return Phase.of(node)
+                .doing((site, host) -> {
+                    Work services = runtime.describe(site, host);
+                    Work kubelet = node.describe(site, host);
+                    if (!host.node().runsPods()) {
+                        return kubelet;
+                    }
+                    List<String> names = new ArrayList<>(Daemons.binaries(site, host));
+                    Stream.of(OF_ETCD, OF_APISERVER, OF_CONTROLLERS, List.of(FLANNELD))
+                            .forEach(names::removeAll);
+                    Work change = new Staging(site, host).install(names).and(services).and(kubelet);
+                    return new NodeTurn(assessment.get(), site, host).around(guards(services), change);
+                })
+                .rolling((site, host) -> Optional.of(new NodeTurn(assessment.get(), site, host).rollout())
+                        .filter(rollout -> host.node().runsPods()));
+    }
+
+    /** Pods keep their routes while flanneld restarts, so it needs no drain. */
+    private Phase network() {
+        Stage network = required("network");
+        Expectation open = Expectation.of("its turn", List.of(), seen -> List.of());
+        return Phase.of(network)
+                .doing((site, host) -> replacing(List.of(FLANNELD), Work.NONE, network.describe(site, host), site, host))
+                .rolling((site, host) -> Optional.of(new Rollout(FLANNELD, open, open))
+                        .filter(rollout -> site.network().plugin() == Network.Plugin.FLANNEL));
+    }
+
+    /** By now they are all in place, and what is left is the hosts' record of their releases. */
+    private Phase binaries() {
+        Stage binaries = required("binaries");
+        return Phase.of(binaries)
+                .doing((site, host) -> only(
+                        binaries.describe(site, host),
+                        step -> !(step instanceof Step.Converge converge
+                                && converge.resources().stream().anyMatch(BinaryFile.class::isInstance))));
+    }
+
+    /** It also runs with nothing to upgrade, since a refused upgrade may have left its uploads. */
+    private Phase finish() {
+        return Phase.of("finish", "Removes what the upgrade kept on the hosts", EVERY_HOST, (site, host) -> {
+            Work end = Work.NONE.change(host, Unfinished.end());
+            Probe<String> uploads = Probe.exists(host.binary(Staging.FOLDER));
+            return assessment.get().due()
+                    ? end
+                    : Work.NONE.then(
+                            "remove uploads",
+                            uploads,
+                            seen -> seen.get(uploads).value().isPresent() ? end : IDLE);
+        });
+    }
+
+    /** A binary is replaced only once nothing can keep its service from restarting. */
+    private Work replacing(List<String> names, Work gate, Work work, Site site, Machine host) {
+        List<String> outdated = assessment.get().of(host).outdated().stream()
+                .filter(names::contains)
+                .toList();
+        if (outdated.isEmpty()) {
+            return work;
+        }
+        int guards = guards(work).steps().size();
+        return guards(work)
+                .and(gate)
+                .and(new Staging(site, host).install(outdated))
+                .and(new Work(work.steps().subList(guards, work.steps().size())));
+    }
+
+    private static Work gate(Stage stage, Site site, Machine host) {
+        return stage.rollout(site, host)
+                .map(rollout -> Work.NONE.and(new Step.Require(rollout.gate())))
+                .orElse(Work.NONE);
+    }
+
+    /** The checks that the playbook puts before a stage. */
+    private static Work guards(Work work) {
+        return new Work(
+                work.steps().stream().takeWhile(Step.Require.class::isInstance).toList());
+    }
+
+    private static Work only(Work work, Predicate<Step> kept) {
+        return new Work(work.steps().stream().filter(kept).toList());
+    }
+
+    private static boolean runsApiserver(Step step) {
+        return step instanceof Step.Run run
+                && run.services().stream().anyMatch(service -> service.name().equals(APISERVER));
+    }
+
+    private Optional<Stage> listed(String name) {
+        return playbook.stream().filter(stage -> stage.name().equals(name)).findFirst();
+    }
+
+    /** A playbook may leave a stage out, but its services are upgraded with the others. */
+    private Stage required(String name) {
+        return listed(name)
+                .or(() -> Stages.builtIn().stream()
+                        .filter(stage -> stage.name().equals(name))
+                        .findFirst())
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,119 @@
+package provision.upgrade;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import provision.cluster.Component;
+import provision.components.Daemons;
+import provision.host.Fields;
+import provision.host.FileState;
+import provision.host.HostRecord;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.host.ServiceState;
+import provision.kube.Version;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/**
+ * How far one host is from the wanted binaries.
+ *
+ * @param outdated the binaries that differ from the wanted ones
+ * @param unsettled the services whose files were touched, and which have not been seen healthy since
+ * @param versions for each service that has served here, those of its file and of its process, where they can be read
+ * @param unfinished the backup from before an upgrade that has begun here and not ended
+ */
+record Standing(
+        Machine host,
+        List<String> outdated,
+        List<String> unsettled,
+        Map<String, Set<Version>> versions,
+        Optional<String> unfinished) {
+    static List<Probe<?>> probes(Site site, Machine host) {
+        List<Probe<?>> probes = new ArrayList<>(List.of(Unfinished.probe()));
+        Daemons.binaries(site, host).forEach(name -> probes.add(FileState.probe(host.binary(name))));
+        served(site, host).forEach(name -> probes.addAll(List.of(host.init().state(name), stamp(name))));
+        return probes;
+    }
+
+    /** These need the process ids, which {@link #probes} find. */
+    static List<Probe<?>> versionProbes(Site site, Machine host, Observations seen) {
+        return served(site, host).stream()
+                .<Probe<?>>map(name -> versions(host, name, seen))
+                .toList();
+    }
+
+    static Standing of(Site site, Machine host, Observations seen) {
+        Map<String, Set<Version>> versions = new HashMap<>();
+        served(site, host)
+                .forEach(name -> versions.put(
+                        name, seen.get(versions(host, name, seen)).value().orElse(Set.of())));
+        return new Standing(
+                host,
+                Daemons.binaries(site, host).stream()
+                        .filter(name -> site.binary(name, host)
+                                .filter(wanted -> !seen.known(FileState.probe(host.binary(name)), host.binary(name))
+                                        .map(FileState::sha256)
+                                        .equals(Optional.of(wanted.sha256())))
+                                .isPresent())
+                        .toList(),
+                served(site, host).stream()
+                        .filter(name -> seen.get(stamp(name)).isAbsent())
+                        .toList(),
+                versions,
+                seen.known(Unfinished.probe(), "an earlier upgrade"));
+    }
+
+    /** The services that the inventory gives the host. */
+    static List<String> services(Site site, Machine host) {
+        return Stream.concat(
+                        Daemons.on(site, host).stream().map(Component::binary),
+                        host.node().runsPods() ? Stream.of(Daemons.CONTAINERD) : Stream.empty())
+                .toList();
+    }
+
+    static List<String> served(Site site, Machine host) {
+        return services(site, host).stream()
+                .filter(host.facts().served()::contains)
+                .toList();
+    }
+
+    /** The binaries that are yet to be replaced, and the services that may still run a replaced one. */
+    List<String> pending() {
+        return Stream.concat(outdated.stream(), unsettled.stream()).distinct().toList();
+    }
+
+    boolean pends(Collection<String> names) {
+        return pending().stream().anyMatch(names::contains);
+    }
+
+    Set<Version> versions(String service) {
+        return versions.getOrDefault(service, Set.of());
+    }
+
+    private static Probe<String> stamp(String service) {
+        return Probe.exists(HostRecord.FOLDER + "/stamps/" + service);
+    }
+
+    private static Probe<Set<Version>> versions(Machine host, String service, Observations seen) {
+        long pid = seen.get(host.init().state(service))
+                .value()
+                .map(ServiceState::pid)
+                .orElse(0L);
+        return Probe.of(Script.of("upgrade-versions", service, Long.toString(pid)), text -> {
+            Set<Version> found = new TreeSet<>();
+            // A plain `go build` of Kubernetes says 0.0.0.
+            Fields.parse(text, ' ').all("says").forEach(line -> Version.find(line)
+                    .filter(version -> version.atLeast(0, 1))
+                    .ifPresent(found::add));
+            return found;
+        });
+    }
+}

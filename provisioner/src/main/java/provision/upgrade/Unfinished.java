@@ -1,0 +1,40 @@
+package provision.upgrade;
+
+import provision.checks.VersionChange;
+import provision.host.Fields;
+import provision.host.FileState;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Change;
+
+/**
+ * The hosts' note that an upgrade has its backup and has not ended. It is what lets the next run accept a service
+ * that is down, and finish when every binary is in place already.
+ */
+final class Unfinished {
+    private Unfinished() {}
+
+    /** Where the backup was put. */
+    static Probe<String> probe() {
+        Probe<FileState> file = FileState.withContent(VersionChange.UNFINISHED_UPGRADE);
+        return new Probe<>(
+                file.script(),
+                file.limit(),
+                false,
+                output -> file.reader()
+                        .apply(output)
+                        .map(state -> Fields.parse(state.content().reveal(), ' ').one("backup")));
+    }
+
+    static Change begin(String backup) {
+        return Change.of(
+                "note that an upgrade has begun",
+                Script.of("upgrade-begin", VersionChange.UNFINISHED_UPGRADE, backup));
+    }
+
+    static Change end() {
+        return Change.of(
+                "remove what the upgrade kept on the host",
+                Script.of("upgrade-end", VersionChange.UNFINISHED_UPGRADE, Staging.FOLDER));
+    }
+}

@@ -1,0 +1,56 @@
+package provision.upgrade;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import provision.checks.VersionChange;
+import provision.plan.Check;
+import provision.plan.Procedure;
+import provision.plan.Site;
+import provision.plan.Stage;
+
+/** Takes a running cluster to the binaries that the inventory now gives. One instance serves one run. */
+public final class Upgrade implements Procedure {
+    private final Readiness readiness;
+
+    /** @param backups the folder for the backup that comes first */
+    public Upgrade(Path backups) {
+        readiness = new Readiness(backups);
+    }
+
+    @Override
+    public String name() {
+        return "upgrade";
+    }
+
+    @Override
+    public List<Check> preflight(List<Check> usual) {
+        return Stream.concat(usual.stream().filter(check -> !(check instanceof VersionChange)), Stream.of(readiness))
+                .toList();
+    }
+
+    @Override
+    public Optional<String> question(Site site) {
+        return readiness.assessment().due()
+                ? Optional.of("This restarts the services that are listed above, one host at a time.")
+                : Optional.empty();
+    }
+
+    @Override
+    public List<Stage> stages(List<Stage> playbook) {
+        return new Phases(playbook, readiness::assessment).all();
+    }
+
+    /** What to tell the operator after a run that passed. */
+    public String conclusion() {
+        Assessment assessment = readiness.assessment();
+        if (!assessment.due()) {
+            return "Nothing to upgrade.";
+        }
+        List<String> behind = assessment.behind();
+        return behind.isEmpty()
+                ? "The upgrade is complete."
+                : "Still on another version, outside --limit: " + String.join(", ", behind) + ".";
+    }
+}
