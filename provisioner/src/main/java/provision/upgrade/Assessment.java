@@ -23,7 +23,7 @@ import provision.stages.Drain;
  * @param nodes none if the API did not answer
  * @param whole whether every etcd member and apiserver is well
  */
-record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, Path backupFile) {
+record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, Path backups) {
     /** The binaries that pods run under. The others can be replaced beneath them. */
     private static final Set<String> UNDER_PODS =
             Set.of(Component.KUBELET.binary(), Daemons.CONTAINERD, "containerd-shim-runc-v2", "runc");
@@ -62,6 +62,16 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
     /** A run that goes on takes a new one if it can, since the cluster may have been written to for days. */
     boolean backsUp() {
         return targeted().stream().anyMatch(standing -> !standing.pending().isEmpty()) && (whole || !resuming());
+    }
+
+    /** A run that goes on takes another name, since only the first backup leads back to the old version. */
+    Path backupFile() {
+        String from = hosts.stream()
+                .flatMap(standing -> standing.versions(Component.APISERVER.binary()).stream())
+                .min(Version::compareTo)
+                .map(version -> "-from-" + version)
+                .orElse("");
+        return backups.resolve(resuming() ? "during-upgrade.backup" : "before-upgrade" + from + ".backup");
     }
 
     /** Where the operator has cordoned every node, an evicted pod would never run again. */
@@ -134,7 +144,7 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
         }
         earlierBackup().ifPresent(file -> lines.add("the backup from before it began: " + file));
         if (backsUp()) {
-            lines.add("first, a backup to " + backupFile);
+            lines.add("first, a backup to " + backupFile());
         }
         return lines.build().collect(Collectors.joining("\n"));
     }

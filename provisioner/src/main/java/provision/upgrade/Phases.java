@@ -13,8 +13,10 @@ import provision.cluster.Component;
 import provision.cluster.Network;
 import provision.cluster.Role;
 import provision.components.Daemons;
+import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.BinaryFile;
+import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Need;
@@ -114,7 +116,11 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
         Stage controlPlane = required("control-plane");
         return Phase.of(controlPlane).doing((site, host) -> {
             Work rest = only(controlPlane.describe(site, host), step -> !runsApiserver(step));
-            return replacing(OF_CONTROLLERS, Work.NONE, rest, site, host);
+            // Once its clients are new, an apiserver that dies must not be taken back to a version older than theirs.
+            Work commit = assessment.get().of(host).pends(List.of(APISERVER))
+                    ? Work.NONE.change(host, Change.of("drop the previous apiserver", Previous.forgetOutlived()))
+                    : Work.NONE;
+            return replacing(OF_CONTROLLERS, commit, rest, site, host);
         });
     }
 
@@ -173,7 +179,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
     }
 
     /** A binary is replaced only once nothing can keep its service from restarting. */
-    private Work replacing(List<String> names, Work gate, Work work, Site site, Machine host) {
+    private Work replacing(List<String> names, Work first, Work work, Site site, Machine host) {
         List<String> outdated = assessment.get().of(host).outdated().stream()
                 .filter(names::contains)
                 .toList();
@@ -182,7 +188,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
         }
         int guards = guards(work).steps().size();
         return guards(work)
-                .and(gate)
+                .and(first)
                 .and(new Staging(site, host).install(outdated))
                 .and(new Work(work.steps().subList(guards, work.steps().size())));
     }

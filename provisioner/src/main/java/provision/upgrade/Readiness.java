@@ -1,8 +1,6 @@
 package provision.upgrade;
 
 import java.nio.file.Path;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +22,6 @@ import provision.stages.Drain;
 
 /** The preflight of an upgrade. It asks in rounds, which also reach the control plane and etcd outside the limit. */
 final class Readiness implements Check {
-    private static final DateTimeFormatter STAMP =
-            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
-
     private final Path backups;
     private volatile @Nullable Assessment assessment;
 
@@ -96,7 +91,7 @@ final class Readiness implements Check {
                         .toList(),
                 api.get(Kubectl.nodes()).value().orElse(List.of()),
                 health.ofControlPlane().isEmpty(),
-                backups.resolve("before-upgrade-" + STAMP.format(site.clock().instant()) + ".tar.gz"));
+                backups);
         assessment = found;
         if (!found.due()) {
             return everythingOffered(site) ? List.of(nothingToDo(site)) : List.of();

@@ -38,6 +38,25 @@ class VersionChangeTest {
     }
 
     @Test
+    void onlyTheWayForwardPointsToUpgrade() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
+                .extracting(Finding::then)
+                .containsOnly("provision upgrade");
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.35.0")))
+                .isNotEmpty()
+                .allMatch(finding -> finding.then() == null && finding.fix().contains("provision restore"));
+    }
+
+    @Test
+    void anUnfinishedUpgradeIsPointedOut() {
+        Verdicts.only(
+                judge(Sites.of(1, 2).after(BEFORE), running().present("/upgrading", "")),
+                Severity.WARNING,
+                "upgrade-unfinished",
+                "/var/lib/provision/upgrading");
+    }
+
+    @Test
     void aVersionThatCannotBeReadIsUnknown() {
         Verdicts.only(
                 judge(Sites.of(1, 2).after(BEFORE), running().unknown("etcd --version", "Exec format error")),
