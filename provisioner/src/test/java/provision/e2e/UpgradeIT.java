@@ -85,6 +85,11 @@ class UpgradeIT {
         lab.close();
     }
 
+    private static void loosenBudget() {
+        kubectl.run("patch", "pdb/web", "--type=merge", "--patch={\"spec\":{\"minAvailable\":2}}");
+        awaitBudget("3 1");
+    }
+
     private static void awaitBudget(String healthyAndAllowed) {
         Await.until(
                 "the budget has counted its pods",
@@ -116,8 +121,7 @@ class UpgradeIT {
     @Test
     @Order(2)
     void aDryRunNamesTheStepsAndChangesNothing() {
-        kubectl.run("patch", "pdb/web", "--type=merge", "--patch={\"spec\":{\"minAvailable\":2}}");
-        awaitBudget("3 1");
+        loosenBudget();
 
         String shown = inventory.provisionAsText("upgrade", "--dry-run").output();
 
@@ -131,6 +135,7 @@ class UpgradeIT {
     @Test
     @Order(3)
     void killedTwiceItStillFinishesAndNoWriteIsLost() {
+        loosenBudget();
         try (Writer writer = Writer.start(kubectl, lab.hosts())) {
             try (Running run = inventory.start("upgrade", "--yes")) {
                 run.await("node2", "replace /usr/local/bin/kube-apiserver").kill();
