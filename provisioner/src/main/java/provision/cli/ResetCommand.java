@@ -1,11 +1,15 @@
 package provision.cli;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
+import provision.cluster.Role;
 import provision.plan.Procedure;
+import provision.reset.Reset;
 
-@Command(name = "reset", hidden = true)
+@Command(
+        name = "reset",
+        description = "Remove what provision installed from the hosts, and only that.",
+        footer = {"  provision reset -i hosts.yaml --dry-run", "  provision reset -i hosts.yaml --yes"})
 final class ResetCommand extends ProcedureCommand.Asking {
     @Override
     String applying() {
@@ -14,6 +18,17 @@ final class ResetCommand extends ProcedureCommand.Asking {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        throw new Failure(Finding.error("usage", "this version cannot do that yet"));
+        return new Reset();
+    }
+
+    @Override
+    @Nullable
+    String done(Project project, Session session) {
+        boolean ended = project.cluster().with(Role.CONTROL_PLANE).stream()
+                .allMatch(node -> project.hosts().contains(node.name()));
+        if (ended && project.state().dropKubeconfig()) {
+            session.note("The cluster's kubeconfig was deleted from " + project.state().root() + ".");
+        }
+        return null;
     }
 }

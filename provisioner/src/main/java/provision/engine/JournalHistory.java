@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** The last result of each task, folded over the runs that applied changes. Dry runs and preflights do not count. */
 public final class JournalHistory {
+    private static final String RESET = "reset";
+
     private final Map<Task, Result> results = new LinkedHashMap<>();
     private boolean applied;
     private boolean refused;
@@ -60,8 +62,11 @@ public final class JournalHistory {
     }
 
     private void fold(Iterator<Map<String, String>> lines) {
-        if (!lines.hasNext()
-                || !Journal.label(Request.Mode.APPLY).equals(lines.next().get("mode"))) {
+        String mode = lines.hasNext() ? lines.next().get("mode") : null;
+        if (RESET.equals(mode)) {
+            lines.forEachRemaining(this::forget);
+        }
+        if (!Journal.label(Request.Mode.APPLY).equals(mode)) {
             return;
         }
         applied = true;
@@ -86,6 +91,20 @@ public final class JournalHistory {
             }
         }
         unfinished.forEach(task -> results.put(task, Result.FAILED));
+    }
+
+    /** What was done on a host no longer holds once its reset has begun. With the last host goes the cluster. */
+    private void forget(Map<String, String> line) {
+        String host = line.get("host");
+        if (host == null || !RESET.equals(line.get("stage")) || !"started".equals(line.get("event"))) {
+            return;
+        }
+        results.keySet().removeIf(task -> host.equals(task.host()));
+        if (results.keySet().stream().allMatch(task -> task.host() == null)) {
+            results.clear();
+            applied = false;
+            refused = false;
+        }
     }
 
     private static Result later(Result before, Result now) {

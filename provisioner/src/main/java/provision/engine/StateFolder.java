@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
+import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -27,6 +28,7 @@ import provision.diagnostic.Secret;
 public final class StateFolder implements KubeconfigStore {
     private static final int FORMAT = 1;
     private static final String FORMAT_FILE = "provision-format";
+    private static final String KEPT_KUBECONFIG = "kubeconfig.before-provision";
 
     private final Path root;
 
@@ -72,6 +74,30 @@ public final class StateFolder implements KubeconfigStore {
         try {
             checkFormat();
             return JournalHistory.read(runs().values());
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
+    /** Deletes the kubeconfig of a cluster that has ended, and says whether there was one. */
+    public boolean dropKubeconfig() {
+        try {
+            // In a folder of the user's own, theirs is still in place until a run writes ours.
+            Path theirs = root.resolve(KEPT_KUBECONFIG);
+            if (Files.exists(theirs) && Files.exists(kubeconfig()) && Files.mismatch(theirs, kubeconfig()) < 0) {
+                return false;
+            }
+            return Files.deleteIfExists(kubeconfig());
+        } catch (IOException e) {
+            throw unusable("written", e);
+        }
+    }
+
+    /** The folders of the latest runs, oldest first. */
+    public List<Path> latestRuns(int count) {
+        try {
+            List<Path> all = List.copyOf(runs().values());
+            return all.subList(Math.max(0, all.size() - count), all.size());
         } catch (IOException e) {
             throw unusable("read", e);
         }
@@ -130,7 +156,7 @@ public final class StateFolder implements KubeconfigStore {
             if (ours) {
                 Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
             } else if (Files.isRegularFile(kubeconfig())) {
-                replace(root.resolve("kubeconfig.before-provision"), read(kubeconfig()));
+                replace(root.resolve(KEPT_KUBECONFIG), read(kubeconfig()));
             }
             Path ignore = root.resolve(".gitignore");
             String rules = ours ? "*\n" : "/kubeconfig*\n/runs/\n/" + FORMAT_FILE + "\n";

@@ -15,3 +15,13 @@ checks:
     cause: A folder of ours holds your files or a mount, another program keeps containers in containerd, or a package has come to be needed.
     fix: Remove it by hand if nothing needs it.
     tested: lab
+  - id: reset-quorum
+    summary: A reset of some hosts would take the cluster from the others
+    cause: --limit names so many etcd members that the rest have no majority, or the last control-plane host.
+    fix: Take hosts out with `remove-node`, or reset them all.
+    tested: lab
+  - id: reset-partial
+    summary: A host is reset while its cluster goes on
+    cause: With --limit, `reset` changes only those hosts. It drains nothing, and leaves their Node objects and etcd memberships.
+    fix: Use `remove-node` to take a host out for good, or `up` to bring it back.
+    tested: lab

@@ -1,0 +1,89 @@
+package provision.reset;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import provision.cluster.Role;
+import provision.diagnostic.Finding;
+import provision.plan.Check;
+import provision.plan.Machine;
+import provision.plan.Need;
+import provision.plan.Procedure;
+import provision.plan.Site;
+import provision.plan.Stage;
+import provision.plan.Work;
+
+/** Takes the cluster off the hosts within the limit. */
+public final class Reset implements Procedure {
+    /** The name of the command and of its one stage, by which the journal's history knows a reset. */
+    private static final String NAME = "reset";
+
+    /** What the survey says of keys and owners. A reset needs no keys, and {@link Belonging} judges the owners. */
+    private static final Set<String> BESIDE_THE_POINT =
+            Set.of("cluster-keys", "control-plane-unreachable", "cluster-foreign", "etcd-data-foreign");
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<Stage> stages(List<Stage> playbook) {
+        return List.of(new Wiping());
+    }
+
+    @Override
+    public List<Check> preflight(List<Check> usual) {
+        return List.of(new Belonging(), new Survivors());
+    }
+
+    @Override
+    public Binaries binaries() {
+        return Binaries.NONE;
+    }
+
+    @Override
+    public List<Finding> review(Site site, List<Finding> surveyed) {
+        return surveyed.stream()
+                .filter(finding -> !BESIDE_THE_POINT.contains(finding.id()))
+                .toList();
+    }
+
+    @Override
+    public Optional<String> question(Site site) {
+        List<Machine> hosts = site.targeted();
+        boolean data = hosts.stream().anyMatch(host -> host.is(Role.ETCD))
+                && site.cluster().with(Role.ETCD).stream()
+                        .allMatch(node -> site.targets().contains(node.name()));
+        return Optional.of("This ends every pod and removes what provision installed on "
+                + String.join(", ", hosts.stream().map(Machine::name).toList()) + "."
+                + (data ? "\nThe cluster's objects and keys are then gone, unless you have a backup." : ""));
+    }
+
+    private static final class Wiping implements Stage {
+        @Override
+        public String name() {
+            return NAME;
+        }
+
+        @Override
+        public String summary() {
+            return "Removes what provision installed";
+        }
+
+        @Override
+        public Set<Role> roles() {
+            return Set.of(Role.values());
+        }
+
+        @Override
+        public List<Need> needs() {
+            return List.of();
+        }
+
+        @Override
+        public Work describe(Site site, Machine host) {
+            return Wipe.of(host);
+        }
+    }
+}
