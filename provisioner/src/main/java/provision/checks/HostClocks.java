@@ -15,7 +15,7 @@ import provision.plan.Machine;
 import provision.plan.Site;
 
 /** The hosts' clocks agree with each other and with the controller's. Only a difference that is certain counts. */
-final class HostClocks implements Check {
+public final class HostClocks implements Check {
     private static final Duration NOTICEABLE = Duration.ofSeconds(2);
     private static final Duration HARMFUL = Duration.ofMinutes(1);
     /** Certificates are dated a day back, by the controller's clock. */

@@ -1,10 +1,12 @@
 package provision.cli;
 
+import java.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ import provision.cluster.Defaults;
 import provision.cluster.Node;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Redaction;
 import provision.diagnostic.Secret;
 import provision.engine.Event;
 import provision.engine.JournalHistory;
@@ -101,6 +104,21 @@ final class Workspace {
     /** @param confirmed whether the procedure's question is already answered */
     Outcome run(Project project, Procedure procedure, Request.Mode mode, boolean confirmed) {
         return run(project, request(project, procedure, mode, task -> true, false, confirmed));
+    }
+
+    /** Runs {@code status} for a listener of its own: the session neither shows nor records it. */
+    Outcome status(Project project, Consumer<Event> listener) {
+        Request request = request(project, Procedure.UP, Request.Mode.STATUS, task -> true, false, false);
+        return installer.run(request, ssh(), surroundings.cache(), project.state(), listener);
+    }
+
+    /** The secrets that reading the inventory has met. */
+    Redaction secrets() {
+        return vault().redaction();
+    }
+
+    Clock clock() {
+        return surroundings.clock();
     }
 
     private Outcome run(Project project, Request request) {

@@ -62,6 +62,8 @@ public record Request(
         PREFLIGHT,
         DRY_RUN,
         STATUS,
+        /** How a command reports that gathers what it shows by preflight alone. The engine is never given it. */
+        LOOK,
         APPLY
     }
 }

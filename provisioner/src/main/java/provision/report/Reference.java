@@ -7,6 +7,7 @@ import provision.checks.Catalogue;
 import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
 import provision.engine.JsonLine;
+import provision.renewal.Expiry;
 
 /** The answers of {@code checks}, {@code explain}, {@code init}, {@code import} and {@code kubeconfig}, as text or JSON Lines. */
 public final class Reference {
@@ -68,6 +69,12 @@ public final class Reference {
                                 .text()
                         : "\nThe admin kubeconfig is " + file + "\nIts current context is " + content.currentContext()
                                 + ", at " + content.currentServer());
+    }
+
+    public void certificates(List<Expiry> rows) {
+        if (!rows.isEmpty()) {
+            (json ? ExpiryTable.json(rows) : ExpiryTable.text(rows)).forEach(out);
+        }
     }
 
     /** In the order given, which is their rank. */

@@ -221,6 +221,9 @@ public final class TextReport implements Report {
         if (exitCode != 0) {
             return "Failed";
         }
+        if (mode == Request.Mode.LOOK) {
+            return "Done; no host was changed";
+        }
         if (recap.isEmpty()) {
             return "Preflight passed; no host was changed";
         }

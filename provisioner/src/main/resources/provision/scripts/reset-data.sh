@@ -21,6 +21,12 @@ doomed() {
     entries tree | while IFS= read -r folder; do
         ! present "$folder" || ! erasable "$folder" || real_path "$folder"
     done
+    # What a restore moved aside, or was unpacking.
+    entries state | sed -n 's#^etcd \(/.*\)/member$#\1#p' | while IFS= read -r folder; do
+        for aside in "$folder"/before-restore-* "$folder"/restoring-*; do
+            ! present "$aside" || ! erasable "$aside" || real_path "$aside"
+        done
+    done
     owns service kubelet || return 0
     for path in "$TASKS/k8s.io" /run/containerd/runc/k8s.io /var/lib/cni/results/cbr0-* /var/lib/cni/results/cni-loopback-*; do
         ! present "$path" || real_path "$path"

@@ -1,0 +1,86 @@
+package provision.renewal;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Secret;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Layout;
+import provision.pki.Authority;
+
+/**
+ * When one certificate ends.
+ *
+ * @param host null for the admin kubeconfig on this machine
+ * @param end empty if the certificate is unreadable
+ * @param now when it was looked at
+ */
+public record Expiry(@Nullable String host, String name, String path, Optional<Instant> end, Instant now) {
+    static final Pattern CLIENT_CERTIFICATE = Pattern.compile("client-certificate-data: *\"?([^\\s\"]+)\"?");
+    private static final Duration AUTHORITY_NOTICE = Duration.ofDays(180);
+
+    /** How it stands. */
+    public enum State {
+        OK,
+        EXPIRING,
+        EXPIRED,
+        UNREADABLE
+    }
+
+    /** Every certificate in a host's folder of keys; absent if it has no such folder. */
+    public static Probe<List<Expiry>> probe(String host, Instant now) {
+        return Probe.of(
+                Script.of("certificates", Layout.PKI),
+                text -> text.lines()
+                        .map(line -> line.split("\t", 2))
+                        .map(row -> new Expiry(
+                                host,
+                                row[0].substring(Layout.PKI.length() + 1, row[0].length() - ".crt".length()),
+                                row[0],
+                                read(row[1]),
+                                now))
+                        .toList());
+    }
+
+    static Expiry ofKubeconfig(String path, Secret kubeconfig, Instant now) {
+        Matcher data = CLIENT_CERTIFICATE.matcher(kubeconfig.reveal());
+        return new Expiry(null, "kubeconfig", path, data.find() ? read(data.group(1)) : Optional.empty(), now);
+    }
+
+    private static Optional<Instant> read(String base64) {
+        try {
+            return Authority.expiry(new String(Base64.getDecoder().decode(base64), StandardCharsets.UTF_8));
+        } catch (IllegalArgumentException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    public boolean authority() {
+        return Set.of(Layout.CA, Layout.ETCD_CA, Layout.FRONT_PROXY_CA).contains(name);
+    }
+
+    /** The whole days that are left; negative once it has ended. */
+    public Optional<Long> days() {
+        return end.map(instant -> Math.floorDiv(Duration.between(now, instant).toSeconds(), 86400));
+    }
+
+    public State state() {
+        if (end.isEmpty()) {
+            return State.UNREADABLE;
+        }
+        if (!end.get().isAfter(now)) {
+            return State.EXPIRED;
+        }
+        return end.get().isBefore(now.plus(authority() ? AUTHORITY_NOTICE : Authority.RENEW_WITHIN))
+                ? State.EXPIRING
+                : State.OK;
+    }
+}

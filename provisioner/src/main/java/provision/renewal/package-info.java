@@ -1,0 +1,5 @@
+/** Lists and renews certificates. */
+@NullMarked
+package provision.renewal;
+
+import org.jspecify.annotations.NullMarked;

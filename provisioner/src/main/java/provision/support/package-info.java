@@ -1,0 +1,5 @@
+/** Collects evidence that holds no secret. */
+@NullMarked
+package provision.support;
+
+import org.jspecify.annotations.NullMarked;
