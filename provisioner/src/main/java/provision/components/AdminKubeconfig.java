@@ -2,6 +2,7 @@ package provision.components;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -45,6 +46,20 @@ public final class AdminKubeconfig {
         } catch (YAMLException | IllegalArgumentException damaged) {
             return new AdminKubeconfig(Documents.tree(Map.of()));
         }
+    }
+
+    /** The admin's certificate as PEM, if there is one. */
+    public Optional<String> certificate() {
+        return decode(entry("users", USER).at("/user/client-certificate-data"));
+    }
+
+    /** The same file without the admin's credential, so that an update issues a new one. */
+    public AdminKubeconfig withoutCredential() {
+        AdminKubeconfig copy = new AdminKubeconfig(file.deepCopy());
+        if (copy.entry("users", USER) instanceof ObjectNode admin) {
+            admin.remove("user");
+        }
+        return copy;
     }
 
     public String currentContext() {

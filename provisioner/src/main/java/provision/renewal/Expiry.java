@@ -7,9 +7,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import provision.components.AdminKubeconfig;
 import provision.diagnostic.Secret;
 import provision.host.Probe;
 import provision.host.Script;
@@ -24,7 +23,6 @@ import provision.pki.Authority;
  * @param now when it was looked at
  */
 public record Expiry(@Nullable String host, String name, String path, Optional<Instant> end, Instant now) {
-    static final Pattern CLIENT_CERTIFICATE = Pattern.compile("client-certificate-data: *\"?([^\\s\"]+)\"?");
     private static final Duration AUTHORITY_NOTICE = Duration.ofDays(180);
 
     /** How it stands. */
@@ -51,8 +49,8 @@ public record Expiry(@Nullable String host, String name, String path, Optional<I
     }
 
     static Expiry ofKubeconfig(String path, Secret kubeconfig, Instant now) {
-        Matcher data = CLIENT_CERTIFICATE.matcher(kubeconfig.reveal());
-        return new Expiry(null, "kubeconfig", path, data.find() ? read(data.group(1)) : Optional.empty(), now);
+        Optional<String> certificate = AdminKubeconfig.read(Optional.of(kubeconfig)).certificate();
+        return new Expiry(null, "kubeconfig", path, certificate.flatMap(Authority::expiry), now);
     }
 
     private static Optional<Instant> read(String base64) {

@@ -3,12 +3,10 @@ package provision.renewal;
 import java.util.List;
 import java.util.Set;
 import provision.cluster.Role;
-import provision.diagnostic.Secret;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
 import provision.plan.Work;
 import provision.stages.AdminAccess;
 
@@ -37,23 +35,6 @@ final class KubeconfigStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         // Saving is no change to a host, so it is announced here.
-        return anew(AdminAccess.save(site)).act("renew the admin kubeconfig", hands -> {});
-    }
-
-    /** The same work, shown the held kubeconfig without its certificate, which it would keep while that is good. */
-    private static Work anew(Work work) {
-        return new Work(work.steps().stream().map(KubeconfigStage::anew).toList());
-    }
-
-    private static Step anew(Step step) {
-        if (step instanceof Step.Then then) {
-            return new Step.Then(then.description(), then.probes(), then.next().andThen(KubeconfigStage::anew));
-        }
-        if (step instanceof Step.SaveKubeconfig save) {
-            return new Step.SaveKubeconfig(held -> save.update()
-                    .apply(held.map(text -> new Secret(
-                            Expiry.CLIENT_CERTIFICATE.matcher(text.reveal()).replaceAll("client-certificate-data: ''")))));
-        }
-        return step;
+        return AdminAccess.renew(site).act("renew the admin kubeconfig", hands -> {});
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.cluster.Cluster;
 import provision.cluster.Role;
@@ -39,6 +40,15 @@ public final class AdminAccess {
         AdminAccess access = new AdminAccess(site);
         return Work.NONE.and(new Step.Then(
                 "save the admin kubeconfig", List.copyOf(access.apiservers.values()), seen -> access.write(seen, true)));
+    }
+
+    /** Likewise, with a new certificate however long the old one has left. */
+    public static Work renew(Site site) {
+        AdminAccess access = new AdminAccess(site);
+        return Work.NONE.and(new Step.Then(
+                "renew the admin kubeconfig",
+                List.copyOf(access.apiservers.values()),
+                seen -> access.write(seen, true, AdminKubeconfig::withoutCredential)));
     }
 
     /** Likewise, without the context of the host that has this inventory name. */
@@ -94,8 +104,12 @@ public final class AdminAccess {
     }
 
     private Work write(Observations seen, boolean balancerWorks) {
+        return write(seen, balancerWorks, UnaryOperator.identity());
+    }
+
+    private Work write(Observations seen, boolean balancerWorks, UnaryOperator<AdminKubeconfig> first) {
         return Work.NONE.and(new Step.SaveKubeconfig(held ->
-                AdminKubeconfig.read(held).updated(site, Entrance.of(site, ready(seen), balancerWorks, reachable()))));
+                first.apply(AdminKubeconfig.read(held)).updated(site, Entrance.of(site, ready(seen), balancerWorks, reachable()))));
     }
 
     private Set<String> ready(Observations seen) {

@@ -18,7 +18,15 @@ for container in $containers; do
         ctr containers delete "$container"
     fi
 done
-ctr images list --quiet | while read -r image; do
+# The CRI plugin gives each image a second name, its id. That goes first, while the first still tells whose it is.
+images=$(ctr images list | awk 'NR > 1 { print $1, $3 }')
+echo "$images" | while read -r image digest; do
     owns image "$image" || continue
-    if listing; then echo "image $image"; else ctr images remove "$image" >/dev/null; fi
+    if listing; then
+        echo "image $image"
+    else
+        for name in $(echo "$images" | awk -v digest="$digest" '$1 ~ /^sha256:/ && $2 == digest { print $1 }') "$image"; do
+            ctr images remove --sync "$name" >/dev/null
+        done
+    fi
 done

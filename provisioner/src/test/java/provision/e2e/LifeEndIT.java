@@ -181,7 +181,7 @@ class LifeEndIT {
     @Order(3)
     void aResetThatWouldEndTheClusterForTheOthersIsRefused() {
         inventory.provision("reset", "--yes", "--limit", "node1").exited(3).found("reset-quorum", null, "1 of 1");
-        Run unconfirmed = inventory.provision("reset", "--limit", "node2").found("reset-partial", "node2");
+        Run unconfirmed = inventory.provision("reset", "--limit", "node2").found("reset-partial", "node2", "drains");
         assertThat(unconfirmed.findings("not-confirmed")).hasSize(1);
     }
 
