@@ -79,7 +79,7 @@ public record Drain(String node, Purpose purpose) {
                                     ? Work.NONE
                                     : Work.NONE.act(
                                             "evict from node " + node + ": " + titles,
-                                            new Eviction(node, pods, host, site.clock()));
+                                            new DnsHandover(new Eviction(node, pods, host, site.clock())));
                         }));
     }
 

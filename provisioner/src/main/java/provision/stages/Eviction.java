@@ -34,6 +34,10 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
     /** Rounds in a row in which the API would evict a pod when asked, and then did not. */
     private static final int FRUITLESS = 10;
 
+    Eviction of(List<Tenant> some) {
+        return new Eviction(node, some, host, clock);
+    }
+
     @Override
     public void perform(Hands hands) throws InterruptedException {
         List<Tenant> staying = staying(pods);
