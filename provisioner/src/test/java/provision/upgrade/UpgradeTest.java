@@ -270,8 +270,8 @@ class UpgradeTest {
             if (step instanceof Step.Run run) {
                 return run.services().stream().map(service -> "run " + service.name());
             }
-            if (step instanceof Step.Then then && then.description().startsWith("upgrade node")) {
-                return steps(then.next().apply(Observations.NONE));
+            if (step instanceof Step.Then then && then.description().matches("upgrade node.*|start etcd")) {
+                return steps(then.next().apply(Recorded.answers().elseAbsent().to(then.probes())));
             }
             return step instanceof Step.Act act ? Stream.of(act.description()) : Stream.empty();
         });
