@@ -1,6 +1,5 @@
 package provision.stages;
 
-import java.util.ArrayList;
 import java.util.List;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -28,10 +27,15 @@ record UnmanagedLinks() implements Resource {
 
     @Override
     public List<Change> compare(Observations seen) {
-        List<Change> changes = new ArrayList<>(FILE.compare(seen));
-        if (!changes.isEmpty()) {
-            changes.add(Change.of("have NetworkManager reread its configuration", Script.of("reload-network-manager")));
-        }
-        return changes;
+        return FILE.compare(seen).stream()
+                .map(write -> new Change(
+                        write.description() + ", and have NetworkManager reread it",
+                        write.diff(),
+                        write.creates(),
+                        write.path(),
+                        false,
+                        Script.of("reload-network-manager", write.script().text()),
+                        write.input()))
+                .toList();
     }
 }

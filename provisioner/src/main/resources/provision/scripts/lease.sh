@@ -1,3 +1,4 @@
+#!/bin/sh
 # Usage: take|renew|release TOKEN SECONDS HOLDER [DEAD_TOKEN]
 # Prints "result ours", "result other" or "result none", and the lines of any other run's lease that it found.
 # After a take, each "busy" line is a change of an earlier run that is still going on.

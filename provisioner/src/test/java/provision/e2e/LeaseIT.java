@@ -227,20 +227,23 @@ class LeaseIT {
         }
         assertThat(limited.succeeded().stagesThatWere("changed")).containsExactly("node1:gate");
         open(node2);
-        start(inventory).finish().succeeded().found("lease-taken-over", "node2");
+        start(inventory).finish().succeeded().found("lease-taken-over", "node2", "has ended");
         assertNoTrace();
     }
 
     @Test
     @Tag("slow")
     void anUploadIsAbandonedWithoutATrace() {
-        LabInventory inventory = lab.inventory();
+        LabInventory inventory = lab.inventory().set("ansible_user", "ops");
         try (Running run = startUploading(inventory)) {
             assertThat(run.signal("CONT").signal("INT").finish().exited(130).alarms())
                     .isEmpty();
         }
         assertThat(staged()).isEmpty();
         assertNoTrace();
+
+        startUploading(inventory).kill();
+        Await.until("the script has cleared up", () -> assertThat(staged()).isEmpty());
 
         // A controller that is cut off leaves its script waiting for the rest.
         try (Running cutOff = startUploading(inventory)) {
