@@ -141,7 +141,7 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                         + id(reference))
                 .from(machine.node().origin(""))
                 .fix(
-                        "check its address in the inventory; to move it here, drain it from its own cluster and reinstall it");
+                        "check its address in the inventory; to move it here, run `remove-node` or `reset` with its own cluster's inventory");
     }
 
     private static Finding diverged(Machine machine, Machine reference, List<String> differences) {
@@ -165,6 +165,6 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                         + relying.stream().map(Machine::name).collect(Collectors.joining(", ")))
                 .fix("put " + Layout.PKI
                         + " back from a backup, or list the cluster's real control plane in kube_control_plane;"
-                        + " to start anew, reinstall those hosts");
+                        + " to start anew, run `provision reset`");
     }
 }

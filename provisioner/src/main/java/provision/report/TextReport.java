@@ -208,7 +208,7 @@ public final class TextReport implements Report {
             return "Stopped in preflight; no host was changed";
         }
         if (exitCode == Outcome.HELD.exitCode()) {
-            return "Another run holds the hosts; this one changed nothing";
+            return "Another run holds the hosts";
         }
         if (exitCode == Outcome.DECLINED.exitCode()) {
             return "Not confirmed; no host was changed";

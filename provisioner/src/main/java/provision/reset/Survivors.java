@@ -61,7 +61,7 @@ final class Survivors implements Check {
                         .on(host.name())
                         .seen("a reset drains nothing, and leaves the Node object"
                                 + (host.is(Role.ETCD) ? " and the etcd membership" : ""))
-                        .fix("to take the host out for good, use `provision remove-node`; `up` brings it back"))
+                        .fix("to take the host out for good, use `provision remove-node`"))
                 .toList();
     }
 
@@ -70,7 +70,7 @@ final class Survivors implements Check {
                 .filter(host -> seen.getOrDefault(host.name(), Observations.NONE)
                         .get(Etcdctl.status(HERE))
                         .value()
-                        .filter(Etcdctl.Status::hasLeader)
+                        .filter(status -> status.hasLeader() && !status.learner())
                         .isPresent())
                 .toList();
         Set<String> members = serving.stream()

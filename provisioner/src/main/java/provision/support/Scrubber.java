@@ -3,11 +3,13 @@ package provision.support;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import provision.cluster.Flag;
 import provision.cluster.Node;
 import provision.diagnostic.Redaction;
@@ -55,10 +57,26 @@ final class Scrubber {
         learn(node.ssh());
         node.proxyEnvironment().values().forEach(this::learnUrl);
         node.registryMirrors().forEach(mirror -> mirror.hosts().forEach(host -> learnUrl(host.url())));
+        node.kubeletConfig().forEach((name, value) -> {
+            // These two hold settings only, whatever their names suggest.
+            if (!name.equals("authorization") && !name.equals("authentication")) {
+                learnSetting(value, isSecret(name) || name.endsWith("Header"));
+            }
+        });
         for (List<Flag> flags : node.extraFlags().values()) {
             for (Flag flag : flags) {
                 Optional.ofNullable(flag.value()).ifPresent(value -> learn(flag.name(), value));
             }
+        }
+    }
+
+    private void learnSetting(@Nullable Object value, boolean secret) {
+        if (value instanceof Map<?, ?> map) {
+            map.forEach((name, inner) -> learnSetting(inner, secret || isSecret(String.valueOf(name))));
+        } else if (value instanceof List<?> list) {
+            list.forEach(item -> learnSetting(item, secret));
+        } else if (secret && value instanceof String text && !harmless(text)) {
+            learnt.add(text);
         }
     }
 

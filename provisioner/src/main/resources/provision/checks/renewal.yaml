@@ -24,4 +24,4 @@ checks:
     summary: The support bundle cannot be written
     cause: The file exists already, or its folder is missing, full or not yours.
     fix: Name another file.
-    tested: recorded
+    tested: lab

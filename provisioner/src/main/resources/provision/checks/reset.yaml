@@ -9,7 +9,7 @@ checks:
     summary: Some of what provision installed is still on the host after a reset
     cause: A process is stuck in the kernel, a mount is held, or another program makes the thing again.
     fix: End what holds it, or reboot the host, and run `reset` again.
-    tested: lab
+    tested: recorded
   - id: reset-spared
     summary: A reset left something that is not ours alone
     cause: A folder of ours holds your files or a mount, another program keeps containers in containerd, or a package has come to be needed.
@@ -23,5 +23,5 @@ checks:
   - id: reset-partial
     summary: A host is reset while its cluster goes on
     cause: With --limit, `reset` changes only those hosts. It drains nothing, and leaves their Node objects and etcd memberships.
-    fix: Use `remove-node` to take a host out for good, or `up` to bring it back.
+    fix: Use `remove-node` to take a host out for good.
     tested: lab

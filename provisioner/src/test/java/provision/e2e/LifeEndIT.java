@@ -7,11 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,11 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import provision.diagnostic.Secret;
 import provision.kube.Documents;
-import provision.pki.Authority;
-import provision.pki.Credential;
-import provision.pki.Identity;
 
 /** One cluster of two hosts: its certificates expire, evidence is collected from it, and it is reset. */
 @Tag("slow")
@@ -80,7 +74,7 @@ class LifeEndIT {
     @Test
     @Order(1)
     void expiredCertificatesAreListedAndRenewed() throws IOException {
-        lab.hosts().forEach(this::expireAll);
+        lab.hosts().forEach(new ExpiredCertificates(control)::plant);
         control.run("systemctl kill -s KILL etcd kube-apiserver");
         assertThat(inventory.kubectl().attempt("get", "nodes").exit()).isNotZero();
         Path kubeconfig = inventory.stateFolder().resolve("kubeconfig");
@@ -125,29 +119,6 @@ class LifeEndIT {
                 .map(Documents::parse)
                 .filter(event -> event.path("event").asText().equals("certificate"))
                 .toList();
-    }
-
-    /** Each is signed by its own authority for the key that the host holds, as if two years ago. */
-    private void expireAll(LabHost host) {
-        Clock past = Clock.offset(Clock.systemUTC(), Duration.ofDays(-730));
-        Map<String, Authority> authorities =
-                Map.of("ca", authority("ca"), "etcd", authority("etcd/ca"), "front", authority("front-proxy-ca"));
-        Identity identity = new Identity("old", List.of(), List.of(host.address(), "127.0.0.1"), true, true);
-        for (String file : host.run("cd " + PKI + "; find * -name '*.crt' ! -name '*ca.crt'")
-                .lines()
-                .toList()) {
-            String name = file.replace(".crt", "");
-            Authority signer = authorities.get(name.contains("etcd") ? "etcd" : name.contains("front") ? "front" : "ca");
-            host.write(PKI + file, signer.renew(credential(host, name), identity, past).certificate());
-        }
-    }
-
-    private Authority authority(String name) {
-        return Authority.load(credential(control, name)).orElseThrow();
-    }
-
-    private static Credential credential(LabHost host, String name) {
-        return new Credential(host.run("cat " + PKI + name + ".crt"), new Secret(host.run("cat " + PKI + name + ".key")));
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import provision.diagnostic.Finding;
@@ -71,6 +72,40 @@ class StateFolderTest {
 
         finish(Request.Mode.APPLY, Result.CHANGED);
         assertThat(new StateFolder(folder).history().result(ETCD)).contains(Result.CHANGED);
+    }
+
+    @Test
+    void aResetTakesEachHostsHistoryAndWithTheLastTheClusters() {
+        Task other = new Task("etcd", "node2");
+        Task dns = new Task("dns", null);
+        Journal up = begin(Request.Mode.APPLY);
+        List.of(ETCD, other, dns)
+                .forEach(task ->
+                        up.add(new Event.Finished(task.stage(), task.host(), Result.FAILED, Duration.ZERO, "")));
+        up.end(1);
+        StateFolder state = new StateFolder(folder);
+        Journal reset = state.begin("provision reset", "reset", Clock.systemUTC());
+
+        reset.add(new Event.Started("preflight", "node2"));
+        reset.add(new Event.Started("reset", "node1"));
+        assertThat(state.history().failed()).containsExactly(other, dns);
+
+        reset.add(new Event.Started("reset", "node2"));
+        assertThat(state.history().failed()).isEmpty();
+        assertThat(state.history().isEmpty()).isTrue();
+    }
+
+    @Test
+    void onlyOurOwnKubeconfigIsDropped() throws IOException {
+        Files.writeString(folder.resolve("kubeconfig"), "another cluster");
+        StateFolder state = new StateFolder(folder);
+        begin(Request.Mode.APPLY).end(0);
+        assertThat(state.dropKubeconfig()).isFalse();
+
+        state.writeKubeconfig(new Secret("ours"));
+        assertThat(state.dropKubeconfig()).isTrue();
+        assertThat(state.kubeconfig()).doesNotExist();
+        assertThat(folder.resolve("kubeconfig.before-provision")).hasContent("another cluster");
     }
 
     @Test

@@ -56,6 +56,7 @@ class ScrubberTest {
                 .with("ansible_password: l0gin-word")
                 .with("https_proxy: 'http://u:pr%40xy-word@proxy.example:3128'")
                 .with("kubelet_extra_args: {registry-token: fl4g-word}")
+                .with("kubelet_config: {staticPodURLHeader: {X-Mine: [he4der-word]}}")
                 .build();
         site.cluster().nodes().forEach(scrubber::learn);
         String configuration = site.trust().encryptionConfig().reveal();
@@ -64,7 +65,7 @@ class ScrubberTest {
         vault.add("v4ult-word");
         String key = configuration.replaceFirst("(?s).* secret: \"?([^\\s\"]+).*", "$1");
 
-        assertThat(scrubber.scrub("l0gin-word pr@xy-word fl4g-word dr0p-in-word v4ult-word " + key + " end"))
+        assertThat(scrubber.scrub("l0gin-word pr@xy-word fl4g-word he4der-word dr0p-in-word v4ult-word " + key + " end"))
                 .matches("[* ]+end");
     }
 
