@@ -30,8 +30,8 @@ public final class EtcdMembership implements Check {
         return List.of((site, seen) -> {
             Map<String, List<Probe<?>>> probes = new HashMap<>();
             if (Etcd.established(site)) {
-                site.with(Role.ETCD).forEach(host -> probes.put(host.name(), List.of(data(host))));
-                Etcd.veterans(site).forEach(host -> probes.put(host.name(), List.of(data(host), Etcd.roll(site))));
+                site.with(Role.ETCD).forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host))));
+                Etcd.veterans(site).forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host), Etcd.roll(site))));
             }
             return probes;
         });
@@ -44,7 +44,7 @@ public final class EtcdMembership implements Check {
         }
         Optional<EtcdRoll> roll = roll(site, seen);
         Function<Machine, Observation<String>> data =
-                host -> seen.getOrDefault(host.name(), Observations.NONE).get(data(host));
+                host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcd.founders(host));
         List<Machine> hosts =
                 site.targeted().stream().filter(host -> host.is(Role.ETCD)).toList();
         List<Finding> findings = new ArrayList<>();
@@ -59,7 +59,7 @@ public final class EtcdMembership implements Check {
             empty.forEach(host -> findings.add(Finding.error(
                             "etcd-data-lost", "the cluster has run before, and no host of the etcd group has its data")
                     .on(host.name())
-                    .seen(dataDir(host) + "/member/wal does not exist")
+                    .seen("there is no log in " + Etcd.logDir(host))
                     .fix("list the hosts that hold the data in the etcd group, or mount their disks; if it is gone,"
                             + " `provision restore FILE` brings back a backup")));
         }
@@ -77,8 +77,8 @@ public final class EtcdMembership implements Check {
     public static Expectation inGoodStanding(Site site, Machine host) {
         return Expectation.of(
                 "etcd to know this member",
-                List.of(data(host), Etcd.roll(site)),
-                seen -> standing(host, seen.get(data(host)), seen.get(Etcd.roll(site)).value()).stream()
+                List.of(Etcd.founders(host), Etcd.roll(site)),
+                seen -> standing(host, seen.get(Etcd.founders(host)), seen.get(Etcd.roll(site)).value()).stream()
                         .toList());
     }
 
@@ -100,7 +100,7 @@ public final class EtcdMembership implements Check {
             return Optional.of(
                     Finding.unknown("etcd-data-lost", "could not find out whether this etcd member still has its data")
                             .seen(data.reason())
-                            .fix("check that " + dataDir(host) + "/member can be listed, and that its disk is mounted"));
+                            .fix("check that " + Etcd.dataDir(host) + "/member can be listed, and that its disk is mounted"));
         }
         if (counted && data.isAbsent()) {
             return Optional.of(lost(host, own.filter(member -> roll.orElseThrow().upBesides(member).size()
@@ -110,7 +110,7 @@ public final class EtcdMembership implements Check {
         if (roll.isPresent() && own.isEmpty() && data.value().isPresent()) {
             return Optional.of(Finding.error(
                             "etcd-member-removed", "this host was removed from etcd, and still has its old data")
-                    .seen(dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host) + "\n"
+                    .seen(Etcd.dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host) + "\n"
                             + roll.get().summary())
                     .fix("wipe it with `provision remove-node " + host.name()
                             + "`; then take it out of the inventory, or run `up` to have it join afresh"));
@@ -121,7 +121,7 @@ public final class EtcdMembership implements Check {
     private static Finding lost(Machine host, boolean othersServe) {
         String rejoin = "`provision up --skip-check etcd-data-lost` drops the member and has the host join afresh";
         return Finding.error("etcd-data-lost", "this etcd member has run before, and its data is gone")
-                .seen(dataDir(host) + "/member/wal does not exist")
+                .seen("there is no log in " + Etcd.logDir(host))
                 .fix("mount the folder if its disk is missing. If the data is gone for good, "
                         + (othersServe
                                 ? "the other members have it: " + rejoin
@@ -164,14 +164,5 @@ public final class EtcdMembership implements Check {
                         .seen(member.summary())
                         .fix("bring " + member.title() + " up, in the inventory and within --limit; or, if it is gone"
                                 + " for good, run `provision remove-node " + member.title() + "` first"));
-    }
-
-    /** Where the data was put, which a changed {@code etcd_data_dir} does not move. */
-    private static String dataDir(Machine host) {
-        return RunningCluster.recordedDataDir(host);
-    }
-
-    private static Probe<String> data(Machine host) {
-        return Etcd.founders(dataDir(host));
     }
 }

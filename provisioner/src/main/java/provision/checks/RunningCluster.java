@@ -61,7 +61,7 @@ final class RunningCluster implements Check {
                 .toList();
     }
 
-    static String recordedDataDir(Machine host) {
+    private static String recordedDataDir(Machine host) {
         return host.record()
                 .map(record -> record.settings().get("etcd_data_dir"))
                 .orElse(host.node().etcdDataDir());

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.cluster.Flag;
 import provision.cluster.Role;
 import provision.host.Probe;
 import provision.host.Script;
@@ -68,8 +69,26 @@ public final class Etcd {
     }
 
     /** Absent where the host holds no member. The log shows that: a start that fails leaves the other files too. */
-    public static Probe<String> founders(String dataDir) {
-        return Probe.text(Script.of("etcd-founders", dataDir));
+    public static Probe<String> founders(Machine host) {
+        return Probe.text(Script.of("etcd-founders", dataDir(host), logDir(host)));
+    }
+
+    /** Where the data was put, which a changed {@code etcd_data_dir} does not move. */
+    public static String dataDir(Machine host) {
+        return host.record()
+                .filter(record -> host.facts().served().contains(Component.ETCD.binary()))
+                .map(record -> record.settings().get("etcd_data_dir"))
+                .orElse(host.node().etcdDataDir());
+    }
+
+    /** The folder of the write-ahead log. */
+    public static String logDir(Machine host) {
+        return host.node().extraFlags(Component.ETCD).stream()
+                .filter(flag -> flag.name().equals("wal-dir"))
+                .reduce((first, last) -> last)
+                .map(Flag::value)
+                .filter(folder -> !folder.isEmpty())
+                .orElse(dataDir(host) + "/member/wal");
     }
 
     public static Probe<EtcdRoll> roll(Site site) {

@@ -55,7 +55,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     private Optional<String> founders(Hands hands) {
         List<String> begun = new ArrayList<>();
         for (Machine other : site.with(Role.ETCD)) {
-            Probe<String> probe = Etcd.founders(other.node().etcdDataDir());
+            Probe<String> probe = Etcd.founders(other);
             hands.observe(other, List.of(probe))
                     .known(probe, "etcd's data on " + other.name())
                     .ifPresent(begun::add);
@@ -152,7 +152,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
                 host,
                 Change.of(
                         "ready " + host.node().etcdDataDir() + " for a new member",
-                        Script.of("etcd-begin", host.node().etcdDataDir(), founders)));
+                        Script.of("etcd-begin", host.node().etcdDataDir(), Etcd.logDir(host), founders)));
     }
 
     private void start(Hands hands, String members, boolean founding) throws InterruptedException {

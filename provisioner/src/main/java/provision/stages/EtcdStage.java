@@ -48,7 +48,7 @@ final class EtcdStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        Probe<String> data = Etcd.founders(host.node().etcdDataDir());
+        Probe<String> data = Etcd.founders(host);
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
                 .want(new Folder(host.node().etcdDataDir(), "700"))

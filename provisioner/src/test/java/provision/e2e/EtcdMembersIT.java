@@ -28,7 +28,8 @@ class EtcdMembersIT {
         inventory = lab.inventory()
                 .group("kube_control_plane", "node2")
                 .group("kube_node", "node2")
-                .group("etcd", "node2");
+                .group("etcd", "node2")
+                .setOn("node1", "etcd_extra_args", List.of("--wal-dir=/var/lib/etcd-log"));
         up().succeeded();
         new Etcdctl(lab.host("node2")).run("put kept value");
     }
@@ -95,7 +96,7 @@ class EtcdMembersIT {
 
         // node3 is left as a learner that has its lasting flags and lacks only the promotion.
         for (String name : List.of("node1", "node3")) {
-            lab.host(name).run("systemctl stop etcd; rm -r /var/lib/etcd/member");
+            lab.host(name).run("systemctl stop etcd; rm -rf /var/lib/etcd/member /var/lib/etcd-log");
         }
         lab.host("node3").run("""
                 cd /usr/local/bin

@@ -2,6 +2,7 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** One cluster grows, loses its first control-plane host, and has it replaced. Each test builds on the last. */
+/** One cluster grows, loses its first control-plane host, and has it replaced. The last test needs the one before. */
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MembershipIT {
@@ -20,10 +21,9 @@ class MembershipIT {
     private static LabInventory inventory;
 
     @BeforeAll
-    static void buildCluster() {
+    static void startHosts() {
         lab = Lab.start(4);
-        inventory = lab.inventory().group("kube_node", "node1");
-        inventory.provision("up").succeeded();
+        inventory = lab.inventory();
     }
 
     @AfterAll
@@ -53,9 +53,23 @@ class MembershipIT {
         inventory.group("kube_control_plane", names).group("kube_node", names);
     }
 
+    /** Builds the cluster too, where the tests before this one were left out. */
+    private static void loseTheFirstOfThree() {
+        if (!Files.exists(inventory.stateFolder().resolve("kubeconfig"))) {
+            controlPlane("node1", "node2", "node3");
+            inventory.provision("up").succeeded();
+        }
+        HostContainer first = lab.host("node1").container();
+        if (first.isRunning()) {
+            first.getDockerClient().killContainerCmd(first.getContainerId()).exec();
+        }
+    }
+
     @Test
     @Order(1)
     void oneControlPlaneHostGrowsToThree() {
+        controlPlane("node1");
+        inventory.provision("up").succeeded();
         inventory.provision("remove-node", "node1", "--yes").exited(3).found("last-host", "node1", "no other");
         String etcd = lab.host("node1").serviceStarts().get("etcd");
         controlPlane("node1", "node2", "node3");
@@ -71,8 +85,7 @@ class MembershipIT {
     @Test
     @Order(2)
     void withTheFirstHostOffPodsStartAndNoSecondMayGo() {
-        HostContainer first = lab.host("node1").container();
-        first.getDockerClient().killContainerCmd(first.getContainerId()).exec();
+        loseTheFirstOfThree();
 
         inventory.provision("remove-node", "node2", "--yes").exited(3).found("etcd-quorum", null, "node1");
 
@@ -92,7 +105,8 @@ class MembershipIT {
 
     @Test
     @Order(3)
-    void theDeadHostIsRemovedAndReplaced() {
+    void theDeadFirstHostIsRemovedAndReplaced() {
+        loseTheFirstOfThree();
         controlPlane("node4", "node2", "node3");
         inventory
                 .provision("preflight")
