@@ -96,11 +96,12 @@ public final class Backup implements Procedure {
                     .get(0);
             return best.hasLeader()
                     ? List.of()
-                    : List.of(Finding.error("backup-quorum", "etcd has no leader, so a snapshot may lack the last writes")
-                            .seen("of the members that answer, " + best.host().name() + " is furthest, at revision "
-                                    + best.revision())
-                            .fix("bring a majority of the members back; if they are lost, add --skip-check"
-                                    + " backup-quorum to save what this member has, and restore from that"));
+                    : List.of(
+                            Finding.error("backup-quorum", "etcd has no leader, so a snapshot may lack the last writes")
+                                    .seen("of the members that answer, "
+                                            + best.host().name() + " is furthest, at revision " + best.revision())
+                                    .fix("bring a majority of the members back; if they are lost, add --skip-check"
+                                            + " backup-quorum to save what this member has, and restore from that"));
         }
     }
 }

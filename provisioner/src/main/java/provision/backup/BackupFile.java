@@ -25,7 +25,8 @@ import provision.plan.Trust;
 record BackupFile(Path path, Contents contents, Trust trust, long snapshotSize, String snapshotSum) {
     private static final int SMALL_PART = 1 << 20;
     private static final int HASH_BYTES = 32;
-    private static final String ANOTHER = "copy it again from where it was made, in binary mode, or take another backup";
+    private static final String ANOTHER =
+            "copy it again from where it was made, in binary mode, or take another backup";
 
     /** Throws a failure that says what is wrong with any other file. */
     static BackupFile verify(Path file) {

@@ -88,7 +88,8 @@ public record BackupStage(Path file) implements Stage {
                 if (failure.findings().get(0).id().equals("backup-file")) {
                     throw failure;
                 }
-                failure.findings().forEach(finding -> failures.add(finding.on(donor.host().name())));
+                failure.findings()
+                        .forEach(finding -> failures.add(finding.on(donor.host().name())));
             }
         }
         throw new Failure(failures);
@@ -120,7 +121,9 @@ public record BackupStage(Path file) implements Stage {
 
     private static void download(Donor donor, Shell.Sink sink, Hands hands) {
         Script script = Script.of(
-                "backup-snapshot", Long.toString(donor.size() >> 10), donor.host().node().etcdDataDir());
+                "backup-snapshot",
+                Long.toString(donor.size() >> 10),
+                donor.host().node().etcdDataDir());
         Output output = hands.download(donor.host(), script, sink, TRANSFER);
         if (!output.ok()) {
             throw new Failure(Finding.error("backup-source", "etcd gave no snapshot")
@@ -159,14 +162,11 @@ public record BackupStage(Path file) implements Stage {
         return answers.stream()
                 .flatMap(answer -> answer.value().flatMap(Version::find).stream())
                 .max(Version::compareTo)
-                .orElseThrow(() -> new Failure(
-                        Finding.error("backup-source", "no control-plane host tells its version of Kubernetes")
-                                .seen(String.join(
-                                        "\n",
-                                        answers.stream()
-                                                .map(Observation::reason)
-                                                .toList()))
-                                .fix("check bin_dir in the inventory; `up` puts back a binary that is missing")));
+                .orElseThrow(() -> new Failure(Finding.error(
+                                "backup-source", "no control-plane host tells its version of Kubernetes")
+                        .seen(String.join(
+                                "\n", answers.stream().map(Observation::reason).toList()))
+                        .fix("check bin_dir in the inventory; `up` puts back a binary that is missing")));
     }
 
     private static <T> Observation<T> ask(Hands hands, Machine host, Probe<T> probe) {

@@ -26,13 +26,20 @@ record Contents(
 
     Map<String, Object> document() {
         return Documents.map(
-                "cluster", clusterId,
-                "taken", taken.toString(),
-                "member", member,
-                "revision", revision,
-                "kube_version", kubernetes.toString(),
-                "etcd_version", etcd.toString(),
-                "settings", new TreeMap<>(settings));
+                "cluster",
+                clusterId,
+                "taken",
+                taken.toString(),
+                "member",
+                member,
+                "revision",
+                revision,
+                "kube_version",
+                kubernetes.toString(),
+                "etcd_version",
+                etcd.toString(),
+                "settings",
+                new TreeMap<>(settings));
     }
 
     /** @throws IllegalArgumentException if a field is missing or malformed */
@@ -40,7 +47,8 @@ record Contents(
         Map<String, String> settings = new TreeMap<>();
         document.required("settings")
                 .properties()
-                .forEach(setting -> settings.put(setting.getKey(), setting.getValue().asText()));
+                .forEach(setting ->
+                        settings.put(setting.getKey(), setting.getValue().asText()));
         try {
             return new Contents(
                     word(document, "cluster"),

@@ -57,7 +57,9 @@ record Donor(Machine host, JsonNode status) {
     }
 
     private boolean isLeader() {
-        return status.path("leader").asText().equals(status.at("/header/member_id").asText());
+        return status.path("leader")
+                .asText()
+                .equals(status.at("/header/member_id").asText());
     }
 
     long revision() {

@@ -49,7 +49,6 @@ final class KeyFiles {
     }
 
     private static Secret file(Map<String, Secret> files, String path) {
-        return Optional.ofNullable(files.get(path))
-                .orElseThrow(() -> new IllegalArgumentException("it lacks " + path));
+        return Optional.ofNullable(files.get(path)).orElseThrow(() -> new IllegalArgumentException("it lacks " + path));
     }
 }

@@ -30,7 +30,9 @@ final class Rejoining {
         if (host.node().spared()) {
             return nodeStage;
         }
-        Work work = site.network().plugin() == Network.Plugin.NONE ? nodeStage : dropOtherRange(host).and(nodeStage);
+        Work work = site.network().plugin() == Network.Plugin.NONE
+                ? nodeStage
+                : dropOtherRange(host).and(nodeStage);
         boolean ownAddress = Daemons.flag(site, host, Component.KUBELET, "node-ip")
                 .filter(host.ip()::equals)
                 .isPresent();
@@ -56,8 +58,8 @@ final class Rejoining {
                 .filter(node -> node.name().equals(host.node().nodeName()))
                 .findFirst()
                 .flatMap(node -> Cidr.parse(node.podRange()));
-        return range.map(own -> links.all("cni0").stream()
-                        .anyMatch(address -> !own.contains(address.replaceFirst("/.*", ""))))
+        return range.map(own ->
+                        links.all("cni0").stream().anyMatch(address -> !own.contains(address.replaceFirst("/.*", ""))))
                 .orElse(!links.one("configured").isEmpty() || !links.all("cni0").isEmpty());
     }
 

@@ -43,8 +43,8 @@ record Replacement(BackupFile backup, Instant now) {
     private static final long REVISIONS_PER_MILLISECOND = 100;
 
     private static final long LEAST_BUMP = 1_000_000;
-    private static final List<String> CONTROL_PLANE = List.of(
-            Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary(), Component.APISERVER.binary());
+    private static final List<String> CONTROL_PLANE =
+            List.of(Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary(), Component.APISERVER.binary());
 
     Work begin(Site site, Machine host) {
         String marker = "format 1\ntaken " + backup.contents().taken() + "\nfile "
@@ -60,15 +60,16 @@ record Replacement(BackupFile backup, Instant now) {
         Map<String, Secret> keys = KeyFiles.of(backup.trust());
         List<Probe<?>> probes =
                 keys.keySet().stream().<Probe<?>>map(FileState::probe).toList();
-        return marked.and(new Step.Then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen)));
+        return marked.and(
+                new Step.Then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen)));
     }
 
     /** The data that is moved aside may open only with them. */
     private Work keepKeys(Machine host, Map<String, Secret> keys, Observations seen) {
         List<String> others = keys.entrySet().stream()
                 .filter(key -> seen.known(FileState.probe(key.getKey()), key.getKey())
-                        .filter(held ->
-                                !held.sha256().equals(TextFile.sha256(key.getValue().reveal())))
+                        .filter(held -> !held.sha256()
+                                .equals(TextFile.sha256(key.getValue().reveal())))
                         .isPresent())
                 .map(Map.Entry::getKey)
                 .toList();
@@ -146,7 +147,8 @@ record Replacement(BackupFile backup, Instant now) {
     }
 
     Work stop(Site site, Machine host) {
-        List<String> watchers = Daemons.on(site, host).stream().map(Component::binary).toList();
+        List<String> watchers =
+                Daemons.on(site, host).stream().map(Component::binary).toList();
         List<String> arguments = new ArrayList<>(List.of(UnfinishedRestore.MARKER));
         arguments.addAll(watchers);
         Work work = Work.NONE.change(
@@ -169,7 +171,8 @@ record Replacement(BackupFile backup, Instant now) {
                 "put the snapshot's data in " + data + "/member, and any that is there in " + aside,
                 Script.of("restore-swap", data, staging(site, host), aside, log));
         Probe<String> kept = Probe.text(Script.of("restore-kept", data));
-        return Work.NONE.change(host, stopping(host, List.of(Component.ETCD.binary())))
+        return Work.NONE
+                .change(host, stopping(host, List.of(Component.ETCD.binary())))
                 .act(swap.description(), hands -> {
                     hands.apply(host, swap);
                     hands.observe(host, List.of(kept))
@@ -184,7 +187,8 @@ record Replacement(BackupFile backup, Instant now) {
 
     Work commit(Site site, Machine host) {
         Change unmark = Change.of(
-                "record that every member has the backup's data", Script.of("restore-commit", UnfinishedRestore.MARKER));
+                "record that every member has the backup's data",
+                Script.of("restore-commit", UnfinishedRestore.MARKER));
         boolean speaks = host.name().equals(site.with(Role.ETCD).get(0).name());
         return Work.NONE.act(unmark.description(), hands -> {
             hands.apply(host, unmark);
@@ -241,7 +245,8 @@ record Replacement(BackupFile backup, Instant now) {
     }
 
     private static String memberName(Site site, Machine host) {
-        return Daemons.flag(site, host, Component.ETCD, "name").orElse(host.node().nodeName());
+        return Daemons.flag(site, host, Component.ETCD, "name")
+                .orElse(host.node().nodeName());
     }
 
     private static String peerUrl(Site site, Machine host) {

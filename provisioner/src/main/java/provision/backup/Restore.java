@@ -34,8 +34,7 @@ public final class Restore implements Procedure {
     private static final Set<Role> CENTRAL = Set.of(Role.ETCD, Role.CONTROL_PLANE);
 
     /** What {@code up} refuses because the members' present data would not survive it. */
-    private static final Set<String> MOOT =
-            Set.of("restore-unfinished", "etcd-member-foreign", "version-change");
+    private static final Set<String> MOOT = Set.of("restore-unfinished", "etcd-member-foreign", "version-change");
 
     private final BackupFile backup;
     private final Replacement replacement;
@@ -54,7 +53,8 @@ public final class Restore implements Procedure {
     @Override
     public List<Stage> stages(List<Stage> playbook) {
         List<String> lacking = Stream.of("prepare", "binaries", "certs", "etcd", "control-plane", "node")
-                .filter(name -> playbook.stream().noneMatch(stage -> stage.name().equals(name)))
+                .filter(name ->
+                        playbook.stream().noneMatch(stage -> stage.name().equals(name)))
                 .toList();
         if (!lacking.isEmpty()) {
             throw new Failure(Finding.error("usage", "the playbook lacks stages that a restore needs")

@@ -28,7 +28,8 @@ final class SnapshotTool {
     }
 
     static Finding missing(Site site, Machine host) {
-        return Finding.error("restore-tool", "from 3.6 only etcdutl unpacks a snapshot, and none of etcd's version is here")
+        return Finding.error(
+                        "restore-tool", "from 3.6 only etcdutl unpacks a snapshot, and none of etcd's version is here")
                 .seen(site.version(ETCDUTL, host)
                         .map(version -> "the one at hand is " + version)
                         .orElse(site.artifacts().searched(ETCDUTL, host.facts().arch())))

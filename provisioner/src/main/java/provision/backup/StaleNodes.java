@@ -64,7 +64,8 @@ final class StaleNodes {
                                 .viaApi());
             }
             hands.report(Finding.warning("restore-stale-node", "the backup has a Node that is not in the inventory")
-                    .seen(node.name() + (node.address().isEmpty() ? "" : ", at " + node.address())
+                    .seen(node.name()
+                            + (node.address().isEmpty() ? "" : ", at " + node.address())
                             + (dead ? ", is not Ready" : ", is running"))
                     .fix(
                             dead
@@ -86,10 +87,11 @@ final class StaleNodes {
                                     .collect(Collectors.joining(", "));
                     return open.isEmpty()
                             ? List.of()
-                            : List.of(Finding.error("restore-stale-node", "Nodes that show no life still count as Ready")
-                                    .seen(open)
-                                    .fix("delete those that are gone with `kubectl delete node`")
-                                    .then("provision up"));
+                            : List.of(
+                                    Finding.error("restore-stale-node", "Nodes that show no life still count as Ready")
+                                            .seen(open)
+                                            .fix("delete those that are gone with `kubectl delete node`")
+                                            .then("provision up"));
                 })
                 .within(VERDICT);
     }

@@ -52,15 +52,16 @@ public final class UnfinishedRestore implements Check {
             return List.of();
         }
         Fields first = markers.values().iterator().next();
-        boolean stopped =
-                markers.values().stream().anyMatch(marker -> !marker.one("stopped").isEmpty());
+        boolean stopped = markers.values().stream()
+                .anyMatch(marker -> !marker.one("stopped").isEmpty());
         return List.of(Finding.error("restore-unfinished", "a restore was begun and has not been finished")
-                .seen(MARKER + " is on " + String.join(", ", markers.keySet()) + ": the backup of "
-                        + first.one("taken") + ", from " + first.one("file"))
-                .fix("run the restore again, with that backup or another"
-                        + (stopped
-                                ? ": until then the members' data may be of two different times"
-                                : "; or, since it has stopped nothing yet, give it up by deleting that marker on those hosts"))
+                .seen(MARKER + " is on " + String.join(", ", markers.keySet()) + ": the backup of " + first.one("taken")
+                        + ", from " + first.one("file"))
+                .fix(
+                        "run the restore again, with that backup or another"
+                                + (stopped
+                                        ? ": until then the members' data may be of two different times"
+                                        : "; or, since it has stopped nothing yet, give it up by deleting that marker on those hosts"))
                 .then("provision restore " + ShellWords.quote(first.one("file"))));
     }
 }

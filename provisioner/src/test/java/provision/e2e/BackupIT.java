@@ -140,6 +140,9 @@ class BackupIT {
 
     private static void assertKept(Kubectl kubectl) {
         assertThat(kubectl.field("configmap/kept", ".data.word")).isEqualTo("plain");
-        assertThat(kubectl.field("secret/kept", ".data.word")).asBase64Decoded().asString().isEqualTo("hidden");
+        assertThat(kubectl.field("secret/kept", ".data.word"))
+                .asBase64Decoded()
+                .asString()
+                .isEqualTo("hidden");
     }
 }
