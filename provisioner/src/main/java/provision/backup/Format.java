@@ -29,7 +29,7 @@ final class Format {
     static boolean claims(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             String head = new String(in.readNBytes(NAME_OFFSET + FIRST.length()), StandardCharsets.ISO_8859_1);
-            return head.startsWith("PK\3\4") && head.startsWith(FIRST, NAME_OFFSET);
+            return head.startsWith("PK\u0003\u0004") && head.startsWith(FIRST, NAME_OFFSET);
         }
     }
 

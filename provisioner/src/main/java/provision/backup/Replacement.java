@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import provision.artifacts.Versions;
 import provision.checks.UnfinishedRestore;
+import provision.checks.VersionChange;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
@@ -149,7 +150,7 @@ record Replacement(BackupFile backup, Instant now) {
     Work stop(Site site, Machine host) {
         List<String> watchers =
                 Daemons.on(site, host).stream().map(Component::binary).toList();
-        List<String> arguments = new ArrayList<>(List.of(UnfinishedRestore.MARKER));
+        List<String> arguments = new ArrayList<>(List.of(UnfinishedRestore.MARKER, VersionChange.UNFINISHED_UPGRADE));
         arguments.addAll(watchers);
         Work work = Work.NONE.change(
                 host,

@@ -33,8 +33,8 @@ public final class Restore implements Procedure {
     private static final String NODES = "restore-nodes";
     private static final Set<Role> CENTRAL = Set.of(Role.ETCD, Role.CONTROL_PLANE);
 
-    /** What {@code up} refuses because the members' present data would not survive it. */
-    private static final Set<String> MOOT = Set.of("restore-unfinished", "etcd-member-foreign", "version-change");
+    /** What {@code up} says of the members' present data, which is about to be replaced. */
+    private static final Set<String> MOOT = Set.of("restore-unfinished", "etcd-member-foreign", "version-change", "upgrade-unfinished");
 
     private final BackupFile backup;
     private final Replacement replacement;

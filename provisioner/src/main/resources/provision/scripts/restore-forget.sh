@@ -1,9 +1,10 @@
 #!/bin/sh
-# Has the services from $2 on restarted by their stages, however this run ends, and notes that in the marker $1.
-# The copies for a rollback go too: they belong to the data that is being replaced.
+# Has the services from $3 on restarted by their stages, however this run ends, and notes that in the marker $1.
+# The copies for a rollback and the note $2 of an unfinished upgrade go too: they belong to the data being replaced.
 set -e
 marker=$1
-shift
+upgrade=$2
+shift 2
 changing
 if [ -e "$marker" ] && ! grep -q '^stopped ' -- "$marker"; then
     echo "stopped yes" >>"$marker"
@@ -12,4 +13,4 @@ fi
 for service; do
     rm -f -- "$RECORDS/stamps/$service"
 done
-rm -rf -- "$RECORDS/previous"
+rm -rf -- "$RECORDS/previous" "$upgrade"
