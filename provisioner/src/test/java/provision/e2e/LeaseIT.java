@@ -245,14 +245,6 @@ class LeaseIT {
         startUploading(inventory).kill();
         Await.until("the script has cleared up", () -> assertThat(staged()).isEmpty());
 
-        // A controller that is cut off leaves its script waiting for the rest.
-        try (Running cutOff = startUploading(inventory)) {
-            expire(node1);
-            inventory.provision("up", "--stage", "prepare").succeeded();
-            assertThat(staged()).isEmpty();
-            cutOff.signal("CONT").finish();
-        }
-
         inventory.set("ansible_ssh_extra_args", "-o ServerAliveInterval=2");
         try (Running run = startUploading(inventory)) {
             node1.freeze();
@@ -262,7 +254,25 @@ class LeaseIT {
                 node1.thaw();
             }
         }
+        Await.until("the script has cleared up", () -> assertThat(staged()).isEmpty());
+    }
+
+    @Test
+    @Tag("slow")
+    void aRunThatWasCutOffInAnUploadResumes() {
+        LabInventory inventory = lab.inventory().set("ansible_ssh_extra_args", "-o ServerAliveInterval=2");
+        try (Running run = startUploading(inventory)) {
+            // Only this connection, and for good: the host never learns that it was closed.
+            node1.run("""
+                    for peer in $(ss -Htn state established 'sport = :22' | tr -s ' ' | cut -d ' ' -f 4); do
+                      iptables -I INPUT -p tcp --dport 22 --sport "${peer##*:}" -j DROP
+                    done""");
+            run.signal("CONT").finish().exited(1).found("ssh-connection-lost", "node1", "sent nothing");
+        }
+        assertThat(staged()).isNotEmpty();
+
         inventory.provision("up", "--stage", "binaries", "--limit", "node1").succeeded();
+
         assertThat(staged()).isEmpty();
         assertNoTrace();
     }
