@@ -36,7 +36,8 @@ final class Absences implements Consumer<Event> {
     public synchronized void accept(Event event) {
         if (event instanceof Event.Found found && note(found.finding()) && offered(found.finding())) {
             Finding finding = found.finding();
-            List<String> left = absent.stream().filter(request.hosts()::contains).toList();
+            List<String> left =
+                    absent.stream().filter(request.hosts()::contains).toList();
             listener.accept(new Event.Found(
                     found.stage(),
                     finding.fix(finding.fix() + "\nor go on without " + String.join(", ", left)

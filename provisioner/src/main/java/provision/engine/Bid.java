@@ -56,9 +56,10 @@ final class Bid {
         List<Claim> open = claims;
         while (true) {
             Map<Claim, Claim.Answer> unsettled = new LinkedHashMap<>();
-            parallel.map(open, this::take).forEach((claim, answer) -> answer.filter(
-                            said -> !said.ours() || !said.busy().isEmpty())
-                    .ifPresent(said -> unsettled.put(claim, said)));
+            parallel.map(open, this::take)
+                    .forEach((claim, answer) -> answer.filter(
+                                    said -> !said.ours() || !said.busy().isEmpty())
+                            .ifPresent(said -> unsettled.put(claim, said)));
             if (unsettled.isEmpty()) {
                 return findings;
             }
@@ -85,13 +86,16 @@ final class Bid {
     private Optional<Claim.Answer> take(Claim claim) {
         try {
             Claim.Answer answer = claim.take("");
-            Optional<Holder> gone = answer.ours() ? Optional.empty() : answer.other().filter(dead);
+            Optional<Holder> gone =
+                    answer.ours() ? Optional.empty() : answer.other().filter(dead);
             if (gone.isPresent()) {
                 answer = claim.take(gone.get().token());
             }
             if (answer.ours()) {
                 String why = gone.isPresent() ? "that process has ended" : "its lease has expired";
-                answer.other().ifPresent(earlier -> findings.add(takenOver(earlier, why).on(claim.host())));
+                answer.other()
+                        .ifPresent(
+                                earlier -> findings.add(takenOver(earlier, why).on(claim.host())));
             }
             return Optional.of(answer);
         } catch (Failure failure) {

@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -55,9 +55,10 @@ public final class Engine {
         Absences absences = new Absences(request, listener);
         Reporter reporter = new Reporter(absences, request.waivers());
         Brake brake = new Brake();
-        Lease lease = request.mode() == Request.Mode.APPLY && request.procedure().changesHosts()
-                ? new Lease(request, connector, reporter, brake, clock)
-                : null;
+        Lease lease =
+                request.mode() == Request.Mode.APPLY && request.procedure().changesHosts()
+                        ? new Lease(request, connector, reporter, brake, clock)
+                        : null;
         try {
             return run(request, reporter, parallel, new Controls(absences, brake, lease));
         } catch (InterruptedException e) {
@@ -84,7 +85,8 @@ public final class Engine {
     }
 
     /** What governs one run from outside its tasks. */
-    private record Controls(Absences absences, Brake brake, @Nullable Lease lease) {}
+    private record Controls(
+            Absences absences, Brake brake, @Nullable Lease lease) {}
 
     /** Lets no change begin, waits for those that have, and only then interrupts whatever is still looking or waiting. */
     private void halt(Brake brake, ExecutorService pool, Reporter reporter) {
@@ -148,8 +150,8 @@ public final class Engine {
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
         Connector way = controls.lease() == null ? connector : controls.lease();
-        Survey survey = Survey.take(request, way, supplies.local(), parallel, clock)
-                .seenBy(request.procedure());
+        Survey survey =
+                Survey.take(request, way, supplies.local(), parallel, clock).seenBy(request.procedure());
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells(), controls.brake(), controls.lease());
@@ -240,11 +242,10 @@ public final class Engine {
 
     private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel, Brake brake)
             throws InterruptedException {
-        Map<Task, Result> results = new Scheduler(graph, turns, run.reporter())
-                .run(parallel.pool(), task -> {
-                    brake.check();
-                    return new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute();
-                });
+        Map<Task, Result> results = new Scheduler(graph, turns, run.reporter()).run(parallel.pool(), task -> {
+            brake.check();
+            return new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute();
+        });
         List<Vigil.Charge> charges = run.vigil().charges().stream()
                 .filter(charge -> results.get(charge.task()) != Result.FAILED)
                 .toList();

@@ -63,7 +63,8 @@ final class Fleet {
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
         brake.check();
-        Observations local = ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());
+        Observations local =
+                ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());
         List<? extends Probe<?>> questions =
                 probes.stream().filter(Probe::onApi).toList();
         return questions.isEmpty() ? local : local.and(askApi(questions));

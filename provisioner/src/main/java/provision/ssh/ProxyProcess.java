@@ -30,7 +30,13 @@ final class ProxyProcess implements Carrier {
         String shell = environment.getOrDefault("SHELL", "");
         String text = command.reveal().replaceFirst("^\\s*exec\\s+", "");
         ProcessBuilder builder = new ProcessBuilder(
-                "/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh", shell.isEmpty() ? "/bin/sh" : shell, "-c", "exec " + text);
+                "/bin/sh",
+                "-c",
+                "trap '' INT; exec \"$@\"",
+                "sh",
+                shell.isEmpty() ? "/bin/sh" : shell,
+                "-c",
+                "exec " + text);
         builder.environment().putAll(environment);
         // The arguments may hold a proxy's password.
         this.program = text.strip().split("\\s", 2)[0];

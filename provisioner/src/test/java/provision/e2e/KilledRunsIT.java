@@ -96,9 +96,12 @@ class KilledRunsIT {
 
         assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
                 .containsExactly("node1:node");
-        Await.until("the kubelet reports its new limit", () -> assertThat(
-                        inventory.kubectl().run("get", "node", "node1", "--output=jsonpath={.status.capacity.pods}"))
-                .isEqualTo(Integer.toString(maxPods)));
+        Await.until(
+                "the kubelet reports its new limit",
+                () -> assertThat(inventory
+                                .kubectl()
+                                .run("get", "node", "node1", "--output=jsonpath={.status.capacity.pods}"))
+                        .isEqualTo(Integer.toString(maxPods)));
     }
 
     @Test

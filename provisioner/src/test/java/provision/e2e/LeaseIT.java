@@ -158,15 +158,18 @@ class LeaseIT {
         try (Running one = start();
                 Running other = start()) {
             awaitGate(node2);
-            Await.until("one has ended", () -> assertThat(one.isAlive() && other.isAlive())
-                    .isFalse());
+            Await.until(
+                    "one has ended",
+                    () -> assertThat(one.isAlive() && other.isAlive()).isFalse());
             Running winner = one.isAlive() ? one : other;
             (one.isAlive() ? other : one).finish().exited(4).found("lease-held", "node1", "process " + winner.pid());
             start("--dry-run").finish().succeeded();
 
             String expiry = node2.run("grep ^expires /run/provision.lease");
-            Await.until("it is renewed", () -> assertThat(node2.run("grep ^expires /run/provision.lease"))
-                    .isNotEqualTo(expiry));
+            Await.until(
+                    "it is renewed",
+                    () -> assertThat(node2.run("grep ^expires /run/provision.lease"))
+                            .isNotEqualTo(expiry));
             lab.hosts().forEach(LeaseIT::open);
             winner.finish().succeeded();
         }

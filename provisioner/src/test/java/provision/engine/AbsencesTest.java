@@ -34,8 +34,8 @@ class AbsencesTest {
                 question -> true,
                 new Typed("provision up", null));
         List<String> commands = new ArrayList<>();
-        Absences absences =
-                new Absences(request, event -> commands.add(((Event.Found) event).finding().then()));
+        Absences absences = new Absences(
+                request, event -> commands.add(((Event.Found) event).finding().then()));
         List<Finding> findings = Stream.of(dead)
                 .map(host -> Finding.error("ssh-timeout", "timed out").on(host))
                 .toList();

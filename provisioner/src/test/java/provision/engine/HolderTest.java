@@ -23,7 +23,8 @@ class HolderTest {
         Files.createDirectories(proc.resolve("sys/kernel/random"));
         Files.writeString(proc.resolve("sys/kernel/hostname"), "laptop\n");
         Files.writeString(proc.resolve("sys/kernel/random/boot_id"), "boot\n");
-        Files.createSymbolicLink(Files.createDirectories(proc.resolve("self/ns")).resolve("pid"), Path.of("pid:[1]"));
+        Files.createSymbolicLink(
+                Files.createDirectories(proc.resolve("self/ns")).resolve("pid"), Path.of("pid:[1]"));
         process("self", "R", 900);
         table = new Processes(proc);
         self = Holder.thisRun(table, "provision up", Clock.systemUTC());
