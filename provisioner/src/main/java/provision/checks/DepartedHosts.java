@@ -31,9 +31,8 @@ import provision.ssh.ShellWords;
 public final class DepartedHosts implements Check {
     @Override
     public List<Round> rounds() {
-        return List.of((site, seen) -> witness(site)
-                .map(host -> Map.of(host.name(), probes(site)))
-                .orElse(Map.of()));
+        return List.of((site, seen) ->
+                witness(site).map(host -> Map.of(host.name(), probes(site))).orElse(Map.of()));
     }
 
     @Override
@@ -48,7 +47,9 @@ public final class DepartedHosts implements Check {
         return witness(site)
                 .map(host -> Work.NONE.and(new Step.Watch(
                         Expectation.of(
-                                "the inventory to list every host", probes(site), seen -> judge(site, seen, Severity.ERROR)),
+                                "the inventory to list every host",
+                                probes(site),
+                                seen -> judge(site, seen, Severity.ERROR)),
                         host)))
                 .orElse(Work.NONE);
     }
@@ -71,12 +72,14 @@ public final class DepartedHosts implements Check {
         for (EtcdRoll.Member member :
                 seen.get(Etcd.roll(site)).value().map(EtcdRoll::members).orElse(List.of())) {
             if (hostOf(site, member).isEmpty()) {
-                traces.computeIfAbsent(member.title(), name -> new ArrayList<>()).add("etcd has " + member.summary());
+                traces.computeIfAbsent(member.title(), name -> new ArrayList<>())
+                        .add("etcd has " + member.summary());
                 (member.up() ? running : dead).add(member.title());
             }
         }
         for (KubeNode node : seen.get(Kubectl.nodes()).value().orElse(List.of())) {
-            if (site.cluster().nodes().stream().noneMatch(listed -> listed.nodeName().equals(node.name()))) {
+            if (site.cluster().nodes().stream()
+                    .noneMatch(listed -> listed.nodeName().equals(node.name()))) {
                 traces.computeIfAbsent(node.name(), name -> new ArrayList<>())
                         .add("Node " + node.name() + " at " + node.address() + " is "
                                 + (node.notReady().isEmpty() ? "Ready" : "not Ready"));

@@ -56,7 +56,10 @@ public final class EtcdHealth {
         return Expectation.of(
                         serving.what(),
                         serving.probes(),
-                        seen -> seen.get(status).value().filter(Etcdctl.Status::learner).isPresent()
+                        seen -> seen.get(status)
+                                        .value()
+                                        .filter(Etcdctl.Status::learner)
+                                        .isPresent()
                                 ? List.of(ServiceHealth.notReady("etcd", "it is a learner, and has no vote yet"))
                                 : serving.judge().apply(seen))
                 .within(serving.patience());
@@ -97,7 +100,8 @@ public final class EtcdHealth {
                                         .orElse(Set.of())
                                         .contains(Etcd.peerUrl(host)))
                                 .map(list -> Finding.error("etcd-join", "an etcd member does not list the new one")
-                                        .seen(list.getKey() + ": " + seen.get(list.getValue()).reason())
+                                        .seen(list.getKey() + ": "
+                                                + seen.get(list.getValue()).reason())
                                         .fix("this host must reach every member on TCP " + Ports.ETCD_CLIENT + " and "
                                                 + Ports.ETCD_PEER))
                                 .toList())

@@ -31,7 +31,8 @@ public final class EtcdMembership implements Check {
             Map<String, List<Probe<?>>> probes = new HashMap<>();
             if (Etcd.established(site)) {
                 site.with(Role.ETCD).forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host))));
-                Etcd.veterans(site).forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host), Etcd.roll(site))));
+                Etcd.veterans(site)
+                        .forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host), Etcd.roll(site))));
             }
             return probes;
         });
@@ -48,14 +49,15 @@ public final class EtcdMembership implements Check {
         List<Machine> hosts =
                 site.targeted().stream().filter(host -> host.is(Role.ETCD)).toList();
         List<Finding> findings = new ArrayList<>();
-        hosts.forEach(host -> standing(host, data.apply(host), roll)
-                .ifPresent(finding -> findings.add(finding.on(host.name()))));
+        hosts.forEach(host ->
+                standing(host, data.apply(host), roll).ifPresent(finding -> findings.add(finding.on(host.name()))));
         List<Machine> empty =
                 hosts.stream().filter(host -> data.apply(host).isAbsent()).toList();
         if (roll.isPresent()) {
             findings.addAll(demoted(site, roll.get()));
             empty.forEach(host -> obstacle(site, host, roll.get()).ifPresent(findings::add));
-        } else if (findings.isEmpty() && empty.size() == site.cluster().with(Role.ETCD).size()) {
+        } else if (findings.isEmpty()
+                && empty.size() == site.cluster().with(Role.ETCD).size()) {
             empty.forEach(host -> findings.add(Finding.error(
                             "etcd-data-lost", "the cluster has run before, and no host of the etcd group has its data")
                     .on(host.name())
@@ -69,7 +71,8 @@ public final class EtcdMembership implements Check {
     /** The list that any of the hosts got for {@link Etcd#roll}. */
     public static Optional<EtcdRoll> roll(Site site, Map<String, Observations> seen) {
         return Etcd.veterans(site).stream()
-                .flatMap(host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcd.roll(site)).value().stream())
+                .flatMap(
+                        host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcd.roll(site)).value().stream())
                 .findFirst();
     }
 
@@ -78,7 +81,11 @@ public final class EtcdMembership implements Check {
         return Expectation.of(
                 "etcd to know this member",
                 List.of(Etcd.founders(host), Etcd.roll(site)),
-                seen -> standing(host, seen.get(Etcd.founders(host)), seen.get(Etcd.roll(site)).value()).stream()
+                seen -> standing(
+                                host,
+                                seen.get(Etcd.founders(host)),
+                                seen.get(Etcd.roll(site)).value())
+                        .stream()
                         .toList());
     }
 
@@ -97,23 +104,25 @@ public final class EtcdMembership implements Check {
                 ? own.filter(EtcdRoll.Member::hasVoted).isPresent()
                 : host.facts().served().contains("etcd");
         if (counted && data.isUnknown()) {
-            return Optional.of(
-                    Finding.unknown("etcd-data-lost", "could not find out whether this etcd member still has its data")
-                            .seen(data.reason())
-                            .fix("check that " + Etcd.dataDir(host) + "/member can be listed, and that its disk is mounted"));
+            return Optional.of(Finding.unknown(
+                            "etcd-data-lost", "could not find out whether this etcd member still has its data")
+                    .seen(data.reason())
+                    .fix("check that " + Etcd.dataDir(host) + "/member can be listed, and that its disk is mounted"));
         }
         if (counted && data.isAbsent()) {
-            return Optional.of(lost(host, own.filter(member -> roll.orElseThrow().upBesides(member).size()
-                            > roll.orElseThrow().voters().size() / 2)
-                    .isPresent()));
+            return Optional.of(lost(
+                    host,
+                    own.filter(member -> roll.orElseThrow().upBesides(member).size()
+                                    > roll.orElseThrow().voters().size() / 2)
+                            .isPresent()));
         }
         if (roll.isPresent() && own.isEmpty() && data.value().isPresent()) {
-            return Optional.of(Finding.error(
-                            "etcd-member-removed", "this host was removed from etcd, and still has its old data")
-                    .seen(Etcd.dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host) + "\n"
-                            + roll.get().summary())
-                    .fix("wipe it with `provision remove-node " + host.name()
-                            + "`; then take it out of the inventory, or run `up` to have it join afresh"));
+            return Optional.of(
+                    Finding.error("etcd-member-removed", "this host was removed from etcd, and still has its old data")
+                            .seen(Etcd.dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host)
+                                    + "\n" + roll.get().summary())
+                            .fix("wipe it with `provision remove-node " + host.name()
+                                    + "`; then take it out of the inventory, or run `up` to have it join afresh"));
         }
         return Optional.empty();
     }

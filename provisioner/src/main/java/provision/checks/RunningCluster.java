@@ -35,7 +35,8 @@ final class RunningCluster implements Check {
         }
         boolean hasData = !seen.get(data(recordedDataDir(host))).isAbsent();
         boolean inUse = hasData
-                || KUBERNETES.stream().anyMatch(name -> !seen.get(defined(host, name)).isAbsent());
+                || KUBERNETES.stream()
+                        .anyMatch(name -> !seen.get(defined(host, name)).isAbsent());
         return inUse ? settings(site, host, host.record().get(), hasData) : List.of();
     }
 

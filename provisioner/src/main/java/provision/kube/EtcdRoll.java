@@ -61,7 +61,8 @@ public record EtcdRoll(List<Member> members) {
         fields.all("status").stream()
                 .map(line -> line.split(" ", 2))
                 .forEach(words -> answers.put(words[0], words.length > 1 ? words[1] : "no answer"));
-        List<Member> members = Documents.elements(Documents.parse(fields.one("members")).path("members"))
+        List<Member> members = Documents.elements(
+                        Documents.parse(fields.one("members")).path("members"))
                 .map(listed -> member(listed, answers))
                 .sorted(Comparator.comparing(Member::title))
                 .toList();

@@ -38,7 +38,10 @@ record Removal(Site site, Leaver leaver, Departure departure) {
         return access.and(
                 departure.running()
                         ? new Drain(leaver.nodeName(), Drain.Purpose.REMOVAL).evacuate(site, host)
-                        : skip(departure.node().isEmpty() ? "it has no Node" : "its kubelet is gone, and is not waited for"));
+                        : skip(
+                                departure.node().isEmpty()
+                                        ? "it has no Node"
+                                        : "its kubelet is gone, and is not waited for"));
     }
 
     Work leaveEtcd() {
@@ -73,7 +76,10 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                 .filter(address -> stopped && !inherited(address))
                 .map(address -> Work.NONE.expect(unlisted(address)))
                 .orElse(Work.NONE);
-        return unlisted.then("delete node " + leaver.nodeName(), Kubectl.nodes(), seen -> registered(seen) ? deletion(host) : Work.NONE);
+        return unlisted.then(
+                "delete node " + leaver.nodeName(),
+                Kubectl.nodes(),
+                seen -> registered(seen) ? deletion(host) : Work.NONE);
     }
 
     /** A host that took this one's place may have its address too. */
@@ -86,7 +92,9 @@ record Removal(Site site, Leaver leaver, Departure departure) {
     private Work deletion(Machine host) {
         String node = leaver.nodeName();
         return Work.NONE
-                .change(host, kubectl("delete node " + node, "delete", "node", node, "--ignore-not-found", "--wait=false"))
+                .change(
+                        host,
+                        kubectl("delete node " + node, "delete", "node", node, "--ignore-not-found", "--wait=false"))
                 .change(
                         host,
                         kubectl(
@@ -98,12 +106,17 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                                 "--force",
                                 "--ignore-not-found",
                                 "--wait=false"))
-                .expect(Expectation.of("node " + node + " to be gone", List.of(Kubectl.nodes()), seen -> registered(seen)
-                                ? List.of(Finding.error("host-departed", "the Node was deleted, and is still there")
-                                        .on(leaver.name())
-                                        .seen("a finalizer holds it, or its kubelet has registered it again")
-                                        .fix("look at `kubectl get node " + node + " -o yaml`, and stop that kubelet"))
-                                : List.of())
+                .expect(Expectation.of(
+                                "node " + node + " to be gone",
+                                List.of(Kubectl.nodes()),
+                                seen -> registered(seen)
+                                        ? List.of(Finding.error(
+                                                        "host-departed", "the Node was deleted, and is still there")
+                                                .on(leaver.name())
+                                                .seen("a finalizer holds it, or its kubelet has registered it again")
+                                                .fix("look at `kubectl get node " + node
+                                                        + " -o yaml`, and stop that kubelet"))
+                                        : List.of())
                         .within(Duration.ofSeconds(20)));
     }
 
@@ -125,7 +138,8 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                         return List.of();
                     }
                     return List.of(Finding.error(
-                                    "apiserver-endpoints", "the kubernetes Service may still send pods to the removed host")
+                                    "apiserver-endpoints",
+                                    "the kubernetes Service may still send pods to the removed host")
                             .seen(answer.isUnknown() ? answer.reason() : "it lists " + listed)
                             .fix("stop the apiserver at " + address + ", which keeps itself listed while it runs; with"
                                     + " --endpoint-reconciler-type=none, edit the list yourself"));

@@ -50,7 +50,8 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 probes.computeIfAbsent(host.name(), name -> new ArrayList<>()).addAll(more);
         Etcd.veterans(site).forEach(host -> ask.accept(host, List.of(Etcd.roll(site))));
         leaver.others(site, Role.CONTROL_PLANE)
-                .forEach(host -> ask.accept(host, List.of(KEYS, ready(host), host.init().state(APISERVER))));
+                .forEach(host ->
+                        ask.accept(host, List.of(KEYS, ready(host), host.init().state(APISERVER))));
         leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(KUBELET_CONFIG)));
         witness(site).ifPresent(host -> ask.accept(host, Drain.obstacleProbes()));
         return probes;
@@ -79,7 +80,9 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 .or(() -> node.map(KubeNode::address));
 
         List<Finding> refusals = new ArrayList<>();
-        if (roll.isEmpty() && Etcd.established(site) && (leaver.is(Role.ETCD) || leaver.listed().isEmpty())) {
+        if (roll.isEmpty()
+                && Etcd.established(site)
+                && (leaver.is(Role.ETCD) || leaver.listed().isEmpty())) {
             refusals.add(EtcdHealth.noQuorum(Etcd.veterans(site).stream()
                     .findFirst()
                     .map(host -> of(host, seen).get(Etcd.roll(site)).reason())
@@ -90,8 +93,11 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
             controlPlane(site, seen).ifPresent(refusals::add);
         }
         if (refusals.isEmpty()) {
-            member.flatMap(own -> etcdInUse(site, seen, roll.orElseThrow(), own)).ifPresent(refusals::add);
-            address.filter(own -> running).flatMap(own -> apiserverInUse(site, seen, own)).ifPresent(refusals::add);
+            member.flatMap(own -> etcdInUse(site, seen, roll.orElseThrow(), own))
+                    .ifPresent(refusals::add);
+            address.filter(own -> running)
+                    .flatMap(own -> apiserverInUse(site, seen, own))
+                    .ifPresent(refusals::add);
         }
         if (refusals.isEmpty() && leaver.listed().isEmpty() && member.isEmpty() && address.isEmpty()) {
             refusals.add(unknown(site, roll, api));
@@ -102,7 +108,9 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         if (refusals.isEmpty() && running) {
             findings.addAll(Drain.obstacles(Set.of(leaver.nodeName()), Drain.Purpose.REMOVAL, api));
         }
-        if (refusals.isEmpty() && leaver.machine(site).isEmpty() && (running || member.filter(EtcdRoll.Member::up).isPresent())) {
+        if (refusals.isEmpty()
+                && leaver.machine(site).isEmpty()
+                && (running || member.filter(EtcdRoll.Member::up).isPresent())) {
             findings.add(notWiped());
         }
         return findings;
@@ -112,21 +120,31 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private Optional<Finding> controlPlane(Site site, Map<String, Observations> seen) {
         List<Machine> others = leaver.others(site, Role.CONTROL_PLANE);
         if (leaver.is(Role.CONTROL_PLANE)
-                && others.stream().allMatch(host -> of(host, seen).get(KEYS).value().isEmpty())) {
-            return Optional.of(Finding.error("last-host", "no other control-plane host is known to hold the cluster's keys")
-                    .seen(others.isEmpty()
-                            ? "no other host of kube_control_plane was reached"
-                            : Layout.key(Layout.CA) + " is not on " + names(others))
-                    .fix("bring another control-plane host back, or set one up with `up`, first"));
+                && others.stream()
+                        .allMatch(host -> of(host, seen).get(KEYS).value().isEmpty())) {
+            return Optional.of(
+                    Finding.error("last-host", "no other control-plane host is known to hold the cluster's keys")
+                            .seen(
+                                    others.isEmpty()
+                                            ? "no other host of kube_control_plane was reached"
+                                            : Layout.key(Layout.CA) + " is not on " + names(others))
+                            .fix("bring another control-plane host back, or set one up with `up`, first"));
         }
         Observation<List<KubeNode>> nodes = api(site, seen).get(Kubectl.nodes());
         if (witness(site).isEmpty()
-                || (!nodes.isUnknown() && others.stream().anyMatch(host -> !of(host, seen).get(ready(host)).isUnknown()))) {
+                || (!nodes.isUnknown()
+                        && others.stream()
+                                .anyMatch(
+                                        host -> !of(host, seen).get(ready(host)).isUnknown()))) {
             return Optional.empty();
         }
         return Optional.of(Finding.error("apiserver-last", "no apiserver is ready on the hosts that would remain")
                 .seen(Stream.concat(
-                                others.stream().map(host -> host.name() + ": " + of(host, seen).get(ready(host)).reason()),
+                                others.stream()
+                                        .map(host -> host.name() + ": "
+                                                + of(host, seen)
+                                                        .get(ready(host))
+                                                        .reason()),
                                 Stream.of(nodes.reason()).filter(reason -> !reason.isEmpty()))
                         .collect(Collectors.joining("\n")))
                 .fix("bring one back first: `status` says why each is down"));
@@ -172,13 +190,16 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         Map<String, String> names = new TreeMap<>();
         roll.ifPresent(list -> list.members().forEach(member -> names.put(member.title(), member.address())));
         api.get(Kubectl.nodes()).value().orElse(List.of()).forEach(node -> names.put(node.name(), node.address()));
-        site.cluster().nodes().forEach(node -> names.putIfAbsent(node.nodeName(), node.ssh().address()));
+        site.cluster()
+                .nodes()
+                .forEach(node -> names.putIfAbsent(node.nodeName(), node.ssh().address()));
         Optional<String> meant = names.entrySet().stream()
                 .filter(entry -> entry.getValue().equals(leaver.name()))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .or(() -> Spelling.nearest(leaver.nodeName(), names.keySet()));
-        return Finding.error("host-unknown", "neither the inventory nor the cluster has a host \"" + leaver.name() + "\"")
+        return Finding.error(
+                        "host-unknown", "neither the inventory nor the cluster has a host \"" + leaver.name() + "\"")
                 .seen("they have " + String.join(", ", names.keySet()))
                 .fix(meant.map(name -> "did you mean \"" + name + "\"? ").orElse("")
                         + "If it has been removed already, nothing is left to do")
@@ -188,9 +209,12 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private Finding notWiped() {
         return Finding.warning("host-not-wiped", "the host is running, and cannot be stopped or wiped from here")
                 .on(leaver.name())
-                .seen((leaver.listed().isEmpty() ? "the inventory does not say how to reach it" : "SSH does not lead to it")
+                .seen((leaver.listed().isEmpty()
+                                ? "the inventory does not say how to reach it"
+                                : "SSH does not lead to it")
                         + "; it keeps its services and keys, and registers again when its kubelet restarts")
-                .fix("list it in the inventory, reachable, and run this command, now or later; or power it off for good");
+                .fix(
+                        "list it in the inventory, reachable, and run this command, now or later; or power it off for good");
     }
 
     /** A host to put questions for the API to; none if no apiserver has ever served. */

@@ -108,7 +108,8 @@ public final class RemoveNode implements Procedure {
     /** Hosts that are away do not stop it: the check says whether enough of the others are left. */
     @Override
     public List<Finding> review(Site site, List<Finding> surveyed) {
-        if (leaver.is(Role.CONTROL_PLANE) && site.cluster().with(Role.CONTROL_PLANE).size() == 1) {
+        if (leaver.is(Role.CONTROL_PLANE)
+                && site.cluster().with(Role.CONTROL_PLANE).size() == 1) {
             return Stream.concat(surveyed.stream(), Stream.of(last())).toList();
         }
         if (leaver.others(site, Role.CONTROL_PLANE).isEmpty()) {

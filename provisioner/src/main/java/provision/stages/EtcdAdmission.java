@@ -37,7 +37,8 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     String description() {
         return Etcd.established(site)
                 ? "add " + host.name() + " to etcd as a learner, and let it copy the data"
-                : "found etcd with " + String.join(", ", site.addresses(Role.ETCD).keySet());
+                : "found etcd with "
+                        + String.join(", ", site.addresses(Role.ETCD).keySet());
     }
 
     @Override
@@ -69,9 +70,10 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
                 .filter(name -> !site.machines().containsKey(name))
                 .toList();
         if (!away.isEmpty()) {
-            throw new Failure(Finding.error("etcd-join", "etcd is not founded while a host that may hold its data is away")
-                    .seen("not reached: " + String.join(", ", away))
-                    .fix("make those hosts reachable; or take them out of the etcd group, and add them later"));
+            throw new Failure(
+                    Finding.error("etcd-join", "etcd is not founded while a host that may hold its data is away")
+                            .seen("not reached: " + String.join(", ", away))
+                            .fix("make those hosts reachable; or take them out of the etcd group, and add them later"));
         }
         return Optional.of(Etcd.initialCluster(site));
     }
@@ -116,7 +118,10 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
         for (Machine other : Etcd.veterans(site)) {
             Optional<EtcdRoll.Member> ready = first.at(other.accessIp()).filter(each -> each.learner() && each.up());
             if (ready.isPresent()
-                    && hands.observe(other, List.of(HAS_SERVED)).get(HAS_SERVED).value().isPresent()) {
+                    && hands.observe(other, List.of(HAS_SERVED))
+                            .get(HAS_SERVED)
+                            .value()
+                            .isPresent()) {
                 etcd.promote(ready.get());
             }
         }
@@ -125,10 +130,11 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
                 EtcdReconfiguration.CATCHING_UP,
                 roll -> roll.members().stream()
                         .filter(member -> member.learner() && !member.address().equals(host.accessIp()))
-                        .map(member -> Finding.error("etcd-join", "etcd takes no new member while another is still a learner")
+                        .map(member -> Finding.error(
+                                        "etcd-join", "etcd takes no new member while another is still a learner")
                                 .seen(member.title() + " is joining\n" + member.summary())
-                                .fix("mend what keeps " + member.title() + " from joining, or run `provision remove-node "
-                                        + member.title() + "`"))
+                                .fix("mend what keeps " + member.title()
+                                        + " from joining, or run `provision remove-node " + member.title() + "`"))
                         .findFirst());
     }
 
@@ -168,7 +174,8 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     /** etcd compares the URLs with its own list; of the names, only this member's matters. */
     private String members(EtcdRoll roll) {
         return roll.members().stream()
-                .map(member -> member.address().equals(host.accessIp()) ? entry() : member.id() + "=" + member.peerUrl())
+                .map(member ->
+                        member.address().equals(host.accessIp()) ? entry() : member.id() + "=" + member.peerUrl())
                 .collect(Collectors.joining(","));
     }
 

@@ -98,7 +98,8 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
         change(
                 "move etcd's leadership away from " + member.title(),
                 PATIENCE,
-                roll -> roll.members().stream().noneMatch(each -> each.leader() && each.id().equals(member.id())),
+                roll -> roll.members().stream()
+                        .noneMatch(each -> each.leader() && each.id().equals(member.id())),
                 roll -> EtcdHealth.removal(roll, member),
                 roll -> Script.of(
                         "etcdctl",
@@ -110,7 +111,8 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                 PATIENCE,
                 roll -> roll.members().stream().noneMatch(each -> each.id().equals(member.id())),
                 roll -> EtcdHealth.removal(roll, member),
-                roll -> toVoter(member.learner() ? roll.voters() : roll.upBesides(member), "member", "remove", member.id()));
+                roll -> toVoter(
+                        member.learner() ? roll.voters() : roll.upBesides(member), "member", "remove", member.id()));
     }
 
     private EtcdRoll change(

@@ -52,7 +52,11 @@ final class EtcdStage implements Stage {
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
                 .want(new Folder(host.node().etcdDataDir(), "700"))
-                .then("start etcd", data, seen -> member(site, host, seen.known(data, "etcd's data").isEmpty()))
+                .then(
+                        "start etcd",
+                        data,
+                        seen -> member(
+                                site, host, seen.known(data, "etcd's data").isEmpty()))
                 .expect(EtcdHealth.members(site, host));
     }
 

@@ -35,7 +35,9 @@ class EtcdMembershipTest {
             Recorded host = members.isEmpty()
                     ? Recorded.answers()
                     : Recorded.answers().present("etcd-roll.sh", Rolls.of(members.split(" ")));
-            answers.put(name, states[i].equals("data") ? host.present("etcd-founders.sh", "") : host.absent("etcd-founders.sh"));
+            answers.put(
+                    name,
+                    states[i].equals("data") ? host.present("etcd-founders.sh", "") : host.absent("etcd-founders.sh"));
         }
         Site site = sites.build();
         Map<String, Observations> seen = new HashMap<>();
@@ -71,11 +73,13 @@ class EtcdMembershipTest {
 
     @Test
     void aMemberThatLeftTheInventoryIsNamedWithTheCommandAndBlocksNothing() {
-        assertThat(judge(new DepartedHosts(), "data data", "up up down")).singleElement().satisfies(finding -> {
-            assertThat(finding.host()).isEqualTo("node3");
-            assertThat(finding.severity()).isEqualTo(Severity.WARNING);
-            assertThat(finding.then()).isEqualTo("provision remove-node node3");
-        });
+        assertThat(judge(new DepartedHosts(), "data data", "up up down"))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.host()).isEqualTo("node3");
+                    assertThat(finding.severity()).isEqualTo(Severity.WARNING);
+                    assertThat(finding.then()).isEqualTo("provision remove-node node3");
+                });
     }
 
     @Test

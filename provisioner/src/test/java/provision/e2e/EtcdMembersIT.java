@@ -40,7 +40,8 @@ class EtcdMembersIT {
     }
 
     private static Run up(String... more) {
-        return inventory.provision("up", Stream.concat(Stream.of(UP_TO_ETCD), Stream.of(more)).toArray(String[]::new));
+        return inventory.provision(
+                "up", Stream.concat(Stream.of(UP_TO_ETCD), Stream.of(more)).toArray(String[]::new));
     }
 
     private static void allThreeVoteAndHoldTheData() {
@@ -59,11 +60,15 @@ class EtcdMembersIT {
         String started = lab.host("node2").serviceStarts().get("etcd");
         inventory.group("etcd", "node1", "node2", "node3");
 
-        assertThat(inventory.provisionAsText("up", UP_TO_ETCD[0], UP_TO_ETCD[1], "--dry-run").output())
+        assertThat(inventory
+                        .provisionAsText("up", UP_TO_ETCD[0], UP_TO_ETCD[1], "--dry-run")
+                        .output())
                 .contains("add node1 to etcd as a learner", "promote node3");
         Running run = inventory.start("up", UP_TO_ETCD);
-        Await.until("a learner is listed", () -> assertThat(new Etcdctl(lab.host("node2")).run("member list"))
-                .contains("true"));
+        Await.until(
+                "a learner is listed",
+                () -> assertThat(new Etcdctl(lab.host("node2")).run("member list"))
+                        .contains("true"));
         run.kill();
         up().succeeded();
 
@@ -122,17 +127,22 @@ class EtcdMembersIT {
         lab.host("node3").run("systemctl stop etcd");
         inventory.provision("remove-node", "node1", "--yes").exited(3).found("etcd-quorum", null, "node3");
         lab.host("node3").run("systemctl start etcd");
-        Await.until("node1 leads", () -> etcd.run("endpoint health --cluster && etcdctl"
-                + " --cacert /etc/kubernetes/pki/etcd/ca.crt --cert /etc/kubernetes/pki/etcd/client.crt"
-                + " --key /etc/kubernetes/pki/etcd/client.key --endpoints "
-                + lab.hosts().stream().map(host -> host.address() + ":2379").collect(Collectors.joining(","))
-                + " move-leader " + id("node1")));
+        Await.until(
+                "node1 leads",
+                () -> etcd.run("endpoint health --cluster && etcdctl"
+                        + " --cacert /etc/kubernetes/pki/etcd/ca.crt --cert /etc/kubernetes/pki/etcd/client.crt"
+                        + " --key /etc/kubernetes/pki/etcd/client.key --endpoints "
+                        + lab.hosts().stream()
+                                .map(host -> host.address() + ":2379")
+                                .collect(Collectors.joining(","))
+                        + " move-leader " + id("node1")));
 
         inventory.provision("remove-node", "node1", "--yes").succeeded();
 
         assertThat(etcd.run("member list")).hasLineCount(2).doesNotContain("node1");
         assertThat(etcd.run("get kept --print-value-only")).isEqualTo("value");
-        assertThat(lab.host("node1").attempt("test -e /var/lib/etcd/member").exit()).isOne();
+        assertThat(lab.host("node1").attempt("test -e /var/lib/etcd/member").exit())
+                .isOne();
     }
 
     private static String id(String name) {

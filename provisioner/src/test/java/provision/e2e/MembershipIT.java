@@ -100,7 +100,8 @@ class MembershipIT {
                 """ + kubectl + "create -f -");
         Await.until(
                 "a new pod runs",
-                () -> assertThat(second.run(kubectl + "get pods -l app=survivor")).contains("Running"));
+                () -> assertThat(second.run(kubectl + "get pods -l app=survivor"))
+                        .contains("Running"));
     }
 
     @Test
@@ -120,7 +121,8 @@ class MembershipIT {
         inventory.kubectl().awaitReadyNodes("node2", "node3");
         apiserversAre("node2", "node3");
 
-        assertThat(inventory.provision("up").succeeded().findings("host-departed")).isEmpty();
+        assertThat(inventory.provision("up").succeeded().findings("host-departed"))
+                .isEmpty();
 
         assertThat(voters()).containsExactlyInAnyOrder("node2", "node3", "node4");
         inventory.kubectl().awaitReadyNodes("node2", "node3", "node4");

@@ -55,7 +55,8 @@ class WorkersIT {
         Run typo = inventory.provision("remove-node", "noed2", "--yes").exited(3);
 
         assertThat(typo.findings("host-unknown").get(0).fix()).contains("did you mean \"node2\"");
-        assertThat(inventory.kubectl().field("node/node2", ".spec.unschedulable")).isEmpty();
+        assertThat(inventory.kubectl().field("node/node2", ".spec.unschedulable"))
+                .isEmpty();
     }
 
     @Test
@@ -66,16 +67,27 @@ class WorkersIT {
         kubectl.run("create", "poddisruptionbudget", "strict", "--selector=run=guarded", "--min-available=1");
         Await.until(
                 "the budget counts its pod",
-                () -> assertThat(kubectl.field("pdb/strict", ".status.currentHealthy")).isEqualTo("1"));
+                () -> assertThat(kubectl.field("pdb/strict", ".status.currentHealthy"))
+                        .isEqualTo("1"));
         inventory.provision("remove-node", "node2", "--yes").exited(3).found("disruption-budget", null, "guarded");
         kubectl.run("delete", "pdb/strict");
         kubectl.run("delete", "pod/guarded", "--grace-period=1");
-        kubectl.run("create", "deployment", "mover", "--image=lab.invalid/busybox:1.37.0", "--replicas=2", "--",
-                "sh", "-c", "trap exit TERM; sleep 3600 & wait");
+        kubectl.run(
+                "create",
+                "deployment",
+                "mover",
+                "--image=lab.invalid/busybox:1.37.0",
+                "--replicas=2",
+                "--",
+                "sh",
+                "-c",
+                "trap exit TERM; sleep 3600 & wait");
         Await.until(
                 "a pod runs on the worker",
-                () -> assertThat(kubectl.run("get", "pods", "--field-selector=spec.nodeName=node2")).contains("Running"));
-        assertThat(inventory.provision("remove-node", "node2").findings("not-confirmed")).hasSize(1);
+                () -> assertThat(kubectl.run("get", "pods", "--field-selector=spec.nodeName=node2"))
+                        .contains("Running"));
+        assertThat(inventory.provision("remove-node", "node2").findings("not-confirmed"))
+                .hasSize(1);
 
         inventory.provision("remove-node", "node2", "--yes").succeeded();
 
@@ -83,8 +95,12 @@ class WorkersIT {
         assertThat(lab.host("node2").serviceStarts()).isEmpty();
         Await.until(
                 "its pods run elsewhere",
-                () -> assertThat(kubectl.field("deployment/mover", ".status.readyReplicas")).isEqualTo("2"));
-        assertThat(inventory.provision("remove-node", "node2", "--yes").succeeded().stagesThatWere("changed"))
+                () -> assertThat(kubectl.field("deployment/mover", ".status.readyReplicas"))
+                        .isEqualTo("2"));
+        assertThat(inventory
+                        .provision("remove-node", "node2", "--yes")
+                        .succeeded()
+                        .stagesThatWere("changed"))
                 .isEmpty();
     }
 }

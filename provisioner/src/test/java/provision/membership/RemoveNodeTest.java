@@ -80,7 +80,9 @@ class RemoveNodeTest {
         assertThat(preflight(removal, healthy().present("etcd-roll.sh", Rolls.of("up", "up", "down"))))
                 .extracting(Finding::id)
                 .containsExactly("etcd-quorum");
-        assertThatThrownBy(() -> removal.stages(List.of()).get(0).describe(SITE, SITE.machines().get("node2")))
+        assertThatThrownBy(() -> removal.stages(List.of())
+                        .get(0)
+                        .describe(SITE, SITE.machines().get("node2")))
                 .isInstanceOf(Failure.class);
     }
 
@@ -111,8 +113,15 @@ class RemoveNodeTest {
 
     @Test
     void aHostOfAnotherClusterIsNeverWiped() {
-        Site other = new Site(SITE.cluster(), SITE.machines(), SITE.targets(), SITE.addresses(), "another",
-                SITE.trust(), SITE.artifacts(), SITE.clock());
+        Site other = new Site(
+                SITE.cluster(),
+                SITE.machines(),
+                SITE.targets(),
+                SITE.addresses(),
+                "another",
+                SITE.trust(),
+                SITE.artifacts(),
+                SITE.clock());
 
         assertThat(removing("node4").adopt(other).targets()).doesNotContain("node4");
         assertThat(removing("node4").adopt(SITE).targets()).contains("node4");
