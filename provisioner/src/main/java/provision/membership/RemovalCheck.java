@@ -17,11 +17,9 @@ import provision.checks.EtcdMembership;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Etcd;
-import provision.components.Ports;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.diagnostic.Spelling;
-import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.EtcdRoll;
@@ -37,7 +35,6 @@ import provision.stages.Drain;
 record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private static final String APISERVER = Component.APISERVER.binary();
     private static final Probe<String> KEYS = Probe.exists(Layout.key(Layout.CA));
-    private static final Probe<FileState> KUBELET_CONFIG = FileState.withContent(Layout.kubeconfig("kubelet"));
 
     @Override
     public List<Round> rounds() {
@@ -51,8 +48,8 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         Etcd.veterans(site).forEach(host -> ask.accept(host, List.of(Etcd.roll(site))));
         leaver.others(site, Role.CONTROL_PLANE)
                 .forEach(host ->
-                        ask.accept(host, List.of(KEYS, ready(host), host.init().state(APISERVER))));
-        leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(KUBELET_CONFIG)));
+                        ask.accept(host, List.of(KEYS, ready(host), Dependants.apiserver(host))));
+        leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(Dependants.KUBELET_CONFIG)));
         witness(site).ifPresent(host -> ask.accept(host, Drain.obstacleProbes()));
         return probes;
     }
@@ -93,10 +90,11 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
             controlPlane(site, seen).ifPresent(refusals::add);
         }
         if (refusals.isEmpty()) {
-            member.flatMap(own -> etcdInUse(site, seen, roll.orElseThrow(), own))
+            Dependants dependants = new Dependants(site, leaver, seen);
+            member.flatMap(own -> dependants.ofMember(roll.orElseThrow(), own))
                     .ifPresent(refusals::add);
             address.filter(own -> running)
-                    .flatMap(own -> apiserverInUse(site, seen, own))
+                    .flatMap(dependants::ofApiserver)
                     .ifPresent(refusals::add);
         }
         if (refusals.isEmpty() && leaver.listed().isEmpty() && member.isEmpty() && address.isEmpty()) {
@@ -148,42 +146,6 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                                 Stream.of(nodes.reason()).filter(reason -> !reason.isEmpty()))
                         .collect(Collectors.joining("\n")))
                 .fix("bring one back first: `status` says why each is down"));
-    }
-
-    /** A run of {@code up} that stopped after the etcd stage leaves the apiservers with the old list. */
-    private Optional<Finding> etcdInUse(
-            Site site, Map<String, Observations> seen, EtcdRoll roll, EtcdRoll.Member member) {
-        List<Machine> dependent = leaver.others(site, Role.CONTROL_PLANE).stream()
-                .filter(host -> of(host, seen).get(host.init().state(APISERVER)).value().stream()
-                        .flatMap(state -> state.command().stream())
-                        .filter(word -> word.startsWith("--etcd-servers="))
-                        .anyMatch(servers -> names(servers, member)
-                                && roll.upBesides(member).stream().noneMatch(other -> names(servers, other))))
-                .toList();
-        return inUse(dependent, "apiservers know no etcd member that is up but this one");
-    }
-
-    private static boolean names(String servers, EtcdRoll.Member member) {
-        return servers.contains(Ports.url(member.address(), Ports.ETCD_CLIENT));
-    }
-
-    private Optional<Finding> apiserverInUse(Site site, Map<String, Observations> seen, String address) {
-        List<Machine> dependent = leaver.others(site, Role.WORKER).stream()
-                .filter(host -> of(host, seen)
-                        .get(KUBELET_CONFIG)
-                        .value()
-                        .filter(file -> file.content().reveal().contains(Ports.url(address, Ports.APISERVER)))
-                        .isPresent())
-                .toList();
-        return inUse(dependent, "workers know no apiserver but this host's");
-    }
-
-    private Optional<Finding> inUse(List<Machine> dependent, String message) {
-        return dependent.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Finding.error("host-in-use", message)
-                        .seen("they would be cut off: " + names(dependent))
-                        .fix("run `provision up` first, which tells them of the others"));
     }
 
     private Finding unknown(Site site, Optional<EtcdRoll> roll, Observations api) {

@@ -3,6 +3,8 @@ package provision.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +103,17 @@ class RemoveNodeTest {
             assertThat(finding.id()).isEqualTo("host-in-use");
             assertThat(finding.evidence()).contains("node4");
         });
+    }
+
+    @Test
+    void soDoesAnApiserverThatKnowsOnlyThisMember() {
+        String command = Base64.getEncoder()
+                .encodeToString("kube-apiserver\0--etcd-servers=https://198.51.100.11:2379\0"
+                        .getBytes(StandardCharsets.UTF_8));
+        Recorded stale = healthy().present("systemd-state.sh", "MainPID=7\nCommand=" + command);
+
+        assertThat(preflight(removing("node1"), stale)).extracting(Finding::id).containsExactly("host-in-use");
+        assertThat(preflight(removing("node2"), stale)).isEmpty();
     }
 
     @ParameterizedTest
