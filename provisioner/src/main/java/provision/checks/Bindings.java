@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Component;
 import provision.components.Daemons;
+import provision.components.Haproxy;
 import provision.components.Ports;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -28,9 +29,11 @@ final class Bindings {
     }
 
     static List<Binding> of(Site site, Machine host) {
+        Stream<Binding> proxy = Stream.of(Haproxy.PORT, Haproxy.STATUS_PORT)
+                .filter(port -> Haproxy.runsOn(site.cluster(), host.node()))
+                .map(port -> new Binding(Haproxy.NAME, "tcp", LOOPBACK, port));
         // Port 0 turns a listener off.
-        return Daemons.on(site, host).stream()
-                .flatMap(new Bindings(site, host)::of)
+        return Stream.concat(Daemons.on(site, host).stream().flatMap(new Bindings(site, host)::of), proxy)
                 .filter(binding -> binding.port() > 0)
                 .toList();
     }

@@ -8,6 +8,6 @@ final class NetworkChecks {
     private NetworkChecks() {}
 
     static List<Check> all() {
-        return List.of(new RouteOverlap(), new NodeLinks(), new IptablesBackEnds(), new OpenPaths());
+        return List.of(new RouteOverlap(), new NodeLinks(), new IptablesBackEnds(), new OpenPaths(), new WayToApi());
     }
 }

@@ -28,19 +28,13 @@ public final class NodeHealth {
      */
     public static Expectation registered(Site site, Machine host) {
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
-        Map<String, Object> configuration = Kubelet.configuration(site, host);
-        String port = Daemons.flag(site, host, Component.KUBELET, "healthz-port")
-                .orElse(configuration
-                        .getOrDefault("healthzPort", Ports.KUBELET_HEALTH)
-                        .toString());
-        String address = Daemons.flag(site, host, Component.KUBELET, "healthz-bind-address")
-                .orElse(configuration.getOrDefault("healthzBindAddress", "").toString());
-        Probe<String> health = ServiceHealth.http(ServiceHealth.local(address), port, "/healthz");
+        Expectation alive = alive(site, host);
+        List<Probe<?>> probes = List.of(alive.probes().get(0), node);
         boolean needsRange = site.network().plugin() != Network.Plugin.NONE;
-        return Expectation.of("the kubelet to register its node", List.of(health, node), seen -> {
-                    if (!port.equals("0") && seen.get(health).isUnknown()) {
-                        return List.of(
-                                ServiceHealth.notReady(KUBELET, seen.get(health).reason()));
+        return Expectation.of("the kubelet to register its node", probes, seen -> {
+                    List<Finding> silent = alive.judge().apply(seen);
+                    if (!silent.isEmpty()) {
+                        return silent;
                     }
                     Optional<KubeNode> found = seen.get(node).value();
                     if (found.isEmpty()) {
@@ -60,6 +54,26 @@ public final class NodeHealth {
                     }
                     return List.of();
                 })
+                .within(ServiceHealth.PATIENCE);
+    }
+
+    /** It answers on its health port, which takes no API. */
+    public static Expectation alive(Site site, Machine host) {
+        Map<String, Object> configuration = Kubelet.configuration(site, host);
+        String port = Daemons.flag(site, host, Component.KUBELET, "healthz-port")
+                .orElse(configuration
+                        .getOrDefault("healthzPort", Ports.KUBELET_HEALTH)
+                        .toString());
+        String address = Daemons.flag(site, host, Component.KUBELET, "healthz-bind-address")
+                .orElse(configuration.getOrDefault("healthzBindAddress", "").toString());
+        Probe<String> health = ServiceHealth.http(ServiceHealth.local(address), port, "/healthz");
+        return Expectation.of(
+                        "the kubelet to answer",
+                        List.of(health),
+                        seen -> !port.equals("0") && seen.get(health).isUnknown()
+                                ? List.of(ServiceHealth.notReady(
+                                        KUBELET, seen.get(health).reason()))
+                                : List.of())
                 .within(ServiceHealth.PATIENCE);
     }
 

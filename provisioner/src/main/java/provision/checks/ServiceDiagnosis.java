@@ -28,10 +28,9 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         if (!Set.of(ETCD, Daemons.CONTAINERD, Daemons.POD_ROUTES).contains(service)) {
             site.with(Role.ETCD).forEach(member -> upstream.add(new Suspect(member, ETCD)));
             if (!service.equals(APISERVER)) {
-                boolean balanced = site.cluster().loadBalancer() != null && !host.is(Role.CONTROL_PLANE);
                 site.with(Role.CONTROL_PLANE).stream()
-                        .filter(server -> balanced
-                                || server.name().equals(site.apiHost(host).name()))
+                        .filter(server ->
+                                !host.is(Role.CONTROL_PLANE) || server.name().equals(host.name()))
                         .forEach(server -> upstream.add(new Suspect(server, APISERVER)));
             }
         }

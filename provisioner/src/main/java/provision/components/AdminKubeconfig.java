@@ -114,10 +114,10 @@ public final class AdminKubeconfig {
                 && entrances.stream().noneMatch(each -> each.name().equals(clusterOf(currentContext())) && !each.works());
         boolean operators = !currentContext().equals(remembered("chosen"));
         Optional<Entrance> best = entrances.stream().filter(Entrance::works).findFirst();
-        // Among control-plane hosts none is better, so only a load balancer draws our own choice away.
-        boolean stays = best.isEmpty()
-                ? exists
-                : works && (operators || !best.get().name().equals(Entrance.LOAD_BALANCER));
+        // Among control-plane hosts none is better, so our own choice moves only to a load balancer or off a tunnel.
+        boolean outdone = currentContext().equals(Entrance.TUNNEL)
+                || best.filter(each -> each.name().equals(Entrance.LOAD_BALANCER)).isPresent();
+        boolean stays = best.isEmpty() ? exists : works && (operators || !outdone);
         String current = stays ? currentContext() : best.orElse(entrances.get(0)).name();
 
         Map<String, Object> remembered = Documents.map("chosen", stays ? remembered("chosen") : current);

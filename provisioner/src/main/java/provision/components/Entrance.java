@@ -36,23 +36,28 @@ public record Entrance(String name, String address, int port, boolean certified,
     public static List<Entrance> of(
             Site site, Set<String> ready, boolean balancerWorks, Predicate<Cluster.Endpoint> reachable) {
         List<Node> controlPlane = site.cluster().with(Role.CONTROL_PLANE);
-        boolean behind = controlPlane.stream().anyMatch(node -> !route(node).direct());
+        List<Node> behind =
+                controlPlane.stream().filter(node -> !route(node).direct()).toList();
+        // One stands for all, since each that is out of reach costs a wait.
+        boolean near = behind.stream()
+                .filter(node -> ready.contains(node.name()))
+                .limit(1)
+                .anyMatch(node -> reachable.test(new Cluster.Endpoint(site.address(node), Ports.APISERVER)));
         List<Entrance> all = new ArrayList<>();
         Cluster.Endpoint balancer = site.cluster().loadBalancer();
         if (balancer != null) {
-            boolean works = balancerWorks && (!behind || reachable.test(balancer));
+            boolean works = balancerWorks && (behind.isEmpty() || reachable.test(balancer));
             all.add(new Entrance(LOAD_BALANCER, balancer.address(), balancer.port(), true, works, ""));
         }
         for (Node node : controlPlane) {
             String address = address(site, node);
             boolean certified = address.equals(site.address(node))
                     || Identities.sshName(node).filter(address::equals).isPresent();
-            boolean works = ready.contains(node.name())
-                    && (route(node).direct() || reachable.test(new Cluster.Endpoint(address, Ports.APISERVER)));
+            boolean works = ready.contains(node.name()) && (route(node).direct() || near);
             all.add(new Entrance(node.nodeName(), address, Ports.APISERVER, certified, works, ""));
         }
-        controlPlane.stream()
-                .filter(node -> !route(node).direct() && site.machines().containsKey(node.name()))
+        behind.stream()
+                .filter(node -> site.machines().containsKey(node.name()))
                 .min(Comparator.comparing(node -> !ready.contains(node.name())))
                 .ifPresent(node -> all.add(tunnel(site, node, ready.contains(node.name()))));
         return all;

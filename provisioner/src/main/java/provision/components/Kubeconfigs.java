@@ -1,32 +1,24 @@
 package provision.components;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import provision.cluster.Cluster;
-import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.diagnostic.Secret;
 import provision.kube.Documents;
 import provision.kube.Layout;
-import provision.pki.Authority;
-import provision.pki.Credential;
-import provision.pki.Identity;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.TextFile;
 
-/** The kubeconfigs of the daemons and of the operator. */
+/** The kubeconfigs of the daemons. */
 public final class Kubeconfigs {
     private static final String CLUSTER = "kubernetes";
+
+    /** The identities whose server can change, and which the node stage therefore writes. */
+    private static final Set<String> NODE_DAEMONS = Set.of("kubelet", "kube-proxy", "flanneld");
 
     private Kubeconfigs() {}
 
@@ -35,9 +27,17 @@ public final class Kubeconfigs {
         if (host.is(Role.CONTROL_PLANE)) {
             return new Cluster.Endpoint(host.ip(), Ports.APISERVER);
         }
+        if (Haproxy.runsOn(site.cluster(), host.node())) {
+            return new Cluster.Endpoint("127.0.0.1", Haproxy.PORT);
+        }
         return Objects.requireNonNullElseGet(
                 site.cluster().loadBalancer(),
-                () -> new Cluster.Endpoint(site.address(site.apiHost(host)), Ports.APISERVER));
+                () -> new Cluster.Endpoint(
+                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), Ports.APISERVER));
+    }
+
+    public static boolean ofNodeDaemon(String identity) {
+        return NODE_DAEMONS.contains(identity);
     }
 
     /** Names its certificate and key by path, so that it holds no secret and outlives a renewal. */
@@ -50,81 +50,15 @@ public final class Kubeconfigs {
                 Layout.certificate(Layout.CA));
         Map<String, Object> user =
                 Documents.map("client-certificate", Layout.certificate(identity), "client-key", Layout.key(identity));
-        return TextFile.restricted(Layout.kubeconfig(identity), render(Map.of(CLUSTER, cluster), identity, user));
-    }
-
-    /** A context for the load balancer, if there is one, and for each control-plane host. The first is current. */
-    public static Secret admin(Site site, Optional<Secret> held) {
-        Authority authority = site.trust().cluster();
-        Identity identity = Identities.client("kubernetes-admin", Identities.ADMINS);
-        Credential credential = held.flatMap(Kubeconfigs::credential)
-                .filter(old -> authority.objection(old, identity, site.clock()).isEmpty())
-                .orElseGet(() -> authority.issue(identity, site.clock()));
-
-        Map<String, String> servers = new LinkedHashMap<>();
-        Optional.ofNullable(site.cluster().loadBalancer())
-                .ifPresent(balancer -> servers.put("load-balancer", Ports.url(balancer.address(), balancer.port())));
-        site.cluster().with(Role.CONTROL_PLANE).stream()
-                .sorted(Comparator.comparing(node -> !site.machines().containsKey(node.name())))
-                .forEach(node -> servers.put(node.nodeName(), Ports.url(fromController(site, node), Ports.APISERVER)));
-        Map<String, Map<String, Object>> clusters = new LinkedHashMap<>();
-        servers.forEach((name, url) -> clusters.put(
-                name,
-                Documents.map(
-                        "server",
-                        url,
-                        "certificate-authority-data",
-                        encode(authority.credential().certificate()))));
-        return new Secret(render(
-                clusters,
-                "admin",
-                Documents.map(
-                        "client-certificate-data", encode(credential.certificate()),
-                        "client-key-data", encode(credential.key().reveal()))));
-    }
-
-    /** The way that SSH took, unless that is a forwarded port, goes through a bastion, or may be an ssh_config alias. */
-    private static String fromController(Site site, Node node) {
-        return Identities.sshName(node)
-                .filter(name -> node.ssh().jumps().isEmpty() && !name.startsWith("127.") && name.contains("."))
-                .orElse(site.address(node));
-    }
-
-    private static String render(Map<String, Map<String, Object>> clusters, String userName, Map<String, Object> user) {
-        return Documents.yaml(Documents.map(
-                "apiVersion", "v1",
-                "kind", "Config",
-                "current-context", clusters.keySet().iterator().next(),
-                "contexts",
-                        clusters.keySet().stream()
-                                .map(name -> Documents.map(
-                                        "name", name, "context", Documents.map("cluster", name, "user", userName)))
-                                .toList(),
-                "clusters",
-                        clusters.entrySet().stream()
-                                .map(entry -> Documents.map("name", entry.getKey(), "cluster", entry.getValue()))
-                                .toList(),
-                "users", List.of(Documents.map("name", userName, "user", user))));
-    }
-
-    private static Optional<Credential> credential(Secret kubeconfig) {
-        return field(kubeconfig, "client-certificate-data")
-                .flatMap(certificate ->
-                        field(kubeconfig, "client-key-data").map(key -> new Credential(certificate, new Secret(key))));
-    }
-
-    private static Optional<String> field(Secret kubeconfig, String name) {
-        Matcher value = Pattern.compile(name + ": (\\S+)").matcher(kubeconfig.reveal());
-        try {
-            return value.find()
-                    ? Optional.of(new String(Base64.getDecoder().decode(value.group(1)), StandardCharsets.UTF_8))
-                    : Optional.empty();
-        } catch (IllegalArgumentException damaged) {
-            return Optional.empty();
-        }
-    }
-
-    private static String encode(String text) {
-        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+        Map<String, Object> context = Documents.map("cluster", CLUSTER, "user", identity);
+        return TextFile.restricted(
+                Layout.kubeconfig(identity),
+                Documents.yaml(Documents.map(
+                        "apiVersion", "v1",
+                        "kind", "Config",
+                        "current-context", CLUSTER,
+                        "contexts", List.of(Documents.map("name", CLUSTER, "context", context)),
+                        "clusters", List.of(Documents.map("name", CLUSTER, "cluster", cluster)),
+                        "users", List.of(Documents.map("name", identity, "user", user)))));
     }
 }

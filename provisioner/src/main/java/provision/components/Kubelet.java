@@ -49,6 +49,7 @@ public final class Kubelet {
                 "tlsPrivateKeyFile", Layout.key("kubelet"),
                 "containerRuntimeEndpoint", "unix://" + Containerd.SOCKET,
                 "cgroupDriver", host.init().cgroupDriver(),
+                "staticPodPath", STATIC_PODS,
                 "clusterDNS", List.of(site.network().dnsAddress()),
                 "clusterDomain", site.network().dnsDomain(),
                 "resolvConf", resolverFile(host.facts()),

@@ -9,7 +9,6 @@ import java.util.stream.Collectors;
  * What a host remembers of the cluster that it belongs to: the settings that must not drift under running services.
  *
  * @param address the address that this host's services are bound to
- * @param apiHost the control-plane host whose apiserver it uses where there is no load balancer
  * @param etcd the address of each etcd member, by inventory name
  * @param controlPlane the address of each control-plane host, so that a run can go on while one is away
  */
@@ -18,7 +17,6 @@ public record HostRecord(
         String clusterId,
         String nodeName,
         String address,
-        String apiHost,
         Map<String, String> settings,
         Map<String, String> etcd,
         Map<String, String> controlPlane) {
@@ -55,15 +53,14 @@ public record HostRecord(
                 fields.one("cluster"),
                 fields.one("node"),
                 fields.one("address"),
-                fields.one("api"),
                 pairs(fields.all("setting")),
                 pairs(fields.all("etcd")),
                 pairs(fields.all("control-plane")));
     }
 
     public String render() {
-        return "format " + format + "\ncluster " + clusterId + "\nnode " + nodeName + "\naddress " + address + "\napi "
-                + apiHost + "\n" + lines("setting", settings) + lines("etcd", etcd)
+        return "format " + format + "\ncluster " + clusterId + "\nnode " + nodeName + "\naddress " + address + "\n"
+                + lines("setting", settings) + lines("etcd", etcd)
                 + lines("control-plane", controlPlane);
     }
 

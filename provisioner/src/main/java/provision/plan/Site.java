@@ -68,18 +68,6 @@ public record Site(
         return binary(name, host).flatMap(Binary::version).flatMap(Version::find);
     }
 
-    /** Whose apiserver a host uses: its own, else the one it has been using, so that a new one cannot take it down. */
-    public Node apiHost(Machine host) {
-        List<Node> controlPlane = cluster.with(Role.CONTROL_PLANE);
-        String name = host.is(Role.CONTROL_PLANE)
-                ? host.name()
-                : host.record().map(HostRecord::apiHost).orElse("");
-        return controlPlane.stream()
-                .filter(node -> node.name().equals(name))
-                .findFirst()
-                .orElse(controlPlane.get(0));
-    }
-
     /** What a host is to remember of this cluster. */
     public HostRecord record(Machine host) {
         Map<String, String> settings = new TreeMap<>(Map.of(
@@ -99,7 +87,6 @@ public record Site(
                 clusterId,
                 host.node().nodeName(),
                 host.ip(),
-                apiHost(host).name(),
                 settings,
                 addresses(Role.ETCD),
                 addresses(Role.CONTROL_PLANE));

@@ -19,7 +19,7 @@ import provision.plan.TextFile;
 import provision.plan.Trust;
 import provision.plan.Work;
 
-/** Issues each daemon its certificate and kubeconfig. */
+/** Issues each daemon its certificate, and those of the control plane their kubeconfigs. */
 final class CertsStage implements Stage {
 
     @Override
@@ -29,7 +29,7 @@ final class CertsStage implements Stage {
 
     @Override
     public String summary() {
-        return "Issues each daemon its certificate and kubeconfig";
+        return "Issues each daemon its certificate";
     }
 
     @Override
@@ -48,7 +48,7 @@ final class CertsStage implements Stage {
         List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
         for (Identities.Issued issued : Identities.of(site, host)) {
             resources.add(new Certificate(issued, site.clock()));
-            if (issued.kubeconfig()) {
+            if (issued.kubeconfig() && !Kubeconfigs.ofNodeDaemon(issued.name())) {
                 resources.add(Kubeconfigs.daemon(site, host, issued.name()));
             }
         }

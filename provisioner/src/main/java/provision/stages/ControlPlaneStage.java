@@ -11,7 +11,6 @@ import provision.checks.ServiceHealth;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.ApiObjects;
-import provision.components.Kubeconfigs;
 import provision.components.Ports;
 import provision.host.Previous;
 import provision.host.Probe;
@@ -20,7 +19,6 @@ import provision.plan.Need;
 import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /** Runs the apiserver, the controller manager and the scheduler. */
@@ -65,7 +63,7 @@ final class ControlPlaneStage implements Stage {
                                 ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
                 .and(controllersLead(site, host))
                 .want(new Applied("the cluster's role bindings", ApiObjects.rights(site)))
-                .and(new Step.SaveKubeconfig(held -> Kubeconfigs.admin(site, held)))
+                .and(AdminAccess.save(site))
                 .expect(ApiHealth.servesItsNames(site, host))
                 .expect(ApiHealth.listedInService(site, host));
     }

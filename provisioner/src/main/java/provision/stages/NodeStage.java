@@ -33,7 +33,12 @@ final class NodeStage implements Stage {
 
     @Override
     public List<Need> needs() {
-        return List.of(Need.sameHost("certs"), Need.sameHost("runtime"), Need.any("control-plane"));
+        // A worker is not pointed at apiservers that are still to be started, or to get their new certificates.
+        return List.of(
+                Need.sameHost("certs"),
+                Need.sameHost("runtime"),
+                Need.any("control-plane"),
+                Need.ended("control-plane"));
     }
 
     @Override
@@ -41,11 +46,16 @@ final class NodeStage implements Stage {
         if (host.node().spared()) {
             return Stages.SPARED;
         }
+        WorkerPath path = new WorkerPath(site, host);
         return Services.flagsChecked(site, host, List.of(Component.KUBELET, Component.KUBE_PROXY))
+                .want(new Folder(Kubelet.STATIC_PODS, "755"))
                 .want(Kubelet.files(site, host))
+                .and(path.open())
+                .want(path.kubeconfigs())
                 .run(
-                        Services.of(site, host, Component.KUBELET, NodeHealth.registered(site, host)),
+                        Services.of(site, host, Component.KUBELET, path.andThen(NodeHealth.registered(site, host))),
                         Services.of(site, host, Component.KUBE_PROXY, ServiceHealth.kubeProxy(site, host)))
-                .want(new NodeMarks(host.node()));
+                .want(new NodeMarks(host.node()))
+                .and(path.finish());
     }
 }

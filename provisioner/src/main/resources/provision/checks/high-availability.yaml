@@ -1,5 +1,15 @@
 title: High availability
 checks:
+  - id: api-proxy
+    summary: A worker's HAProxy does not run, or finds no apiserver ready
+    cause: Its image is missing or unfit, its ports are taken, the kubelet has no folder for static pods, or the worker reaches no apiserver.
+    fix: The finding quotes HAProxy's log, or its last check of each apiserver. Mend what that names, then run `up`.
+    tested: lab
+  - id: api-proxy-degraded
+    summary: A worker's HAProxy has marked an apiserver down
+    cause: That apiserver or its host is down, or a firewall lies between. The worker uses the others.
+    fix: Bring it back, open TCP port 6443 to the worker, or remove the host with `remove-node`.
+    tested: lab
   - id: load-balancer
     summary: "`loadbalancer_apiserver` does not lead to this cluster's apiservers"
     cause: Its name does not resolve, it is down, it has no back ends, or it ends TLS itself. No worker is pointed at it until it works.

@@ -125,7 +125,7 @@ class AdminKubeconfigTest {
                 .contains("-L " + far.currentServer().replace("https://", "") + ":198.51.100.11:6443 ")
                 .endsWith("'ProxyCommand=ssh -W x b' me@node1");
 
-        Secret near = read("").updated(site, Entrance.of(site, Set.of("node1"), true, endpoint -> true));
+        Secret near = far.updated(site, Entrance.of(site, Set.of("node1"), true, endpoint -> true));
         assertThat(read(near.reveal()).currentContext()).isEqualTo("node1");
     }
 }

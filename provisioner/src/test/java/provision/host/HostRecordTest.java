@@ -12,7 +12,6 @@ class HostRecordTest {
             cluster 7c1e
             node alpha
             address 198.51.100.11
-            api Alpha
             setting etcd_data_dir /srv/my etcd
             etcd Alpha 198.51.100.11
             control-plane Alpha 198.51.100.11

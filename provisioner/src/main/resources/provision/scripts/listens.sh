@@ -1,0 +1,3 @@
+#!/bin/sh
+# Whether $1:$2 accepts a connection.
+listening "$1" "$2"

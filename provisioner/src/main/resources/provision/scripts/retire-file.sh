@@ -1,0 +1,4 @@
+#!/bin/sh
+# Removes the file $1.
+changing
+rm -f -- "$1"
