@@ -76,7 +76,11 @@ public final class ComponentFlags implements Check {
                         .run(List.of("--version"))
                         .isEmpty())
                 .flatMap(component ->
-                        review(site, host, component, arguments -> ask(observer, prefix + component.binary(), arguments))
+                        review(
+                                site,
+                                host,
+                                component,
+                                arguments -> ask(observer, prefix + component.binary(), arguments))
                                 .stream())
                 .filter(Finding::blocks)
                 .toList();

@@ -7,7 +7,8 @@ import provision.upgrade.Upgrade;
 
 @Command(
         name = "upgrade",
-        description = "Take a cluster to the versions that the inventory gives: check, back up, then one host at a time.",
+        description =
+                "Take a cluster to the versions that the inventory gives: check, back up, then one host at a time.",
         footer = {
             "  provision upgrade -i hosts.yaml --dry-run",
             "  provision upgrade -i hosts.yaml",
@@ -23,8 +24,8 @@ final class UpgradeCommand extends ProcedureCommand.Asking {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        Upgrade made = new Upgrade(
-                project.state().root().toAbsolutePath().normalize().resolve("backups"));
+        Upgrade made =
+                new Upgrade(project.state().root().toAbsolutePath().normalize().resolve("backups"));
         upgrade = made;
         return made;
     }

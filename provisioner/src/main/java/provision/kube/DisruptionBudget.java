@@ -40,10 +40,9 @@ public record DisruptionBudget(JsonNode json) {
         if (pod.leaving() || !pod.phase().matches("Running|Unknown")) {
             return false;
         }
-        boolean unreadyMayGo = json.at("/spec/unhealthyPodEvictionPolicy")
-                        .asText()
-                        .equals("AlwaysAllow")
-                || (healthy() >= desired() && desired() > 0);
+        boolean unreadyMayGo =
+                json.at("/spec/unhealthyPodEvictionPolicy").asText().equals("AlwaysAllow")
+                        || (healthy() >= desired() && desired() > 0);
         return pod.ready() || !unreadyMayGo;
     }
 

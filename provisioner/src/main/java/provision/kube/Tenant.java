@@ -106,9 +106,7 @@ public record Tenant(
     /** Whether that node's labels and taints admit a pod like this. Affinity and free room are not looked at. */
     public boolean fits(KubeNode other) {
         JsonNode held = other.json().at("/metadata/labels");
-        return nodeSelector
-                        .propertyStream()
-                        .allMatch(label -> label.getValue().equals(held.path(label.getKey())))
+        return nodeSelector.propertyStream().allMatch(label -> label.getValue().equals(held.path(label.getKey())))
                 && repelling(other).allMatch(this::tolerates);
     }
 

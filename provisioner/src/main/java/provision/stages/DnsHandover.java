@@ -55,9 +55,11 @@ record DnsHandover(Eviction eviction) implements Hands.Action {
         return Expectation.of(
                         "a DNS pod on another node",
                         List.of(dnsPods()),
-                        seen -> readyElsewhere(seen) || eviction.clock().instant().isAfter(deadline)
+                        seen -> readyElsewhere(seen)
+                                        || eviction.clock().instant().isAfter(deadline)
                                 ? List.of()
-                                : List.of(Finding.error("pod-not-running", "no other node has a DNS pod that is ready")))
+                                : List.of(
+                                        Finding.error("pod-not-running", "no other node has a DNS pod that is ready")))
                 .within(PATIENCE.multipliedBy(2));
     }
 

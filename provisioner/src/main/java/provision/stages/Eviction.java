@@ -64,7 +64,8 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
                     .max(Comparator.naturalOrder())
                     .orElse(Duration.ZERO);
             hands.await(
-                    host, progress(staying).within(PATIENCE.plus(grace).minus(Duration.between(since, clock.instant()))));
+                    host,
+                    progress(staying).within(PATIENCE.plus(grace).minus(Duration.between(since, clock.instant()))));
             if (staying.isEmpty()) {
                 return;
             }
@@ -83,7 +84,8 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
             List<Tenant> staying = staying(left);
             if (!refused.isEmpty()) {
                 return staying.size() < refused.size()
-                                || staying.stream().anyMatch(pod -> !seen.get(trial(pod)).isUnknown())
+                                || staying.stream()
+                                        .anyMatch(pod -> !seen.get(trial(pod)).isUnknown())
                         ? List.of()
                         : List.of(blocked(staying, seen));
             }

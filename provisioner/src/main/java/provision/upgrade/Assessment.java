@@ -52,7 +52,9 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
 
     /** The backup of the run that this one continues, if it continues one. */
     Optional<String> earlierBackup() {
-        return hosts.stream().flatMap(standing -> standing.unfinished().stream()).findFirst();
+        return hosts.stream()
+                .flatMap(standing -> standing.unfinished().stream())
+                .findFirst();
     }
 
     boolean resuming() {
@@ -78,7 +80,8 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
     boolean drains(Machine host) {
         boolean anyOpen = nodes.isEmpty()
                 || nodes.stream()
-                        .anyMatch(node -> !Drain.cordoned(node) || new Drain(node.name(), Drain.Purpose.UPGRADE).marks(node));
+                        .anyMatch(node ->
+                                !Drain.cordoned(node) || new Drain(node.name(), Drain.Purpose.UPGRADE).marks(node));
         return host.node().runsPods() && of(host).pends(UNDER_PODS) && anyOpen;
     }
 

@@ -51,8 +51,9 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
                                 .on(finding.host())
                                 .seen(finding.evidence())
                                 .fix("the unfinished upgrade may have left it so; this run deals with that host first")
-                        : finding.fix("`provision status` names the cause. Mend it first: `up` with the old versions starts"
-                                + " what is stopped, and `remove-node` takes a dead host out"))
+                        : finding.fix(
+                                "`provision status` names the cause. Mend it first: `up` with the old versions starts"
+                                        + " what is stopped, and `remove-node` takes a dead host out"))
                 .toList();
     }
 

@@ -58,17 +58,21 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
     Expectation back() {
         Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
         Optional<Version> wanted = site.version(KUBELET, host);
-        return Expectation.of("the node to be Ready at the new version", List.of(probe), seen -> seen.get(probe)
-                        .value()
-                        .map(node -> Assessment.kubeletVersion(node)
-                                .filter(reported -> wanted.isPresent() && !wanted.get().equals(reported))
-                                .map(reported -> "it still reports kubelet " + reported)
-                                .or(() -> Health.notReady(site, node)))
-                        .orElse(Optional.of(seen.get(probe).reason()))
-                        .map(reason -> List.of(
-                                Finding.error("node-not-ready", "the node does not turn Ready at the new version")
+        return Expectation.of(
+                        "the node to be Ready at the new version",
+                        List.of(probe),
+                        seen -> seen.get(probe)
+                                .value()
+                                .map(node -> Assessment.kubeletVersion(node)
+                                        .filter(reported -> wanted.isPresent()
+                                                && !wanted.get().equals(reported))
+                                        .map(reported -> "it still reports kubelet " + reported)
+                                        .or(() -> Health.notReady(site, node)))
+                                .orElse(Optional.of(seen.get(probe).reason()))
+                                .map(reason -> List.of(Finding.error(
+                                                "node-not-ready", "the node does not turn Ready at the new version")
                                         .seen(reason)))
-                        .orElse(List.of()))
+                                .orElse(List.of()))
                 .within(PATIENCE)
                 .explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
     }

@@ -43,7 +43,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
 
     List<Stage> all() {
         List<Phase> phases = new ArrayList<>(List.of(upload(), backup()));
-        Stream.of("prepare", "certs").forEach(name -> listed(name).map(Phase::of).ifPresent(phases::add));
+        Stream.of("prepare", "certs")
+                .forEach(name -> listed(name).map(Phase::of).ifPresent(phases::add));
         phases.addAll(List.of(etcd(), apiserver(), controllers(), node(), network(), binaries()));
         List<String> placed = Stream.concat(phases.stream().map(Phase::name), Stream.of("runtime"))
                 .toList();
@@ -71,8 +72,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
                 "upload",
                 "Puts the new binaries beside the installed ones, and tries them there",
                 EVERY_HOST,
-                (site, host) -> new Staging(site, host)
-                        .upload(assessment.get().of(host).outdated()));
+                (site, host) ->
+                        new Staging(site, host).upload(assessment.get().of(host).outdated()));
     }
 
     private Phase backup() {
@@ -97,7 +98,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
     private Phase etcd() {
         Stage etcd = required("etcd");
         return Phase.of(etcd)
-                .doing((site, host) -> replacing(OF_ETCD, gate(etcd, site, host), etcd.describe(site, host), site, host));
+                .doing((site, host) ->
+                        replacing(OF_ETCD, gate(etcd, site, host), etcd.describe(site, host), site, host));
     }
 
     private Phase apiserver() {
@@ -137,7 +139,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
                     List<String> names = new ArrayList<>(Daemons.binaries(site, host));
                     Stream.of(OF_ETCD, OF_APISERVER, OF_CONTROLLERS, List.of(FLANNELD))
                             .forEach(names::removeAll);
-                    Work change = new Staging(site, host).install(names).and(services).and(kubelet);
+                    Work change =
+                            new Staging(site, host).install(names).and(services).and(kubelet);
                     return new NodeTurn(assessment.get(), site, host).around(guards(services), change);
                 })
                 .rolling((site, host) -> Optional.of(new NodeTurn(assessment.get(), site, host).rollout())
@@ -149,7 +152,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
         Stage network = required("network");
         Expectation open = Expectation.of("its turn", List.of(), seen -> List.of());
         return Phase.of(network)
-                .doing((site, host) -> replacing(List.of(FLANNELD), Work.NONE, network.describe(site, host), site, host))
+                .doing((site, host) ->
+                        replacing(List.of(FLANNELD), Work.NONE, network.describe(site, host), site, host))
                 .rolling((site, host) -> Optional.of(new Rollout(FLANNELD, open, open))
                         .filter(rollout -> site.network().plugin() == Network.Plugin.FLANNEL));
     }

@@ -104,7 +104,9 @@ final class Readiness implements Check {
                 api));
         findings.add(Finding.info(
                         "upgrade-plan",
-                        found.resuming() ? "an unfinished upgrade goes on with these changes" : "the upgrade makes these changes")
+                        found.resuming()
+                                ? "an unfinished upgrade goes on with these changes"
+                                : "the upgrade makes these changes")
                 .seen(found.outline()));
         return findings;
     }
@@ -122,7 +124,8 @@ final class Readiness implements Check {
             List<String> missing = new ArrayList<>(Standing.services(site, host));
             missing.removeAll(host.facts().served());
             if (!missing.isEmpty()) {
-                findings.add(Finding.error("upgrade-not-installed", "the host has not joined the cluster in all its roles")
+                findings.add(Finding.error(
+                                "upgrade-not-installed", "the host has not joined the cluster in all its roles")
                         .on(host.name())
                         .seen("it has never run " + String.join(", ", missing))
                         .fix("add it with `up` at the old versions first; or take it out of the inventory, upgrade, and"
@@ -133,8 +136,9 @@ final class Readiness implements Check {
     }
 
     private static boolean everythingOffered(Site site) {
-        return site.targeted().stream().allMatch(host -> Daemons.binaries(site, host).stream()
-                .allMatch(name -> site.binary(name, host).isPresent()));
+        return site.targeted().stream()
+                .allMatch(host -> Daemons.binaries(site, host).stream()
+                        .allMatch(name -> site.binary(name, host).isPresent()));
     }
 
     private static Finding nothingToDo(Site site) {
@@ -146,6 +150,7 @@ final class Readiness implements Check {
                 .collect(Collectors.joining(", "));
         return Finding.info("upgrade-plan", "nothing to upgrade: the hosts run the binaries that the inventory gives")
                 .seen(versions)
-                .fix("to go to another version, set kube_version or point artifacts_dir at it; `up` applies other changes");
+                .fix(
+                        "to go to another version, set kube_version or point artifacts_dir at it; `up` applies other changes");
     }
 }

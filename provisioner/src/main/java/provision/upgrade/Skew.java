@@ -36,10 +36,15 @@ record Skew(Assessment assessment) {
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>(unreadable());
         downgrade(List.of(ETCD), "etcd").ifPresent(findings::add);
-        downgrade(Stream.of(List.of(APISERVER), CONTROLLERS, AGENTS).flatMap(List::stream).toList(), "Kubernetes")
+        downgrade(
+                        Stream.of(List.of(APISERVER), CONTROLLERS, AGENTS)
+                                .flatMap(List::stream)
+                                .toList(),
+                        "Kubernetes")
                 .ifPresent(findings::add);
-        List<Finding> leaps =
-                Stream.of(ETCD, APISERVER).flatMap(service -> leap(service).stream()).toList();
+        List<Finding> leaps = Stream.of(ETCD, APISERVER)
+                .flatMap(service -> leap(service).stream())
+                .toList();
         findings.addAll(leaps);
         if (leaps.isEmpty()) {
             leftBehind(CONTROLLERS, 1).ifPresent(findings::add);
@@ -68,7 +73,8 @@ record Skew(Assessment assessment) {
     private Optional<Finding> downgrade(List<String> services, String product) {
         List<Instance> newer = running(services).stream()
                 .filter(now -> wanted(List.of(now.service())).stream()
-                        .anyMatch(next -> next.host().equals(now.host()) && distance(next.version(), now.version()) > 0))
+                        .anyMatch(
+                                next -> next.host().equals(now.host()) && distance(next.version(), now.version()) > 0))
                 .toList();
         return newest(wanted(services))
                 .filter(any -> !newer.isEmpty())
@@ -104,7 +110,8 @@ record Skew(Assessment assessment) {
     }
 
     private Optional<Finding> ahead() {
-        return newest(wanted(Stream.concat(CONTROLLERS.stream(), AGENTS.stream()).toList()))
+        return newest(wanted(
+                        Stream.concat(CONTROLLERS.stream(), AGENTS.stream()).toList()))
                 .flatMap(target -> {
                     List<Instance> staying = olderThan(target, 0, List.of(APISERVER)).stream()
                             .filter(server -> !site().targets().contains(server.host()))
@@ -151,7 +158,9 @@ record Skew(Assessment assessment) {
                 .filter(node -> assessment.hosts().stream()
                         .noneMatch(standing -> standing.host().node().nodeName().equals(node.name())))
                 .flatMap(node ->
-                        Assessment.kubeletVersion(node).map(version -> new Instance(KUBELET, node.name(), version)).stream());
+                        Assessment.kubeletVersion(node)
+                                .map(version -> new Instance(KUBELET, node.name(), version))
+                                .stream());
         return Stream.concat(asked, reported).toList();
     }
 
@@ -159,8 +168,11 @@ record Skew(Assessment assessment) {
         return site().targeted().stream()
                 .flatMap(host -> Standing.services(site(), host).stream()
                         .filter(services::contains)
-                        .flatMap(service ->
-                                site().version(service, host).map(version -> new Instance(service, host.name(), version)).stream()))
+                        .flatMap(
+                                service -> site()
+                                        .version(service, host)
+                                        .map(version -> new Instance(service, host.name(), version))
+                                        .stream()))
                 .toList();
     }
 

@@ -110,9 +110,11 @@ record Standing(
         return Probe.of(Script.of("upgrade-versions", service, Long.toString(pid)), text -> {
             Set<Version> found = new TreeSet<>();
             // A plain `go build` of Kubernetes says 0.0.0.
-            Fields.parse(text, ' ').all("says").forEach(line -> Version.find(line)
-                    .filter(version -> version.atLeast(0, 1))
-                    .ifPresent(found::add));
+            Fields.parse(text, ' ')
+                    .all("says")
+                    .forEach(line -> Version.find(line)
+                            .filter(version -> version.atLeast(0, 1))
+                            .ifPresent(found::add));
             return found;
         });
     }

@@ -23,13 +23,13 @@ final class Unfinished {
                 false,
                 output -> file.reader()
                         .apply(output)
-                        .map(state -> Fields.parse(state.content().reveal(), ' ').one("backup")));
+                        .map(state ->
+                                Fields.parse(state.content().reveal(), ' ').one("backup")));
     }
 
     static Change begin(String backup) {
         return Change.of(
-                "note that an upgrade has begun",
-                Script.of("upgrade-begin", VersionChange.UNFINISHED_UPGRADE, backup));
+                "note that an upgrade has begun", Script.of("upgrade-begin", VersionChange.UNFINISHED_UPGRADE, backup));
     }
 
     static Change end() {

@@ -126,7 +126,12 @@ class UpgradeIT {
         String shown = inventory.provisionAsText("upgrade", "--dry-run").output();
 
         assertThat(shown)
-                .contains(OLD + " to " + NEW, "restart etcd", "restart kube-apiserver", "default/web-", "uncordon node node1")
+                .contains(
+                        OLD + " to " + NEW,
+                        "restart etcd",
+                        "restart kube-apiserver",
+                        "default/web-",
+                        "uncordon node node1")
                 .doesNotContain("cordon node node3");
         assertThat(installed("kubelet")).containsOnly(OLD);
         assertThat(inventory.stateFolder().resolve("backups")).doesNotExist();

@@ -38,9 +38,7 @@ class UpgradeOneHostIT {
             host.run("systemctl stop kube-apiserver");
 
             LabInventory another = lab.inventory();
-            another.provision("upgrade", "--yes")
-                    .succeeded()
-                    .found("upgrade-unhealthy", "node1", "kube-apiserver");
+            another.provision("upgrade", "--yes").succeeded().found("upgrade-unhealthy", "node1", "kube-apiserver");
 
             assertThat(kubectl.field("node/node1", ".status.nodeInfo.kubeletVersion} {.spec"))
                     .startsWith("v1.34")

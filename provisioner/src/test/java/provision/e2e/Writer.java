@@ -76,9 +76,10 @@ final class Writer implements AutoCloseable {
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
-        Await.until("a write is acknowledged", Duration.ofSeconds(30), () -> assertThat(writer.acknowledged)
-                .as("%s", writer.outages)
-                .isNotEmpty());
+        Await.until(
+                "a write is acknowledged",
+                Duration.ofSeconds(30),
+                () -> assertThat(writer.acknowledged).as("%s", writer.outages).isNotEmpty());
         return writer;
     }
 

@@ -197,11 +197,14 @@ class DrainTest {
     @CsvSource({"node1, false, true", "node2, false, false", "node1, true, false"})
     void theLastDnsPodIsHeldBackIfAnotherNodeCanTakeOver(String secondOn, boolean cordoned, boolean held) {
         String row = pod("dns-1", "ReplicaSet").replace("shop", "kube-system").replace("app", "k8s-app");
-        String live = json("{'spec':{'nodeName':'%s'},'status':{'podIP':'10.244.0.2','containerStatuses':[{'ready':true}]}}");
+        String live =
+                json("{'spec':{'nodeName':'%s'},'status':{'podIP':'10.244.0.2','containerStatuses':[{'ready':true}]}}");
         Eviction eviction = new Eviction("node1", tenants(row.replace("web", "kube-dns")), HOST, Sites.CLOCK);
         Recorded answers = Recorded.answers()
                 .present("kube-dns", items(live.formatted("node1"), live.formatted(secondOn)))
-                .present("/nodes", items(node("node1", CORDONED, OURS), node("node2", cordoned ? CORDONED : OPEN, "{}")));
+                .present(
+                        "/nodes",
+                        items(node("node1", CORDONED, OURS), node("node2", cordoned ? CORDONED : OPEN, "{}")));
 
         assertThat(new DnsHandover(eviction)
                         .last(answers.to(List.of(DnsHandover.dnsPods(), Kubectl.nodes())))
