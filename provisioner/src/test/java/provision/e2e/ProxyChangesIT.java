@@ -46,6 +46,8 @@ class ProxyChangesIT {
     void aRunThatIsKilledBeforeTheProxyServesHasPointedNothingAtIt() {
         inventory.group("kube_control_plane", "node1", "node2", "node3");
         String[] stages = {"--stage", "prepare,binaries,certs,control-plane,runtime,node"};
+        assertThat(inventory.provisionAsText("up", "--dry-run").output()).contains("create " + WorkerProxy.MANIFEST);
+        worker.run("test ! -e " + WorkerProxy.MANIFEST);
         try (Running run = inventory.start("up", stages)) {
             run.await("create " + WorkerProxy.MANIFEST).kill();
         }
@@ -103,6 +105,18 @@ class ProxyChangesIT {
 
         assertThat(proxy.daemonsServers()).containsOnly(direct);
         proxy.awaitGone();
+    }
+
+    @Test
+    @Order(6)
+    void credentialsAreFetchedEvenIfNoApiserverIsReady() {
+        lab.host("node1").run("systemctl kill --signal=STOP kube-apiserver");
+        LabInventory laptop = lab.inventory();
+
+        laptop.provision("kubeconfig").succeeded().found("kubeconfig-no-server", null, "node1: ");
+
+        lab.host("node1").run("systemctl kill --signal=CONT kube-apiserver");
+        assertThat(laptop.kubectl().run("get", "nodes")).contains("node4");
     }
 
     private static Run onWorker() {
