@@ -15,6 +15,8 @@ absent_parents() {
 claim_state() {
     absent_parents "$(dirname -- "$2")"
     [ ! -e "$2" ] || own kept "$2"
+    # containerd sets the mode of its folders.
+    remember_access "$2"
     for entry in "$2"/* "$2"/.[!.]* "$2"/..?*; do
         [ -e "$entry" ] || [ -L "$entry" ] || continue
         case ${entry##*/} in

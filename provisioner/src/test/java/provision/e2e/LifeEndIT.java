@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -139,7 +140,6 @@ class LifeEndIT {
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive)))
                 .isEqualTo("rw-------");
-        Files.copy(archive, inventory.stateFolder().resolveSibling("evidence.tar.gz"));
         assertThat(Completed.run(List.of("tar", "tzf", archive.toString())).output())
                 .contains("hosts/node2/logs/kubelet.log", "cluster/nodes.txt", "status.jsonl", "journal.jsonl");
         String all = Completed.run(List.of("tar", "xzOf", archive.toString())).output();
@@ -160,6 +160,7 @@ class LifeEndIT {
     @Order(4)
     void afterAResetTheHostsAreAsTheyWere() throws IOException {
         Kubectl kubectl = inventory.kubectl();
+        Await.until("the default service account exists", () -> kubectl.run("get", "serviceaccount/default"));
         kubectl.run("run", "db", "--image=lab.invalid/busybox:1.37.0", "--overrides=" + """
                 {"spec": {"nodeName": "node2", "volumes": [{"name": "data", "hostPath": {"path": "/srv"}}],
                   "containers": [{"name": "db", "image": "lab.invalid/busybox:1.37.0", "imagePullPolicy": "Never",
@@ -176,17 +177,19 @@ class LifeEndIT {
 
         inventory.provision("reset", "--yes").succeeded();
 
-        assertThat(lab.files().changedSince(original)).isEmpty();
-        assertThat(network()).isEqualTo(originalNetwork);
+        SoftAssertions softly = new SoftAssertions();
+        softly.assertThat(lab.files().changedSince(original)).isEmpty();
+        softly.assertThat(network()).isEqualTo(originalNetwork);
         for (LabHost host : lab.hosts()) {
-            assertThat(host.run("ps -eo comm,stat | grep -v ' Z'"))
+            softly.assertThat(host.run("ps -eo comm,stat | grep -v ' Z'"))
                     .doesNotContainPattern(Pattern.compile("kube|etcd|containerd|pause|coredns|sleep|pod-routes"));
-            assertThat(host.run("ls /var/log /run")).doesNotContain("pods", "containers", "containerd", "provision");
+            softly.assertThat(host.run("ls /var/log /run")).doesNotContain("pods", "containers", "containerd", "provision");
         }
-        assertThat(inventory.stateFolder().resolve("kubeconfig")).doesNotExist();
-        assertThat(inventory.provisionAsText("stages").output()).doesNotContain("changed:", "ok:");
-        assertThat(inventory.provision("reset", "--yes").succeeded().stagesThatWere("changed"))
+        softly.assertThat(inventory.stateFolder().resolve("kubeconfig")).doesNotExist();
+        softly.assertThat(inventory.provisionAsText("stages").output()).doesNotContain("changed:", "ok:");
+        softly.assertThat(inventory.provision("reset", "--yes").succeeded().stagesThatWere("changed"))
                 .isEmpty();
+        softly.assertAll();
     }
 
     @Test
