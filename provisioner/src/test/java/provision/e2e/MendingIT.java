@@ -22,7 +22,7 @@ class MendingIT {
             lab.host("node1")
                     .run(
                             "ufw allow 22/tcp; ufw --force enable; systemctl start ufw; mkdir -p /etc/NetworkManager/conf.d");
-            lab.host("node2").run("systemctl start firewalld; dpkg --remove --force-depends iproute2");
+            lab.host("node2").run("systemctl start firewalld; dpkg --purge --force-depends iproute2");
             LabInventory inventory = lab.inventory();
 
             Run refused = inventory.provision("preflight").exited(3);
@@ -59,6 +59,16 @@ class MendingIT {
                             .succeeded()
                             .stagesThatWere("changed"))
                     .isEmpty();
+
+            inventory.provision("reset", "--yes").succeeded();
+            assertThat(lab.host("node1").run("ufw status; ls /etc/NetworkManager/conf.d"))
+                    .contains("22/tcp")
+                    .doesNotContain("6443", "provision");
+            assertThat(lab.host("node2").run("firewall-cmd --permanent --list-all-zones; firewall-cmd --list-all-zones"))
+                    .contains("ssh")
+                    .doesNotContain("10250", "10.244.");
+            assertThat(lab.host("node2").run("firewall-cmd --get-policies; command -v ip || true"))
+                    .doesNotContain("provision", "bin/ip");
         }
     }
 

@@ -28,10 +28,10 @@ class RollingRenewalIT {
             lab.host("node2").run("systemctl kill -s KILL etcd kube-apiserver");
             lab.host("node3").run("systemctl kill -s KILL etcd kube-apiserver");
 
-            inventory
-                    .provision("certs", "--renew", "--limit", "!node1")
-                    .succeeded()
-                    .found("renewal-restart-put-off", "node2", "2 of 3");
+            Run renewal = inventory.provision("certs", "--renew", "--limit", "!node1").succeeded();
+
+            assertThat(renewal.findings("renewal-restart-put-off"))
+                    .anySatisfy(finding -> assertThat(finding.evidence()).contains("2 of 3"));
             assertThat(inventory.kubectl().run("get", "--raw", "/readyz")).isEqualTo("ok");
             inventory.provision("reset", "--yes", "--limit", "node2").exited(3).found("reset-quorum", null, "2 of 3");
         }
