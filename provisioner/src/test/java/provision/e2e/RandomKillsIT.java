@@ -41,6 +41,10 @@ class RandomKillsIT {
             try (Running run = inventory.start("up")) {
                 if (run.next(line -> line.contains("\"change\",\"stage\":\"" + stage + "\""))
                         .isPresent()) {
+                    if (stage.equals("etcd")) {
+                        // Its first start is no event of its own, and is the moment that matters.
+                        lab.host("node2").run("timeout 120 sh -c 'until pidof etcd; do sleep 0.05; done'");
+                    }
                     Thread.sleep(random.nextInt(1500));
                 } else {
                     run.finish().succeeded();
@@ -65,7 +69,7 @@ class RandomKillsIT {
     void withTheFirstControlPlaneHostFrozenTheOthersGoOn() {
         lab.host("node1").freeze();
         try {
-            Run refused = inventory.provision("up").exited(3).found("ssh-timeout", "node1");
+            Run refused = inventory.provision("up").exited(3).found("ssh-timeout", "node1", "no SSH greeting");
             assertThat(refused.process().stdout()).contains("\"then\":\"provision up --limit 'all,!node1' -i ");
 
             Run limited = inventory
