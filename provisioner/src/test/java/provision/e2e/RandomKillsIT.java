@@ -67,6 +67,7 @@ class RandomKillsIT {
     @Test
     @Order(2)
     void withTheFirstControlPlaneHostFrozenTheOthersGoOn() {
+        inventory.provision("up").succeeded();
         lab.host("node1").freeze();
         try {
             Run refused = inventory.provision("up").exited(3).found("ssh-timeout", "node1", "no SSH greeting");
