@@ -87,7 +87,10 @@ record Standing(
 
     /** The binaries that are yet to be replaced, and the services that may still run a replaced one. */
     List<String> pending() {
-        return Stream.concat(outdated.stream(), unsettled.stream()).distinct().toList();
+        return Stream.concat(outdated.stream(), unsettled.stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     boolean pends(Collection<String> names) {

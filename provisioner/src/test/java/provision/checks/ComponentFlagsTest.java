@@ -52,6 +52,18 @@ class ComponentFlagsTest {
     }
 
     @Test
+    void beforeAnUpgradeTheWaitingCopyDecides() {
+        Observer onlyStaged = probes -> kubelet(probes.stream()
+                .filter(probe -> probe.script().text().contains(".next/kubelet"))
+                .toList());
+
+        error(
+                ComponentFlags.staged(".next", SITE, node1(SITE), List.of(Component.KUBELET), onlyStaged),
+                "component-flag",
+                "unknown flag: --max-pod");
+    }
+
+    @Test
     void theHostsCopyThenDecides() {
         error(onHost(SITE, ComponentFlagsTest::kubelet), "component-flag", "unknown flag: --max-pod");
         assertThat(onHost(

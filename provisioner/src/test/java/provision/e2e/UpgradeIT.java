@@ -154,12 +154,10 @@ class UpgradeIT {
             }
             assertThat(cordoned()).containsExactly("node2", "node3");
 
-            inventory
-                    .provision("upgrade", "--yes")
-                    .succeeded()
-                    .found("upgrade-plan", null, "the backup from before it began");
+            Run last = inventory.provision("upgrade", "--yes").succeeded();
 
             writer.assertNothingLostAndNoOutage();
+            assertThat(last.findings("upgrade-plan").get(0).evidence()).contains("before-upgrade-from-" + OLD);
             assertThat(writer.failovers()).isPositive();
         }
         assertThat(cordoned()).containsExactly("node3");
