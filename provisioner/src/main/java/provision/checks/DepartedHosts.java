@@ -91,13 +91,13 @@ public final class DepartedHosts implements Check {
         List<Finding> findings = new ArrayList<>();
         traces.forEach((name, lines) -> findings.add(Finding.of(
                         "host-departed",
-                        dead.contains(name) && !running.contains(name) ? ofDeadMember : Severity.WARNING,
+                        dead.contains(name) ? ofDeadMember : Severity.WARNING,
                         "the host is in the cluster, but not in the inventory")
                 .on(name)
                 .seen(String.join("\n", lines))
                 .fix("list it again, or remove it with `provision remove-node " + name + "`"
                         + (running.contains(name)
-                                ? ". It is running: only while the inventory lists it can that command stop and wipe it too"
+                                ? ". If it is running, list it first, so that the command can stop and wipe it too"
                                 : ""))
                 .then("provision remove-node " + ShellWords.quote(name))));
         return findings;

@@ -143,5 +143,16 @@ class MembershipIT {
         assertThat(first.serviceStarts()).isEmpty();
         inventory.kubectl().awaitReadyNodes("node2", "node3", "node4");
         apiserversAre("node2", "node3", "node4");
+
+        Snapshot before = lab.serviceStarts();
+        controlPlane("node4", "node2", "node3");
+        inventory.group("kube_node", "node1", "node2", "node3", "node4");
+        inventory.provision("up").succeeded();
+
+        assertThat(lab.serviceStarts().changedSince(before))
+                .as("what started when it joined again, as a worker")
+                .contains("node1:kubelet")
+                // These two exit by design when a busy machine makes them lose their lease.
+                .allMatch(name -> name.matches("node1:.*|.*:(kube-controller-manager|kube-scheduler)"));
     }
 }
