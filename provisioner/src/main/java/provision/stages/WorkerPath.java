@@ -107,11 +107,11 @@ record WorkerPath(Site site, Machine host) {
                 .run(Services.of(site, host, Component.KUBELET, NodeHealth.alive(site, host)));
         Expectation started = explained(health.started());
         return (previous.isEmpty()
-                        ? work.expect(started)
+                        ? work.and(new Step.Require(started))
                         : work.act(
                                 "wait for the new HAProxy, or go back to the old",
                                 hands -> awaitOrGoBack(hands, started, previous.get())))
-                .expect(explained(health.serves()));
+                .and(new Step.Require(explained(health.serves())));
     }
 
     private void awaitOrGoBack(Hands hands, Expectation started, FileState previous) throws InterruptedException {
