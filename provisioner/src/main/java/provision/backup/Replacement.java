@@ -203,8 +203,7 @@ record Replacement(BackupFile backup, Instant now) {
 
     /** By now every member has data. The etcd stage is told so, lest a dry run say that it founds or joins a cluster. */
     Work start(Site site, Machine host, Work etcdStage) {
-        Observations data =
-                new Observations(Map.of(Etcd.founders(host).script(), new Output(0, "", "")));
+        Observations data = new Observations(Map.of(Etcd.founders(host).script(), new Output(0, "", "")));
         List<Step> steps = etcdStage.steps().stream()
                 .map(step -> step instanceof Step.Then then
                         ? new Step.Then(

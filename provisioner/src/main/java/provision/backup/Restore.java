@@ -34,7 +34,8 @@ public final class Restore implements Procedure {
     private static final Set<Role> CENTRAL = Set.of(Role.ETCD, Role.CONTROL_PLANE);
 
     /** What {@code up} says of the members' present data, which is about to be replaced. */
-    private static final Set<String> MOOT = Set.of("restore-unfinished", "etcd-member-foreign", "version-change", "upgrade-unfinished");
+    private static final Set<String> MOOT =
+            Set.of("restore-unfinished", "etcd-member-foreign", "version-change", "upgrade-unfinished");
 
     private final BackupFile backup;
     private final Replacement replacement;

@@ -30,7 +30,7 @@ record RoomToUnpack(long snapshotBytes) implements Check {
         if (!host.is(Role.ETCD)) {
             return List.of();
         }
-        long need = (2 * snapshotBytes >> 20) + LOG_MIB;
+        long need = ((2 * snapshotBytes) >> 20) + LOG_MIB;
         String folder = host.node().etcdDataDir();
         Observation<Long> free = seen.get(freeKib(host));
         if (free.isUnknown()) {

@@ -37,7 +37,7 @@ public final class BinariesRun {
         return at(host::binary, Daemons.binaries(site, host), site, host, observer);
     }
 
-    /** @param path where the binary of each name is on the host */
+    /** Tries the binaries with these names, wherever {@code path} puts them on the host. */
     public static List<Finding> at(
             UnaryOperator<String> path, List<String> names, Site site, Machine host, Observer observer) {
         List<Offered> binaries = Offered.to(site, host).stream()

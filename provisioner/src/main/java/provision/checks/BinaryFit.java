@@ -118,7 +118,8 @@ final class BinaryFit implements Check {
     private static List<Finding> images(Site site, Machine host) {
         String wanted = host.facts().arch();
         return Stream.concat(
-                        Daemons.images(site, host).stream().flatMap(role -> site.artifacts().image(role, wanted).stream()),
+                        Daemons.images(site, host).stream()
+                                .flatMap(role -> site.artifacts().image(role, wanted).stream()),
                         site.artifacts().preloads(host.node().preloadImages()).stream())
                 .flatMap(image -> image.arch().filter(arch -> !arch.equals(wanted)).stream()
                         .map(arch -> Finding.error(

@@ -86,7 +86,8 @@ public final class ProxyHealth {
     public Expectation started() {
         Probe<State> probe = state(0);
         return expect("HAProxy to start", probe, state -> List.of())
-                .givingUpWhen(seen -> seen.get(probe).value().filter(State::keepsDying).isPresent());
+                .givingUpWhen(seen ->
+                        seen.get(probe).value().filter(State::keepsDying).isPresent());
     }
 
     /** The wanted pod runs, and has found an apiserver ready. */
@@ -133,7 +134,8 @@ public final class ProxyHealth {
         }
         String manifest = Haproxy.manifestPath(site, host);
         if (!state.fields().all("proxy").isEmpty()) {
-            return List.of(Finding.error("api-proxy", "the worker's HAProxy runs with other settings than the wanted ones")
+            return List.of(Finding.error(
+                            "api-proxy", "the worker's HAProxy runs with other settings than the wanted ones")
                     .seen("it has the servers "
                             + state.servers().stream().map(Server::name).collect(Collectors.joining(", ")))
                     .fix("`up` writes " + manifest + ", and the kubelet then replaces the pod; if it does not, read `"

@@ -43,11 +43,12 @@ public final class WayToApi implements Check {
         }
         if (Haproxy.runsOn(site.cluster(), host.node())
                 && NO_FOLDER.matcher(Kubelet.staticPods(site, host)).matches()) {
-            return List.of(Finding.error("api-proxy", "the kubelet is given no folder for static pods, which HAProxy needs")
-                    .seen("its static pod path is \"" + Kubelet.staticPods(site, host) + "\"")
-                    .from(host.node().origin("kubelet_config"))
-                    .fix("make staticPodPath (or --pod-manifest-path) an absolute folder, or remove it; or set "
-                            + VARIABLE));
+            return List.of(
+                    Finding.error("api-proxy", "the kubelet is given no folder for static pods, which HAProxy needs")
+                            .seen("its static pod path is \"" + Kubelet.staticPods(site, host) + "\"")
+                            .from(host.node().origin("kubelet_config"))
+                            .fix("make staticPodPath (or --pod-manifest-path) an absolute folder, or remove it; or set "
+                                    + VARIABLE));
         }
         return List.of();
     }
@@ -69,8 +70,8 @@ public final class WayToApi implements Check {
         String where = balancer.address() + ":" + port;
         Probe<String> open = Probe.text(Script.of("listens", balancer.address(), port));
         Probe<String> plain = ServiceHealth.http(balancer.address(), port, "/");
-        Probe<String> secure = Probe.text(Script.of("https", balancer.address(), port, "/api"))
-                .viaApi();
+        Probe<String> secure =
+                Probe.text(Script.of("https", balancer.address(), port, "/api")).viaApi();
         return Expectation.of("the load balancer to lead to an apiserver", List.of(open, plain, secure), seen -> {
                     Observation<String> answer = seen.get(secure);
                     Finding finding;
@@ -84,7 +85,8 @@ public final class WayToApi implements Check {
                                 .seen(answer.reason())
                                 .fix("run `up` on every control-plane host, which issues their certificates anew");
                     } else if (stranger(answer)) {
-                        finding = Finding.error("load-balancer", "the load balancer does not pass TLS on to this cluster")
+                        finding = Finding.error(
+                                        "load-balancer", "the load balancer does not pass TLS on to this cluster")
                                 .seen(answer.reason())
                                 .fix("have it forward plain TCP to this cluster's apiservers: clients log in with"
                                         + " certificates, so it must not end TLS itself");
@@ -107,6 +109,7 @@ public final class WayToApi implements Check {
 
     private static boolean stranger(Observation<String> answer) {
         return answer.reason()
-                .matches("(?s).*(x509: |must be logged in|provide credentials|HTTP response to HTTPS|tls: first record).*");
+                .matches(
+                        "(?s).*(x509: |must be logged in|provide credentials|HTTP response to HTTPS|tls: first record).*");
     }
 }

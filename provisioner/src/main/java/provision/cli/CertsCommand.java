@@ -49,7 +49,8 @@ final class CertsCommand extends ProcedureCommand {
             return super.run(workspace, session);
         }
         Project project = workspace.readWithPasswords(workspace.playbook());
-        Listing listing = new Listing(project.state().kubeconfig(), project.state().readKubeconfig());
+        Listing listing =
+                new Listing(project.state().kubeconfig(), project.state().readKubeconfig());
         Outcome outcome = workspace.run(project, listing, Request.Mode.PREFLIGHT, false);
         if (outcome == Outcome.INTERRUPTED) {
             return session.interrupted();

@@ -27,7 +27,8 @@ final class ResetCommand extends ProcedureCommand.Asking {
         boolean ended = project.cluster().with(Role.CONTROL_PLANE).stream()
                 .allMatch(node -> project.hosts().contains(node.name()));
         if (ended && project.state().dropKubeconfig()) {
-            session.note("The cluster's kubeconfig was deleted from " + project.state().root() + ".");
+            session.note("The cluster's kubeconfig was deleted from "
+                    + project.state().root() + ".");
         }
         return null;
     }

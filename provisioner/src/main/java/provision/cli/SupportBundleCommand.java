@@ -24,7 +24,8 @@ import provision.support.Gathering;
 @Command(
         name = "support-bundle",
         description = "Collect logs, facts and findings into one archive that holds no secret.",
-        footer = {"  provision support-bundle -i hosts.yaml", "  provision support-bundle evidence.tar.gz -i hosts.yaml"})
+        footer = {"  provision support-bundle -i hosts.yaml", "  provision support-bundle evidence.tar.gz -i hosts.yaml"
+        })
 final class SupportBundleCommand implements Action {
     private static final int RUNS = 10;
     private static final DateTimeFormatter STAMP =
@@ -100,7 +101,9 @@ final class SupportBundleCommand implements Action {
                 }
             });
         } catch (Failure failure) {
-            failure.findings().forEach(finding -> lines.add(JsonLine.finding(null, finding).text()));
+            failure.findings()
+                    .forEach(
+                            finding -> lines.add(JsonLine.finding(null, finding).text()));
         }
         archive.add("status.jsonl", String.join("\n", lines));
         return Thread.currentThread().isInterrupted() ? Outcome.INTERRUPTED : outcome;

@@ -67,7 +67,9 @@ public final class AdminKubeconfig {
     }
 
     public String currentServer() {
-        return entry("clusters", clusterOf(currentContext())).at("/cluster/server").asText();
+        return entry("clusters", clusterOf(currentContext()))
+                .at("/cluster/server")
+                .asText();
     }
 
     /** The command that the context {@link Entrance#TUNNEL} needs, if there is that context. */
@@ -75,7 +77,7 @@ public final class AdminKubeconfig {
         return Optional.of(remembered("tunnel")).filter(command -> !command.isEmpty());
     }
 
-    /** @param entrances at least one, the preferred first */
+    /** With a context for each entrance. There is at least one, and the preferred comes first. */
     public Secret updated(Site site, List<Entrance> entrances) {
         Authority authority = site.trust().cluster();
         Identity identity = Identities.client("kubernetes-admin", Identities.ADMINS);
@@ -84,7 +86,8 @@ public final class AdminKubeconfig {
                 .orElseGet(() -> authority.issue(identity, site.clock()));
         List<String> names = entrances.stream().map(Entrance::name).toList();
         Set<String> replaced = Stream.concat(
-                        names.stream(), entries("contexts").filter(AdminKubeconfig::ours).map(AdminKubeconfig::name))
+                        names.stream(),
+                        entries("contexts").filter(AdminKubeconfig::ours).map(AdminKubeconfig::name))
                 .collect(Collectors.toSet());
 
         List<Object> clusters = new ArrayList<>();
@@ -111,14 +114,17 @@ public final class AdminKubeconfig {
         boolean exists = names.contains(currentContext())
                 || added.stream().anyMatch(each -> name(each).equals(currentContext()));
         boolean works = exists
-                && entrances.stream().noneMatch(each -> each.name().equals(clusterOf(currentContext())) && !each.works());
+                && entrances.stream()
+                        .noneMatch(each -> each.name().equals(clusterOf(currentContext())) && !each.works());
         boolean operators = !currentContext().equals(remembered("chosen"));
         Optional<Entrance> best = entrances.stream().filter(Entrance::works).findFirst();
         // Among control-plane hosts none is better, so our own choice moves only to a load balancer or off a tunnel.
         boolean outdone = currentContext().equals(Entrance.TUNNEL)
-                || best.filter(each -> each.name().equals(Entrance.LOAD_BALANCER)).isPresent();
+                || best.filter(each -> each.name().equals(Entrance.LOAD_BALANCER))
+                        .isPresent();
         boolean stays = best.isEmpty() ? exists : works && (operators || !outdone);
-        String current = stays ? currentContext() : best.orElse(entrances.get(0)).name();
+        String current =
+                stays ? currentContext() : best.orElse(entrances.get(0)).name();
 
         Map<String, Object> remembered = Documents.map("chosen", stays ? remembered("chosen") : current);
         entrances.stream()

@@ -104,8 +104,8 @@ public final class Haproxy {
                 APISERVERS,
                 site.cluster().with(Role.CONTROL_PLANE).stream()
                         .sorted(Comparator.comparing(Node::nodeName))
-                        .map(node -> "  server " + node.nodeName() + " " + site.address(node) + ":" + Ports.APISERVER
-                                + "\n")
+                        .map(node ->
+                                "  server " + node.nodeName() + " " + site.address(node) + ":" + Ports.APISERVER + "\n")
                         .collect(Collectors.joining()));
     }
 
@@ -124,30 +124,44 @@ public final class Haproxy {
                 "resources", Map.of("requests", Documents.map("cpu", "25m", "memory", "32Mi")),
                 "livenessProbe",
                         Documents.map(
-                                "httpGet", Documents.map("host", "127.0.0.1", "port", STATUS_PORT, "path", "/healthz"),
-                                "timeoutSeconds", 5),
+                                "httpGet",
+                                Documents.map("host", "127.0.0.1", "port", STATUS_PORT, "path", "/healthz"),
+                                "timeoutSeconds",
+                                5),
                 "securityContext",
                         Documents.map(
-                                "runAsUser", 99,
-                                "runAsGroup", 99,
-                                "allowPrivilegeEscalation", false,
-                                "readOnlyRootFilesystem", true,
-                                "capabilities", Map.of("drop", List.of("ALL"))));
+                                "runAsUser",
+                                99,
+                                "runAsGroup",
+                                99,
+                                "allowPrivilegeEscalation",
+                                false,
+                                "readOnlyRootFilesystem",
+                                true,
+                                "capabilities",
+                                Map.of("drop", List.of("ALL"))));
         return TextFile.of(
                 manifestPath(site, host),
                 Documents.yaml(Documents.map(
-                        "apiVersion", "v1",
-                        "kind", "Pod",
+                        "apiVersion",
+                        "v1",
+                        "kind",
+                        "Pod",
                         "metadata",
-                                Documents.map(
-                                        "name", NAME, "namespace", "kube-system", "labels", Map.of("k8s-app", NAME)),
+                        Documents.map("name", NAME, "namespace", "kube-system", "labels", Map.of("k8s-app", NAME)),
                         "spec",
-                                Documents.map(
-                                        "hostNetwork", true,
-                                        "dnsPolicy", "Default",
-                                        "enableServiceLinks", false,
-                                        "priorityClassName", "system-node-critical",
-                                        "terminationGracePeriodSeconds", 2,
-                                        "containers", List.of(container)))));
+                        Documents.map(
+                                "hostNetwork",
+                                true,
+                                "dnsPolicy",
+                                "Default",
+                                "enableServiceLinks",
+                                false,
+                                "priorityClassName",
+                                "system-node-critical",
+                                "terminationGracePeriodSeconds",
+                                2,
+                                "containers",
+                                List.of(container)))));
     }
 }

@@ -54,11 +54,17 @@ public final class Kubeconfigs {
         return TextFile.restricted(
                 Layout.kubeconfig(identity),
                 Documents.yaml(Documents.map(
-                        "apiVersion", "v1",
-                        "kind", "Config",
-                        "current-context", CLUSTER,
-                        "contexts", List.of(Documents.map("name", CLUSTER, "context", context)),
-                        "clusters", List.of(Documents.map("name", CLUSTER, "cluster", cluster)),
-                        "users", List.of(Documents.map("name", identity, "user", user)))));
+                        "apiVersion",
+                        "v1",
+                        "kind",
+                        "Config",
+                        "current-context",
+                        CLUSTER,
+                        "contexts",
+                        List.of(Documents.map("name", CLUSTER, "context", context)),
+                        "clusters",
+                        List.of(Documents.map("name", CLUSTER, "cluster", cluster)),
+                        "users",
+                        List.of(Documents.map("name", identity, "user", user)))));
     }
 }

@@ -63,7 +63,10 @@ record Rollback(Run run, Task task, Machine host) {
             try {
                 Optional<Previous> kept = previous(service.name());
                 if (kept.isPresent()) {
-                    run.fleet().whole("take " + service.name() + " back on " + host.name(), () -> undo(restart, kept.get()));
+                    run.fleet()
+                            .whole(
+                                    "take " + service.name() + " back on " + host.name(),
+                                    () -> undo(restart, kept.get()));
                 }
             } catch (Failure failure) {
                 if (Thread.currentThread().isInterrupted()) {
@@ -108,7 +111,8 @@ record Rollback(Run run, Task task, Machine host) {
             }
             return true;
         } catch (Failure failure) {
-            report(Finding.warning("rollback-failed", "the host keeps new files that its services have not started with")
+            report(Finding.warning(
+                            "rollback-failed", "the host keeps new files that its services have not started with")
                     .seen(cause(failure))
                     .fix("do not reboot it until the command has run again, with the cause of the halt mended"));
             return false;
@@ -157,7 +161,8 @@ record Rollback(Run run, Task task, Machine host) {
     }
 
     private Finding failed(String service, Failure failure) {
-        return Finding.error("rollback-failed", service + " could not be brought back to health with its previous files")
+        return Finding.error(
+                        "rollback-failed", service + " could not be brought back to health with its previous files")
                 .seen(cause(failure))
                 .fix("the cause may lie outside the change; read `"
                         + host.init().logCommand(service) + "`");

@@ -94,7 +94,9 @@ public record Supplies(Artifacts local, List<Source> sources) {
         Set<Want> wants = new LinkedHashSet<>();
         architectures.forEach((node, its) -> {
             for (String arch : its) {
-                Stream.concat(Daemons.binaries(cluster.network(), node).stream(), Daemons.images(cluster, node).stream())
+                Stream.concat(
+                                Daemons.binaries(cluster.network(), node).stream(),
+                                Daemons.images(cluster, node).stream())
                         .forEach(name -> wants.add(new Want(name, arch, versions.getOrDefault(name, ""))));
                 Want unpacker = new Want(ETCDUTL, arch, versions.getOrDefault(ETCDUTL, ""));
                 if (node.is(Role.ETCD) && neededToRestore(cluster, unpacker)) {

@@ -20,8 +20,8 @@ final class Touched {
         restarted.merge(
                 task,
                 restarts,
-                (earlier, later) -> Stream.concat(earlier.stream(), later.stream())
-                        .toList());
+                (earlier, later) ->
+                        Stream.concat(earlier.stream(), later.stream()).toList());
     }
 
     /** In the order of their restarts. They are handed out once, so that nothing is taken back twice. */

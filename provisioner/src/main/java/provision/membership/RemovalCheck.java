@@ -47,8 +47,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 probes.computeIfAbsent(host.name(), name -> new ArrayList<>()).addAll(more);
         Etcd.veterans(site).forEach(host -> ask.accept(host, List.of(Etcd.roll(site))));
         leaver.others(site, Role.CONTROL_PLANE)
-                .forEach(host ->
-                        ask.accept(host, List.of(KEYS, ready(host), Dependants.apiserver(host))));
+                .forEach(host -> ask.accept(host, List.of(KEYS, ready(host), Dependants.apiserver(host))));
         leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(Dependants.KUBELET_CONFIG)));
         witness(site).ifPresent(host -> ask.accept(host, Drain.obstacleProbes()));
         return probes;
@@ -91,11 +90,8 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         }
         if (refusals.isEmpty()) {
             Dependants dependants = new Dependants(site, leaver, seen);
-            member.flatMap(own -> dependants.ofMember(roll.orElseThrow(), own))
-                    .ifPresent(refusals::add);
-            address.filter(own -> running)
-                    .flatMap(dependants::ofApiserver)
-                    .ifPresent(refusals::add);
+            member.flatMap(own -> dependants.ofMember(roll.orElseThrow(), own)).ifPresent(refusals::add);
+            address.filter(own -> running).flatMap(dependants::ofApiserver).ifPresent(refusals::add);
         }
         if (refusals.isEmpty() && leaver.listed().isEmpty() && member.isEmpty() && address.isEmpty()) {
             refusals.add(unknown(site, roll, api));

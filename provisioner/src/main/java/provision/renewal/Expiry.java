@@ -49,7 +49,8 @@ public record Expiry(@Nullable String host, String name, String path, Optional<I
     }
 
     static Expiry ofKubeconfig(String path, Secret kubeconfig, Instant now) {
-        Optional<String> certificate = AdminKubeconfig.read(Optional.of(kubeconfig)).certificate();
+        Optional<String> certificate =
+                AdminKubeconfig.read(Optional.of(kubeconfig)).certificate();
         return new Expiry(null, "kubeconfig", path, certificate.flatMap(Authority::expiry), now);
     }
 

@@ -43,7 +43,8 @@ final class Renewable implements Check {
         return differences.isEmpty()
                 ? List.of()
                 : List.of(Finding.error(
-                                "renewal-names", "new certificates would not bear the names that the host's daemons go by")
+                                "renewal-names",
+                                "new certificates would not bear the names that the host's daemons go by")
                         .seen(String.join("\n", differences))
                         .fix("put the inventory back as the cluster has it"));
     }

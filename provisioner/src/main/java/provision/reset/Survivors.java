@@ -74,7 +74,8 @@ final class Survivors implements Check {
                         .isPresent())
                 .toList();
         Set<String> members = serving.stream()
-                .flatMap(host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcdctl.members(HERE)).value().stream())
+                .flatMap(host ->
+                        seen.getOrDefault(host.name(), Observations.NONE).get(Etcdctl.members(HERE)).value().stream())
                 .findFirst()
                 .orElse(Set.of());
         int size = members.isEmpty() ? site.cluster().with(Role.ETCD).size() : members.size();
@@ -89,7 +90,8 @@ final class Survivors implements Check {
                         + (serving.isEmpty()
                                 ? "none"
                                 : String.join(
-                                        ", ", serving.stream().map(Machine::name).toList()))));
+                                        ", ",
+                                        serving.stream().map(Machine::name).toList()))));
     }
 
     private static Finding refusal(String message, String evidence) {

@@ -43,7 +43,8 @@ public final class Wipe {
         // One at a time, because an apiserver is slow to stop once its etcd is gone. containerd is yet to be asked.
         for (String service : services) {
             if (!service.equals(Daemons.CONTAINERD)) {
-                work = work.change(host, Change.of("stop " + service, host.init().stop(List.of(service))));
+                work = work.change(
+                        host, Change.of("stop " + service, host.init().stop(List.of(service))));
             }
         }
         work = work.want(Part.IMAGES);
@@ -63,9 +64,7 @@ public final class Wipe {
                     host,
                     Change.of("have NetworkManager reread its configuration", Script.of("reload-network-manager")));
         }
-        return work.expect(gone(checked))
-                .want(Part.RECORDS)
-                .expect(gone(Set.of(Part.RECORDS)));
+        return work.expect(gone(checked)).want(Part.RECORDS).expect(gone(Set.of(Part.RECORDS)));
     }
 
     private static Expectation gone(Set<Part> parts) {
@@ -86,9 +85,11 @@ public final class Wipe {
             });
         }
         if (!left.isEmpty()) {
-            return List.of(Finding.error("reset-incomplete", "some of what provision installed is still on the host")
-                    .seen(String.join("\n", left))
-                    .fix("end whatever holds or makes these, or reboot the host; its manifest is kept for the next run"));
+            return List.of(
+                    Finding.error("reset-incomplete", "some of what provision installed is still on the host")
+                            .seen(String.join("\n", left))
+                            .fix(
+                                    "end whatever holds or makes these, or reboot the host; its manifest is kept for the next run"));
         }
         return spared.isEmpty()
                 ? List.of()

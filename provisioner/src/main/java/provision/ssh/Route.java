@@ -46,7 +46,9 @@ public record Route(String address, boolean direct, List<String> login) {
             words.addAll(List.of("-p", Integer.toString(hop.port())));
         }
         Hop.Credentials credentials = hop.credentials();
-        Stream.concat(credentials.keyFiles().stream(), credentials.configKeys().stream().filter(Files::exists))
+        Stream.concat(
+                        credentials.keyFiles().stream(),
+                        credentials.configKeys().stream().filter(Files::exists))
                 .forEach(key -> words.addAll(List.of("-i", key.toAbsolutePath().toString())));
         Optional.ofNullable(credentials.certificate())
                 .ifPresent(file -> words.addAll(List.of("-o", "CertificateFile=" + option(file))));
@@ -56,7 +58,8 @@ public record Route(String address, boolean direct, List<String> login) {
         List<Path> files = hop.trust().files().stream().filter(Files::exists).toList();
         if (!files.stream().allMatch(Route::usual)) {
             words.addAll(List.of(
-                    "-o", files.stream().map(Route::option).collect(Collectors.joining(" ", "UserKnownHostsFile=", ""))));
+                    "-o",
+                    files.stream().map(Route::option).collect(Collectors.joining(" ", "UserKnownHostsFile=", ""))));
         }
         words.add(credentials.user() + "@" + hop.address());
         return List.copyOf(words);

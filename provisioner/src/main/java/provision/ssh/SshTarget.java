@@ -47,6 +47,17 @@ public record SshTarget(
 
     public SshTarget along(Route way) {
         return new SshTarget(
-                name, address, port, user, password, keyFile, become, becomePassword, sshArguments, jumps, origins, way);
+                name,
+                address,
+                port,
+                user,
+                password,
+                keyFile,
+                become,
+                becomePassword,
+                sshArguments,
+                jumps,
+                origins,
+                way);
     }
 }

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.cluster.Cluster;
@@ -39,7 +38,9 @@ public final class AdminAccess {
     public static Work save(Site site) {
         AdminAccess access = new AdminAccess(site);
         return Work.NONE.and(new Step.Then(
-                "save the admin kubeconfig", List.copyOf(access.apiservers.values()), seen -> access.write(seen, true)));
+                "save the admin kubeconfig",
+                List.copyOf(access.apiservers.values()),
+                seen -> access.write(seen, true)));
     }
 
     /** Likewise, with a new certificate however long the old one has left. */
@@ -84,18 +85,19 @@ public final class AdminAccess {
         // Some load balancers refuse their own back ends, so this machine has a say too.
         boolean balancerWorks = balancer == null
                 || !seen.get(readyz(balancer.address(), balancer.port())).isUnknown()
-                || reachable().test(balancer);
+                || reachable(balancer);
         List<Finding> warnings = new ArrayList<>();
         if (ready(seen).isEmpty()) {
             warnings.add(Finding.warning("kubeconfig-no-server", "the credentials are good, but no apiserver is ready")
                     .seen(apiservers.entrySet().stream()
-                            .map(each ->
-                                    each.getKey() + ": " + seen.get(each.getValue()).reason())
+                            .map(each -> each.getKey() + ": "
+                                    + seen.get(each.getValue()).reason())
                             .collect(Collectors.joining("\n")))
                     .fix("bring the control plane back; `status` says what is wrong with it")
                     .then("provision status"));
         } else if (balancer != null && !balancerWorks) {
-            warnings.add(Finding.warning("load-balancer", "the load balancer leads to no apiserver, so it is passed over")
+            warnings.add(Finding.warning(
+                            "load-balancer", "the load balancer leads to no apiserver, so it is passed over")
                     .seen(seen.get(readyz(balancer.address(), balancer.port())).reason())
                     .from(site.cluster().origin("loadbalancer_apiserver"))
                     .fix("mend it, then run `kubectl config use-context " + Entrance.LOAD_BALANCER + "`"));
@@ -108,8 +110,8 @@ public final class AdminAccess {
     }
 
     private Work write(Observations seen, boolean balancerWorks, UnaryOperator<AdminKubeconfig> first) {
-        return Work.NONE.and(new Step.SaveKubeconfig(held ->
-                first.apply(AdminKubeconfig.read(held)).updated(site, Entrance.of(site, ready(seen), balancerWorks, reachable()))));
+        return Work.NONE.and(new Step.SaveKubeconfig(held -> first.apply(AdminKubeconfig.read(held))
+                .updated(site, Entrance.of(site, ready(seen), balancerWorks, this::reachable))));
     }
 
     private Set<String> ready(Observations seen) {
@@ -119,8 +121,8 @@ public final class AdminAccess {
                 .collect(Collectors.toSet());
     }
 
-    private Predicate<Cluster.Endpoint> reachable() {
-        return endpoint -> Handshake.succeeds(
+    private boolean reachable(Cluster.Endpoint endpoint) {
+        return Handshake.succeeds(
                 endpoint.address(),
                 endpoint.port(),
                 site.trust().cluster().credential().certificate());

@@ -97,7 +97,8 @@ record Claims(List<String> claims) implements Resource {
     }
 
     private Script script(String mode) {
-        return Script.of("claim", Stream.concat(Stream.of(mode), claims.stream()).toList());
+        return Script.of(
+                "claim", Stream.concat(Stream.of(mode), claims.stream()).toList());
     }
 
     @Override

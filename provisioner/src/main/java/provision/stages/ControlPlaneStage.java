@@ -82,8 +82,8 @@ final class ControlPlaneStage implements Stage {
                 lease,
                 seen -> seen.get(lease)
                         .value()
-                        .map(before -> Work.NONE.expect(
-                                ControllerLease.heldSince(before).explainedBy(ServiceDiagnosis.of(site, host, service))))
+                        .map(before -> Work.NONE.expect(ControllerLease.heldSince(before)
+                                .explainedBy(ServiceDiagnosis.of(site, host, service))))
                         .orElse(Work.NONE));
         return Work.NONE.then(
                 "see whether " + service + " changed",

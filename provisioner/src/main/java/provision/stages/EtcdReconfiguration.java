@@ -3,6 +3,7 @@ package provision.stages;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -42,9 +43,9 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
             throws InterruptedException {
         Probe<EtcdRoll> probe = Etcd.roll(site);
         AtomicReference<Observation<EtcdRoll>> last = new AtomicReference<>(Observation.unknown("no answer"));
-        Function<Observation<EtcdRoll>, List<Finding>> judge = answer -> answer.value()
+        Function<Observation<EtcdRoll>, List<Finding>> judge = given -> given.value()
                 .map(roll -> objection.apply(roll).stream().toList())
-                .orElseGet(() -> List.of(EtcdHealth.noQuorum(answer.reason())));
+                .orElseGet(() -> List.of(EtcdHealth.noQuorum(given.reason())));
         hands.await(
                 host,
                 Expectation.of(what, List.of(probe), seen -> {
@@ -52,11 +53,12 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                             return judge.apply(last.get());
                         })
                         .within(patience));
-        List<Finding> waived = judge.apply(last.get());
+        Observation<EtcdRoll> answer = Objects.requireNonNull(last.get());
+        List<Finding> waived = judge.apply(answer);
         if (!waived.isEmpty()) {
             throw new Failure(waived);
         }
-        return last.get().value().orElseThrow();
+        return answer.value().orElseThrow();
     }
 
     /** Ends early, and says so, when another learner has taken the only place. */

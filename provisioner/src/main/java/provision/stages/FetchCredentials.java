@@ -85,14 +85,16 @@ public final class FetchCredentials implements Procedure {
                     || seen.values().stream()
                             .map(answers -> answers.get(AUTHORITY))
                             .map(Observation::value)
-                            .anyMatch(file -> file.filter(held -> held.content().reveal().strip().equals(ours))
+                            .anyMatch(file -> file.filter(held ->
+                                            held.content().reveal().strip().equals(ours))
                                     .isPresent())) {
                 return List.of();
             }
             return List.of(Finding.error("kubeconfig-no-cluster", "the hosts hold no cluster of provision's")
                     .seen("the cluster's keys are not in " + Layout.PKI + " on "
                             + reached.stream().map(Machine::name).collect(Collectors.joining(", ")))
-                    .fix("check the inventory's addresses; to build the cluster, run `up`, which writes the kubeconfig too")
+                    .fix(
+                            "check the inventory's addresses; to build the cluster, run `up`, which writes the kubeconfig too")
                     .then("provision up"));
         }
     }

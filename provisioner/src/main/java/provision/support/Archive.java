@@ -47,7 +47,10 @@ public final class Archive {
                 "hosts.txt",
                 cluster.nodes().stream()
                         .map(node -> node.name() + " " + node.ssh().address() + " "
-                                + node.roles().stream().sorted().map(Role::group).toList())
+                                + node.roles().stream()
+                                        .sorted()
+                                        .map(Role::group)
+                                        .toList())
                         .collect(Collectors.joining("\n")));
     }
 

@@ -50,8 +50,8 @@ public final class Gathering implements Inspection, Check {
                 .forEach(group -> rounds.add((site, seen) -> {
                     Map<String, List<Probe<?>>> probes = new LinkedHashMap<>();
                     site.targeted()
-                            .forEach(host ->
-                                    probes.put(host.name(), probes(Piece.of(site, host).get(group))));
+                            .forEach(host -> probes.put(
+                                    host.name(), probes(Piece.of(site, host).get(group))));
                     return probes;
                 }));
         // The first question alone, so that an API that is down costs one wait and not a dozen.

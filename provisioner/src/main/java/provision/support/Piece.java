@@ -41,18 +41,21 @@ record Piece(String path, Probe<String> probe) {
                         PodNetwork.FLANNEL_LEASE)
                 .forEach(path -> general.add(evidence("files" + path, "file", path)));
         general.add(new Piece(
-                "certificates.txt",
-                as(Expiry.probe(host.name(), site.clock().instant()), Piece::expiries)));
+                "certificates.txt", as(Expiry.probe(host.name(), site.clock().instant()), Piece::expiries)));
         if (host.is(Role.ETCD)) {
-            general.add(new Piece("etcd/status.json", Probe.text(Script.of("etcdctl", "127.0.0.1", "endpoint", "status"))));
-            general.add(new Piece("etcd/members.json", Probe.text(Script.of("etcdctl", "127.0.0.1", "member", "list"))));
+            general.add(
+                    new Piece("etcd/status.json", Probe.text(Script.of("etcdctl", "127.0.0.1", "endpoint", "status"))));
+            general.add(
+                    new Piece("etcd/members.json", Probe.text(Script.of("etcdctl", "127.0.0.1", "member", "list"))));
         }
         List<Piece> definitions = new ArrayList<>();
         List<Piece> logs = new ArrayList<>();
         for (String name : services(site, host)) {
-            definitions.add(evidence("services/" + name + ".definition", "file", host.init().definitionPath(name)));
+            definitions.add(evidence(
+                    "services/" + name + ".definition", "file", host.init().definitionPath(name)));
             definitions.add(evidence("services/" + name + ".overrides", "overrides", name));
-            definitions.add(new Piece("services/" + name + ".state", as(host.init().state(name), Piece::state)));
+            definitions.add(
+                    new Piece("services/" + name + ".state", as(host.init().state(name), Piece::state)));
             logs.add(evidence("logs/" + name + ".log", "log", name));
         }
         return List.of(general, definitions, logs);
@@ -93,17 +96,20 @@ record Piece(String path, Probe<String> probe) {
     }
 
     private static Piece api(String name, String... arguments) {
-        List<String> words = Stream.concat(Stream.of("api"), Stream.of(arguments)).toList();
+        List<String> words =
+                Stream.concat(Stream.of("api"), Stream.of(arguments)).toList();
         return new Piece(name + ".txt", Probe.text(Script.of("evidence", words)).viaApi());
     }
 
     private static <T> Probe<String> as(Probe<T> probe, Function<T, String> text) {
-        return new Probe<>(probe.script(), probe.limit(), false, probe.reader().andThen((Observation<T> seen) -> seen.map(text)));
+        return new Probe<>(
+                probe.script(), probe.limit(), false, probe.reader().andThen((Observation<T> seen) -> seen.map(text)));
     }
 
     private static String expiries(List<Expiry> all) {
         return all.stream()
-                .map(each -> each.path() + " " + each.end().map(Object::toString).orElse("unreadable"))
+                .map(each ->
+                        each.path() + " " + each.end().map(Object::toString).orElse("unreadable"))
                 .collect(Collectors.joining("\n"));
     }
 

@@ -94,7 +94,8 @@ final class Scrubber {
         Matcher setting = SETTING.matcher(text);
         while (setting.find()) {
             String name = name(setting);
-            valueAfter(text, setting).ifPresent(value -> learn(name, value.group().replaceAll("^[\\\\\"']+|[\\\\\"']+$", "")));
+            valueAfter(text, setting)
+                    .ifPresent(value -> learn(name, value.group().replaceAll("^[\\\\\"']+|[\\\\\"']+$", "")));
         }
     }
 

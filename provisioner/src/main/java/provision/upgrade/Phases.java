@@ -141,7 +141,8 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
                             .forEach(names::removeAll);
                     Work change =
                             new Staging(site, host).install(names).and(services).and(kubelet);
-                    return new NodeTurn(assessment.get(), site, host).around(guards(services).and(guards(kubelet)), change);
+                    return new NodeTurn(assessment.get(), site, host)
+                            .around(guards(services).and(guards(kubelet)), change);
                 })
                 .rolling((site, host) -> Optional.of(new NodeTurn(assessment.get(), site, host).rollout())
                         .filter(rollout -> host.node().runsPods()));

@@ -23,8 +23,11 @@ record ExpiredCertificates(LabHost control) {
                 .lines()
                 .toList()) {
             String name = file.replace(".crt", "");
-            Authority signer = authorities.get(name.contains("etcd") ? "etcd" : name.contains("front") ? "front" : "ca");
-            host.write(PKI + file, signer.renew(credential(host, name), identity, past).certificate());
+            Authority signer =
+                    authorities.get(name.contains("etcd") ? "etcd" : name.contains("front") ? "front" : "ca");
+            host.write(
+                    PKI + file,
+                    signer.renew(credential(host, name), identity, past).certificate());
         }
     }
 
@@ -33,6 +36,7 @@ record ExpiredCertificates(LabHost control) {
     }
 
     private static Credential credential(LabHost host, String name) {
-        return new Credential(host.run("cat " + PKI + name + ".crt"), new Secret(host.run("cat " + PKI + name + ".key")));
+        return new Credential(
+                host.run("cat " + PKI + name + ".crt"), new Secret(host.run("cat " + PKI + name + ".key")));
     }
 }

@@ -76,7 +76,8 @@ class HighAvailabilityIT {
             worker.run("iptables -I OUTPUT -p tcp --dport 6443 -j REJECT --reject-with tcp-reset -d "
                     + lab.host(other).address());
         }
-        Await.until("the others are down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node2", "node3"));
+        Await.until(
+                "the others are down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node2", "node3"));
         worker.run("iptables -D OUTPUT 1; iptables -D OUTPUT 1");
         inventory.kubectl().run("config", "use-context", "node1");
         String first = lab.host("node1").container().getContainerId();

@@ -101,11 +101,17 @@ record LabHost(String name, String address, HostContainer container) {
 
     /** Its kernel still accepts connections, and no process answers. */
     void freeze() {
-        container.getDockerClient().pauseContainerCmd(container.getContainerId()).exec();
+        container
+                .getDockerClient()
+                .pauseContainerCmd(container.getContainerId())
+                .exec();
     }
 
     void thaw() {
-        container.getDockerClient().unpauseContainerCmd(container.getContainerId()).exec();
+        container
+                .getDockerClient()
+                .unpauseContainerCmd(container.getContainerId())
+                .exec();
     }
 
     void awaitBoot() {

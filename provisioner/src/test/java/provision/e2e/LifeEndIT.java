@@ -80,15 +80,20 @@ class LifeEndIT {
         assertThat(inventory.kubectl().attempt("get", "nodes").exit()).isNotZero();
         Path kubeconfig = inventory.stateFolder().resolve("kubeconfig");
         String oldKubeconfig = Files.readString(kubeconfig);
-        inventory.set("artifacts_dir", Files.createDirectory(kubeconfig.resolveSibling("empty")).toString());
+        inventory.set(
+                "artifacts_dir",
+                Files.createDirectory(kubeconfig.resolveSibling("empty")).toString());
         try {
             Snapshot before = lab.files("/var/lib/etcd", "/var/lib/containerd", "/var/lib/kubelet", "/var/lib/cni");
             assertThat(certificates())
                     .filteredOn(row -> row.path("state").asText().equals("expired"))
-                    .extracting(row -> row.path("host").asText() + ":" + row.path("name").asText())
+                    .extracting(row ->
+                            row.path("host").asText() + ":" + row.path("name").asText())
                     .contains("node1:apiserver", "node1:etcd/peer", "node2:kubelet")
                     .doesNotContain("node1:ca");
-            assertThat(inventory.provisionAsText("certs", "--renew", "--dry-run").output())
+            assertThat(inventory
+                            .provisionAsText("certs", "--renew", "--dry-run")
+                            .output())
                     .contains(PKI + "apiserver.crt", "restart etcd", "restart kubelet");
             assertThat(lab.files("/var/lib/etcd", "/var/lib/containerd", "/var/lib/kubelet", "/var/lib/cni")
                             .changedSince(before))
@@ -99,8 +104,9 @@ class LifeEndIT {
 
             assertThat(certificates())
                     .hasSizeGreaterThan(15)
-                    .allSatisfy(row -> assertThat(Instant.parse(row.path("expires").asText()))
-                            .isAfter(Instant.now().plus(Duration.ofDays(360))));
+                    .allSatisfy(
+                            row -> assertThat(Instant.parse(row.path("expires").asText()))
+                                    .isAfter(Instant.now().plus(Duration.ofDays(360))));
             assertThat(inventory.provisionAsText("certs").output()).contains("kubeconfig", "front-proxy-ca");
         } finally {
             inventory.set("artifacts_dir", lab.artifacts().toString());
@@ -183,7 +189,8 @@ class LifeEndIT {
         for (LabHost host : lab.hosts()) {
             softly.assertThat(host.run("ps -eo comm,stat | grep -v ' Z'"))
                     .doesNotContainPattern(Pattern.compile("kube|etcd|containerd|pause|coredns|sleep|pod-routes"));
-            softly.assertThat(host.run("ls /var/log /run")).doesNotContain("pods", "containers", "containerd", "provision");
+            softly.assertThat(host.run("ls /var/log /run"))
+                    .doesNotContain("pods", "containers", "containerd", "provision");
         }
         softly.assertThat(inventory.stateFolder().resolve("kubeconfig")).doesNotExist();
         softly.assertThat(inventory.provisionAsText("stages").output()).doesNotContain("changed:", "ok:");

@@ -64,7 +64,8 @@ class MendingIT {
             assertThat(lab.host("node1").run("ufw status; ls /etc/NetworkManager/conf.d"))
                     .contains("22/tcp")
                     .doesNotContain("6443", "provision");
-            assertThat(lab.host("node2").run("firewall-cmd --permanent --list-all-zones; firewall-cmd --list-all-zones"))
+            assertThat(lab.host("node2")
+                            .run("firewall-cmd --permanent --list-all-zones; firewall-cmd --list-all-zones"))
                     .contains("ssh")
                     .doesNotContain("10250", "10.244.");
             assertThat(lab.host("node2").run("firewall-cmd --get-policies; command -v ip || true"))

@@ -79,7 +79,8 @@ class ResetGuardsIT {
                           - service: {name: theirs, state: started, enabled: true}
                       - name: binaries
                       - name: runtime
-                    """.formatted(unit("/bin/sleep 9003").replace("\n", "\\n")));
+                    """.formatted(
+                            unit("/bin/sleep 9003").replace("\n", "\\n")));
             LabInventory inventory = lab.inventory();
             inventory
                     .provision("up", "--playbook", playbook.toString(), "--skip-check", "runtime-foreign")
@@ -100,7 +101,8 @@ class ResetGuardsIT {
             assertThat(host.run("ps -eo args")).contains("sleep 9001").doesNotContain("9002", "9003", "bin/containerd");
             assertThat(host.run("systemctl is-enabled containerd")).isEqualTo("enabled");
             host.run("test -s /var/lib/containerd/io.containerd.metadata.v1.bolt/meta.db");
-            assertThat(host.attempt("grep -rl . /var/lib/containerd/*content*/blobs").stdout())
+            assertThat(host.attempt("grep -rl . /var/lib/containerd/*content*/blobs")
+                            .stdout())
                     .isEmpty();
         }
     }

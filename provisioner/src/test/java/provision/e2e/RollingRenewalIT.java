@@ -28,7 +28,8 @@ class RollingRenewalIT {
             lab.host("node2").run("systemctl kill -s KILL etcd kube-apiserver");
             lab.host("node3").run("systemctl kill -s KILL etcd kube-apiserver");
 
-            Run renewal = inventory.provision("certs", "--renew", "--limit", "!node1").succeeded();
+            Run renewal =
+                    inventory.provision("certs", "--renew", "--limit", "!node1").succeeded();
 
             assertThat(renewal.findings("renewal-restart-put-off"))
                     .anySatisfy(finding -> assertThat(finding.evidence()).contains("2 of 3"));

@@ -108,8 +108,8 @@ class RemoveNodeTest {
     @Test
     void soDoesAnApiserverThatKnowsOnlyThisMember() {
         String command = Base64.getEncoder()
-                .encodeToString("kube-apiserver\0--etcd-servers=https://198.51.100.11:2379\0"
-                        .getBytes(StandardCharsets.UTF_8));
+                .encodeToString(
+                        "kube-apiserver\0--etcd-servers=https://198.51.100.11:2379\0".getBytes(StandardCharsets.UTF_8));
         Recorded stale = healthy().present("systemd-state.sh", "MainPID=7\nCommand=" + command);
 
         assertThat(preflight(removing("node1"), stale)).extracting(Finding::id).containsExactly("host-in-use");

@@ -23,7 +23,8 @@ class RenewalTest {
 
     @Test
     void anAuthorityGetsLongerNotice() {
-        assertThat(List.of(state("apiserver", 31), state("apiserver", 29), state("apiserver", 0), state("etcd/ca", 179)))
+        assertThat(List.of(
+                        state("apiserver", 31), state("apiserver", 29), state("apiserver", 0), state("etcd/ca", 179)))
                 .containsExactly(Expiry.State.OK, Expiry.State.EXPIRING, Expiry.State.EXPIRED, Expiry.State.EXPIRING);
     }
 
@@ -48,8 +49,9 @@ class RenewalTest {
     @Test
     void aDaemonThatServesAnotherCertificateFails() {
         Site site = Sites.of(1, 1).build();
-        Step.Then read = (Step.Then)
-                Served.check(site, site.targeted().get(0), Component.APISERVER).steps().get(0);
+        Step.Then read = (Step.Then) Served.check(site, site.targeted().get(0), Component.APISERVER)
+                .steps()
+                .get(0);
         Recorded file = Recorded.answers().file("/etc/kubernetes/pki/apiserver.crt", "the new one");
         Expectation served =
                 ((Step.Expect) read.next().apply(file.to(read.probes())).steps().get(0)).expectation();

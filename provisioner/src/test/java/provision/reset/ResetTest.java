@@ -54,10 +54,12 @@ class ResetTest {
                 .present("reset-data.sh", "!/var/lib/kubelet/disk, which is mounted\n");
         Observations seen = host.to(List.of(Manifest.probe(), Part.PODS.remains(), Part.DATA.remains()));
 
-        assertThat(Wipe.judge(Set.of(Part.PODS, Part.DATA), seen)).singleElement().satisfies(finding -> {
-            assertThat(finding.id()).isEqualTo("reset-incomplete");
-            assertThat(finding.evidence()).isEqualTo("process 77 postgres");
-        });
+        assertThat(Wipe.judge(Set.of(Part.PODS, Part.DATA), seen))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.id()).isEqualTo("reset-incomplete");
+                    assertThat(finding.evidence()).isEqualTo("process 77 postgres");
+                });
         assertThat(Wipe.judge(Set.of(Part.DATA), seen)).singleElement().satisfies(finding -> {
             assertThat(finding.blocks()).isFalse();
             assertThat(finding.evidence()).contains("/var/lib/kubelet/disk");

@@ -65,7 +65,8 @@ class ScrubberTest {
         vault.add("v4ult-word");
         String key = configuration.replaceFirst("(?s).* secret: \"?([^\\s\"]+).*", "$1");
 
-        assertThat(scrubber.scrub("l0gin-word pr@xy-word fl4g-word he4der-word dr0p-in-word v4ult-word " + key + " end"))
+        assertThat(scrubber.scrub(
+                        "l0gin-word pr@xy-word fl4g-word he4der-word dr0p-in-word v4ult-word " + key + " end"))
                 .matches("[* ]+end");
     }
 
