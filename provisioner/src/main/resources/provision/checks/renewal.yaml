@@ -14,7 +14,7 @@ checks:
     summary: A daemon has a new certificate and was not restarted
     cause: Other members are down, so the restart would have lost etcd's quorum or the last apiserver. Both load a new certificate as they run.
     fix: Bring the other hosts back, and run `up`.
-    tested: recorded
+    tested: lab
   - id: certificate-not-served
     summary: A daemon is not seen to serve its new certificate
     cause: Its definition or an override names another file, another program answers on its port, or the control plane cannot reach the kubelet.
