@@ -142,7 +142,7 @@ class ClusterIT {
         assertThat(lab.host("node1").argumentsOf("kube-scheduler")).contains("--v=3");
     }
 
-    @Order(Integer.MAX_VALUE - 1)
+    @Order(Integer.MAX_VALUE - 2)
     @Test
     void theExamplePlaybookAndManifestsAreAppliedOnce(@TempDir Path folder) throws IOException {
         // Users first, so that only ordering can make it work.
@@ -263,7 +263,7 @@ class ClusterIT {
                 .contains("is not allowed to modify labels");
     }
 
-    @Order(Integer.MAX_VALUE)
+    @Order(Integer.MAX_VALUE - 1)
     @ParameterizedTest
     @ValueSource(strings = {"node2", "node1"})
     void aRebootedHostRejoinsByItself(String name) {
@@ -280,6 +280,25 @@ class ClusterIT {
         kubectl.serve("after-" + name, name);
         kubectl.awaitPage("after-" + name, "web");
         kubectl.awaitPage("web", "after-" + name);
+    }
+
+    @Order(Integer.MAX_VALUE)
+    @Test
+    void aWorkerThatLeftTheInventoryIsReportedAndGoesOnlyWhenAsked() {
+        inventory
+                .group("kube_node", "node2")
+                .provision("preflight")
+                .succeeded()
+                .found("host-departed", null, "node3");
+        kubectl.awaitReadyNodes("node1", "node2", "node3");
+
+        inventory
+                .group("kube_node", "node2", "node3")
+                .provision("remove-node", "node3", "--yes")
+                .succeeded();
+
+        kubectl.awaitReadyNodes("node1", "node2");
+        assertThat(lab.host("node3").serviceStarts()).isEmpty();
     }
 
     private static Run leavingHostsAsTheyWere(Supplier<Run> command) {

@@ -17,7 +17,7 @@ class OneHostIT {
     private static final String SECRET = "s3cret";
 
     @Test
-    void aUserWithASudoPasswordGetsAWorkingClusterThroughABastion(@TempDir Path tools) throws IOException {
+    void aUserWithASudoPasswordRunsAClustersWholeLifeThroughABastion(@TempDir Path tools) throws IOException {
         try (Lab lab = Lab.start(2)) {
             LabHost host = lab.host("node1");
             LabHost bastion = lab.host("node2");
@@ -34,6 +34,8 @@ class OneHostIT {
                     .setOn("node1", "ansible_become_password", SshOperator.PASSWORD)
                     .setOn("node2", "ansible_user", "guest")
                     .setOn("node2", "ansible_password", SshOperator.PASSWORD);
+            // sudo notes whom it has lectured.
+            Snapshot original = new Snapshot(host.files("/var/lib/sudo"));
             host.run("systemd-run -u argv sh -c 'while sleep 0.3; do ps -eww -o args; done >/run/argv'");
 
             Completed run = inventory.provisionAsText("up", "-v");
@@ -60,7 +62,24 @@ class OneHostIT {
             assertThat(host.run("find /etc/kubernetes /usr/local/bin /var/lib/provision -user deploy"))
                     .isEmpty();
             assertThat(host.listensOn(6443)).isFalse();
+
+            aRestoreBringsASecretBack(inventory, kubectl, tools.resolve("backup").toString());
+            String certificate = host.run("cat /etc/kubernetes/pki/apiserver.crt");
+            inventory.provision("certs", "--renew").succeeded();
+            assertThat(host.run("cat /etc/kubernetes/pki/apiserver.crt")).isNotEqualTo(certificate);
+            inventory.provision("reset", "--yes").succeeded();
+            assertThat(new Snapshot(host.files("/var/lib/sudo")).changedSince(original)).isEmpty();
         }
+    }
+
+    private static void aRestoreBringsASecretBack(LabInventory inventory, Kubectl kubectl, String backup) {
+        kubectl.run("create", "secret", "generic", "kept", "--from-literal=word=hidden");
+        inventory.provision("backup", backup).succeeded();
+        kubectl.run("delete", "secret/kept");
+
+        inventory.provision("restore", backup, "--yes").succeeded();
+
+        assertThat(kubectl.field("secret/kept", ".data.word")).isEqualTo("aGlkZGVu");
     }
 
     private static void addAwkwardAdmin(LabHost host) {
