@@ -66,7 +66,7 @@ class BackupIT {
         bytes[bytes.length / 2] ^= 1;
         Path damaged = Files.write(folder.resolve("damaged"), bytes);
 
-        inventory.provision("restore", damaged.toString(), "--yes").exited(3).found("backup-damaged", null);
+        inventory.provision("restore", damaged.toString(), "--yes").exited(3).found("backup-damaged", null, damaged.toString());
         on("node2")
                 .set("dns_domain", "other.test")
                 .provision("restore", backup.toString(), "--yes")

@@ -22,10 +22,10 @@ class QuorumLossIT {
 
             lab.host("node1").container().stop();
             Await.until("the others have a leader", () -> new Etcdctl(lab.host("node2")).run("endpoint health"));
-            inventory.provision("backup", backup).succeeded().found("backup-written", null);
+            inventory.provision("backup", backup).succeeded().found("backup-written", null, "at revision");
 
             lab.host("node2").run("systemctl stop etcd; rm -r /var/lib/etcd/member");
-            inventory.provision("restore", backup, "--yes").exited(3).found("restore-hosts", "node1");
+            inventory.provision("restore", backup, "--yes").exited(3).found("restore-hosts", "node1", "could not be looked at");
             inventory.provision("backup", backup).exited(3).found("backup-quorum", null, "node3");
             inventory
                     .provision("backup", backup, "--skip-check", "backup-quorum")
