@@ -67,9 +67,8 @@ class BackupIT {
         Path damaged = Files.write(folder.resolve("damaged"), bytes);
 
         inventory.provision("restore", damaged.toString(), "--yes").exited(3).found("backup-damaged", null, damaged.toString());
-        on("node2")
-                .set("dns_domain", "other.test")
-                .provision("restore", backup.toString(), "--yes")
+        inventory
+                .provision("restore", backup.toString(), "--yes", "-e", "dns_domain=other.test")
                 .exited(3)
                 .found("backup-setting", null, "cluster.local", "other.test");
         inventory.provision("restore", backup.toString()).found("not-confirmed", null, "node1");
