@@ -289,7 +289,7 @@ class ClusterIT {
                 .group("kube_node", "node2")
                 .provision("preflight")
                 .succeeded()
-                .found("host-departed", null, "node3");
+                .found("host-departed", "node3", "node3");
         kubectl.awaitReadyNodes("node1", "node2", "node3");
 
         inventory
