@@ -82,6 +82,7 @@ class KilledRunsIT {
     @Test
     @Order(2)
     void aKillBetweenAFileAndItsRestartLosesNoRestart() {
+        inventory.provision("up").succeeded();
         // The kubelet's flags stay the same, so only the missing stamp can show that it runs with the old file.
         Await.until("the kill falls between the two", () -> {
             String before = host.serviceStarts().get("kubelet");
