@@ -66,7 +66,10 @@ class BackupIT {
         bytes[bytes.length / 2] ^= 1;
         Path damaged = Files.write(folder.resolve("damaged"), bytes);
 
-        inventory.provision("restore", damaged.toString(), "--yes").exited(3).found("backup-damaged", null, damaged.toString());
+        inventory
+                .provision("restore", damaged.toString(), "--yes")
+                .exited(3)
+                .found("backup-damaged", null, damaged.toString());
         inventory
                 .provision("restore", backup.toString(), "--yes", "-e", "dns_domain=other.test")
                 .exited(3)

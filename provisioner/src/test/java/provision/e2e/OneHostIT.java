@@ -63,12 +63,14 @@ class OneHostIT {
                     .isEmpty();
             assertThat(host.listensOn(6443)).isFalse();
 
-            aRestoreBringsASecretBack(inventory, kubectl, tools.resolve("backup").toString());
+            aRestoreBringsASecretBack(
+                    inventory, kubectl, tools.resolve("backup").toString());
             String certificate = host.run("cat /etc/kubernetes/pki/apiserver.crt");
             inventory.provision("certs", "--renew").succeeded();
             assertThat(host.run("cat /etc/kubernetes/pki/apiserver.crt")).isNotEqualTo(certificate);
             inventory.provision("reset", "--yes").succeeded();
-            assertThat(new Snapshot(host.files("/var/lib/sudo")).changedSince(original)).isEmpty();
+            assertThat(new Snapshot(host.files("/var/lib/sudo")).changedSince(original))
+                    .isEmpty();
         }
     }
 

@@ -25,7 +25,10 @@ class QuorumLossIT {
             inventory.provision("backup", backup).succeeded().found("backup-written", null, "at revision");
 
             lab.host("node2").run("systemctl stop etcd; rm -r /var/lib/etcd/member");
-            inventory.provision("restore", backup, "--yes").exited(3).found("restore-hosts", "node1", "could not be looked at");
+            inventory
+                    .provision("restore", backup, "--yes")
+                    .exited(3)
+                    .found("restore-hosts", "node1", "could not be looked at");
             inventory.provision("backup", backup).exited(3).found("backup-quorum", null, "node3");
             inventory
                     .provision("backup", backup, "--skip-check", "backup-quorum")
