@@ -11,14 +11,18 @@ import java.util.stream.Stream;
 import provision.checks.DepartedHosts;
 import provision.checks.EtcdMembership;
 import provision.cluster.Role;
+import provision.components.CoreDns;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.host.Script;
+import provision.plan.Change;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.Work;
 
 /**
  * {@code restore}: the playbook's stages under the backup's keys, with every member's data replaced before etcd starts.
@@ -81,10 +85,25 @@ public final class Restore implements Procedure {
                             StaleNodes::work));
                 }
                 case "network" -> stages.add(new Amended(stage, Need.ended(NODES)));
+                case "dns" -> stages.add(new Amended(stage).with(Restore::withNewDnsPods));
                 default -> stages.add(new Amended(stage));
             }
         }
         return stages;
+    }
+
+    /** CoreDNS backs off while the API is away, and meanwhile answers from the data that was replaced. */
+    private static Work withNewDnsPods(Site site, Machine host, Work dnsStage) {
+        Script delete = Script.of(
+                "kubectl-change",
+                "delete",
+                "pods",
+                "--namespace=kube-system",
+                "--selector=" + CoreDns.LABEL + "=" + CoreDns.SERVICE,
+                "--wait=false");
+        return Work.NONE
+                .change(host, Change.of("replace CoreDNS's pods", delete).viaApi())
+                .and(dnsStage);
     }
 
     private List<Stage> replacingTheData() {

@@ -54,6 +54,9 @@ public final class PodHealth {
                         .filter(status -> status.path("availableReplicas").asInt() > 0
                                 && status.path("updatedReplicas").asInt()
                                         == status.path("replicas").asInt())
+                        // The status is stale for as long as no controller manager leads.
+                        .filter(status ->
+                                seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::ready))
                         .isPresent());
     }
 

@@ -49,7 +49,7 @@ final class TaskAudit {
         Instant start = run.site().clock().instant();
         run.reporter().emit(new Event.Started(task.stage(), task.host()));
         try {
-            walk(stage.describe(run.site(), host));
+            audit(stage.describe(run.site(), host));
         } catch (Failure undescribed) {
             undescribed
                     .findings()
@@ -79,15 +79,18 @@ final class TaskAudit {
         return result;
     }
 
+    /** The later steps rest on one that fails, and would only repeat its failure. */
+    private void audit(Work work) throws InterruptedException {
+        try {
+            walk(work);
+        } catch (Failure failure) {
+            findings.addAll(failure.findings());
+        }
+    }
+
     private void walk(Work work) throws InterruptedException {
         for (Step step : work.steps()) {
-            try {
-                inspect(step);
-            } catch (Failure failure) {
-                findings.addAll(failure.findings());
-                // The later steps rest on this one, and would only repeat its failure.
-                return;
-            }
+            inspect(step);
         }
     }
 

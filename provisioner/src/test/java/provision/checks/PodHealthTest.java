@@ -43,6 +43,15 @@ class PodHealthTest {
     }
 
     @Test
+    void aStatusThatOutlivedItsPodsIsNoPass() {
+        error(
+                dns("\"availableReplicas\": 1, \"replicas\": 1, \"updatedReplicas\": 1", "{}")
+                        .judgedBy(PodHealth.dns()),
+                "pod-not-running",
+                "no pod was created");
+    }
+
+    @Test
     void aCrashingPodIsQuotedWithItsLastWarningAndEndsTheWait() {
         Recorded crashing = dns("", CRASHING);
 

@@ -93,6 +93,7 @@ class BinariesIT {
     }
 
     @Test
+    @Tag("slow")
     @Order(Integer.MAX_VALUE) // It alone changes the hosts.
     void aHalfFinishedRunIsOursAndWhatOthersAddIsNot() throws IOException {
         LabHost second = lab.host("node2");

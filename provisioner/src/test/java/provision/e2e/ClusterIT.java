@@ -291,6 +291,8 @@ class ClusterIT {
                 .succeeded()
                 .found("host-departed", "node3", "node3");
         kubectl.awaitReadyNodes("node1", "node2", "node3");
+        // It ignores SIGTERM, and the drain would wait out its grace period.
+        kubectl.run("delete", "pod/web", "--grace-period=1");
 
         inventory
                 .group("kube_node", "node2", "node3")
