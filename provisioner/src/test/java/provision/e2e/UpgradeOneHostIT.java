@@ -24,11 +24,11 @@ class UpgradeOneHostIT {
 
             LabInventory laptop = lab.inventory()
                     .set("ansible_user", "ops")
-                    .set("kubelet_extra_args", List.of("--register-schedulable=true"))
+                    .set("kubelet_extra_args", List.of("--in-no-rule-of-ours=true"))
                     .environment("JAVA_TOOL_OPTIONS", "-Dos.arch=riscv64");
             laptop.provision("upgrade", "--yes")
                     .exited(1)
-                    .found("component-flag", "node1", "unknown flag: --register-schedulable");
+                    .found("component-flag", "node1", "unknown flag: --in-no-rule-of-ours");
             assertThat(lab.serviceStarts().changedSince(before)).isEmpty();
             assertThat(host.run("/usr/local/bin/kube-apiserver --version")).contains("1.33.4");
 
