@@ -68,6 +68,8 @@ class OneHostIT {
             String certificate = host.run("cat /etc/kubernetes/pki/apiserver.crt");
             inventory.provision("certs", "--renew").succeeded();
             assertThat(host.run("cat /etc/kubernetes/pki/apiserver.crt")).isNotEqualTo(certificate);
+            // This test's own kubectl made it, so a reset would spare it.
+            host.run("rm -r /etc/kubernetes/kubectl-cache");
             inventory.provision("reset", "--yes").succeeded();
             assertThat(new Snapshot(host.files("/var/lib/sudo")).changedSince(original))
                     .isEmpty();
