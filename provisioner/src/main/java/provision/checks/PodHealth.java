@@ -55,8 +55,8 @@ public final class PodHealth {
                                 && status.path("updatedReplicas").asInt()
                                         == status.path("replicas").asInt())
                         // The status is stale for as long as no controller manager leads.
-                        .filter(status ->
-                                seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::ready))
+                        .filter(status -> seen.get(pods).value().orElse(List.of()).stream()
+                                .anyMatch(KubePod::ready))
                         .isPresent());
     }
 
