@@ -129,7 +129,7 @@ public final class AdminAccess {
     }
 
     private static Probe<String> readyz(String address, int port) {
-        return Probe.text(Script.of("https", address, Integer.toString(port), "/readyz"))
+        return Probe.text(Script.of("apiserver-ready", address, Integer.toString(port)))
                 .viaApi();
     }
 }

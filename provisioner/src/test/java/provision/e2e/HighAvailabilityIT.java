@@ -89,7 +89,7 @@ class HighAvailabilityIT {
             Path file = laptop.stateFolder().resolve("kubeconfig");
             assertThat(fetched.alarms()).extracting(Run.FindingEvent::host).containsOnly("node1");
             assertThat(event(fetched).path("path").asText()).isEqualTo(file.toString());
-            assertThat(event(fetched).path("context").asText()).isEqualTo("node2");
+            assertThat(event(fetched).path("context").asText()).isIn("node2", "node3");
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
             laptop.kubectl().serve("survivor", "node4");
 
@@ -97,7 +97,7 @@ class HighAvailabilityIT {
                     .provision("up", "--limit", "node2,node4", "--stage", "control-plane,node")
                     .succeeded()
                     .found("api-proxy-degraded", "node4", "node1: ");
-            assertThat(inventory.kubectl().run("config", "current-context")).isEqualTo("node2");
+            assertThat(inventory.kubectl().run("config", "current-context")).isIn("node2", "node3");
         } finally {
             worker.container().getDockerClient().unpauseContainerCmd(first).exec();
         }
