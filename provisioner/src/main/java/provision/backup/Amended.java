@@ -1,21 +1,19 @@
 package provision.backup;
 
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
-import provision.cluster.Node;
-import provision.cluster.Role;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Work;
+import provision.plan.Wrapper;
 
 /**
  * A stage of the playbook within a restore. It has no rollout: what served when the run began has been stopped since,
  * and must start together.
  */
-record Amended(Stage stage, List<Need> more, Edit edit) implements Stage {
+record Amended(Stage stage, List<Need> more, Edit edit) implements Wrapper {
     Amended(Stage stage, Need... more) {
         this(stage, List.of(more), (site, host, work) -> work);
     }
@@ -27,31 +25,6 @@ record Amended(Stage stage, List<Need> more, Edit edit) implements Stage {
 
     Amended with(Edit other) {
         return new Amended(stage, more, other);
-    }
-
-    @Override
-    public String name() {
-        return stage.name();
-    }
-
-    @Override
-    public String summary() {
-        return stage.summary();
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return stage.roles();
-    }
-
-    @Override
-    public List<String> groups() {
-        return stage.groups();
-    }
-
-    @Override
-    public boolean runsOn(Node node) {
-        return stage.runsOn(node);
     }
 
     @Override

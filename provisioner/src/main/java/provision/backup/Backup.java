@@ -61,17 +61,7 @@ public final class Backup implements Procedure {
                     .seen("no control-plane host has " + HostRecord.PATH)
                     .fix("check that this is the right inventory; `up` builds a cluster"));
         }
-        return surveyed.stream()
-                .map(finding -> finding.blocks()
-                                && finding.host() != null
-                                && !site.machines().containsKey(finding.host())
-                        ? Finding.warning(finding.id(), finding.message() + " (going on without it)")
-                                .on(finding.host())
-                                .seen(finding.evidence())
-                                .from(finding.from())
-                                .fix(finding.fix())
-                        : finding)
-                .toList();
+        return site.excusingAbsent(surveyed);
     }
 
     private static boolean anyRecord(Site site) {

@@ -69,6 +69,13 @@ public record Finding(
         return new Finding(id, lowered, host, message, evidence, from, fix, then, true);
     }
 
+    /** The warning for an error that a run goes on past, with a remark after its headline. Anything else stays. */
+    public Finding lowered(String remark) {
+        return blocks()
+                ? new Finding(id, Severity.WARNING, host, message + remark, evidence, from, fix, null, false)
+                : this;
+    }
+
     public boolean blocks() {
         return severity == Severity.ERROR;
     }

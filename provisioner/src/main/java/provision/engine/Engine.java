@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -209,7 +208,7 @@ public final class Engine {
                         .orElse(true)) {
             return Thread.interrupted() ? Outcome.INTERRUPTED : Outcome.DECLINED;
         }
-        Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
+        Run run = Run.begin(request, site, fleet, reporter, store);
         return stages(run, graph, turns, parallel, controls.brake());
     }
 
@@ -235,7 +234,7 @@ public final class Engine {
             return Outcome.FAILED;
         }
         Fleet fleet = new Fleet(site, survey.shells());
-        Run run = new Run(request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>());
+        Run run = Run.begin(request, site, fleet, reporter, store);
         boolean passes = new Audit(run, new Graph(request, site.cluster()), parallel).passes();
         return passes && findings.stream().noneMatch(Finding::blocks) ? Outcome.DONE : Outcome.FAILED;
     }

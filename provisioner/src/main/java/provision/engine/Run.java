@@ -22,15 +22,9 @@ record Run(
         Map<String, Set<String>> planned,
         Touched touched) {
 
-    Run(
-            Request request,
-            Site site,
-            Fleet fleet,
-            Vigil vigil,
-            Reporter reporter,
-            KubeconfigStore store,
-            Map<String, Set<String>> planned) {
-        this(request, site, fleet, vigil, reporter, store, planned, new Touched());
+    static Run begin(Request request, Site site, Fleet fleet, Reporter reporter, KubeconfigStore store) {
+        return new Run(
+                request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>(), new Touched());
     }
 
     boolean dry() {

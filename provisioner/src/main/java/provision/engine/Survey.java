@@ -218,12 +218,6 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
     }
 
     private static Finding outsideLimit(Finding finding) {
-        return !finding.blocks()
-                ? finding
-                : Finding.warning(finding.id(), finding.message() + " (outside --limit: going on without it)")
-                        .on(finding.host())
-                        .seen(finding.evidence())
-                        .from(finding.from())
-                        .fix(finding.fix());
+        return finding.lowered(" (outside --limit: going on without it)");
     }
 }

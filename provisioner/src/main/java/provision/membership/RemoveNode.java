@@ -125,10 +125,7 @@ public final class RemoveNode implements Procedure {
     }
 
     private static Finding goingOn(Finding finding) {
-        return Finding.warning(finding.id(), finding.message() + " (going on without it)")
-                .on(finding.host())
-                .seen(finding.evidence())
-                .from(finding.from())
+        return finding.lowered(" (going on without it)")
                 .fix("nothing, if the host is gone for good; otherwise: " + finding.fix());
     }
 

@@ -26,12 +26,6 @@ public interface Inspection extends Procedure {
     }
 
     static Finding lowered(Finding finding) {
-        return !finding.blocks()
-                ? finding
-                : Finding.warning(finding.id(), finding.message())
-                        .on(finding.host())
-                        .seen(finding.evidence())
-                        .from(finding.from())
-                        .fix(finding.fix());
+        return finding.lowered("");
     }
 }

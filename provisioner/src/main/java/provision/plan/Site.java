@@ -14,6 +14,7 @@ import provision.cluster.Cluster;
 import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.diagnostic.Finding;
 import provision.host.HostRecord;
 import provision.kube.Version;
 
@@ -50,6 +51,15 @@ public record Site(
 
     public List<Machine> with(Role role) {
         return machines.values().stream().filter(machine -> machine.is(role)).toList();
+    }
+
+    /** The same findings, where those of a host that was not reached no longer stop the run. */
+    public List<Finding> excusingAbsent(List<Finding> findings) {
+        return findings.stream()
+                .map(finding -> finding.host() == null || machines.containsKey(finding.host())
+                        ? finding
+                        : finding.lowered(" (going on without it)"))
+                .toList();
     }
 
     /** The reached hosts within the limit. */

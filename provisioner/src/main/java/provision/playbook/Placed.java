@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.plan.Machine;
 import provision.plan.Need;
@@ -13,9 +12,10 @@ import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Work;
+import provision.plan.Wrapper;
 
 /** A stage at its place in a playbook: with the checks around it, and waiting for what is listed above it. */
-record Placed(Stage stage, Guards guards, List<Need> above) implements Stage {
+record Placed(Stage stage, Guards guards, List<Need> above) implements Wrapper {
     /** Built-in stages know what they need of each other, so between two of them the order adds nothing. */
     static Stage after(List<Stage> earlier, Stage stage, Guards guards) {
         // Members that start together must all be free to start.
@@ -40,31 +40,6 @@ record Placed(Stage stage, Guards guards, List<Need> above) implements Stage {
 
     Placed holding(Stage other) {
         return new Placed(other, guards, above);
-    }
-
-    @Override
-    public String name() {
-        return stage.name();
-    }
-
-    @Override
-    public String summary() {
-        return stage.summary();
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return stage.roles();
-    }
-
-    @Override
-    public List<String> groups() {
-        return stage.groups();
-    }
-
-    @Override
-    public boolean runsOn(Node node) {
-        return stage.runsOn(node);
     }
 
     @Override

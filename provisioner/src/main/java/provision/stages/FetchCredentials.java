@@ -53,18 +53,7 @@ public final class FetchCredentials implements Procedure {
         }
         boolean setUp = site.with(Role.CONTROL_PLANE).stream()
                 .anyMatch(host -> host.record().isPresent());
-        return surveyed.stream()
-                .map(finding -> setUp
-                                && finding.blocks()
-                                && finding.host() != null
-                                && !site.machines().containsKey(finding.host())
-                        ? Finding.warning(finding.id(), finding.message() + " (going on without it)")
-                                .on(finding.host())
-                                .seen(finding.evidence())
-                                .from(finding.from())
-                                .fix(finding.fix())
-                        : finding)
-                .toList();
+        return setUp ? site.excusingAbsent(surveyed) : surveyed;
     }
 
     /** The survey makes up keys for hosts that have none, and credentials from those would open nothing. */
