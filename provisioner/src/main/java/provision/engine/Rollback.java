@@ -1,5 +1,6 @@
 package provision.engine;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,7 @@ record Rollback(Run run, Task task, Machine host) {
         if (!kept.undisturbed() && restart.gate().isPresent()) {
             run.waiter().await(task, host, restart.gate().get());
         }
-        apply(Change.of("put back " + String.join(", ", kept.files()), Previous.putBack(name)));
+        putBack(name, kept);
         if (!kept.undisturbed()) {
             run.vigil().forget(new Diagnosis.Suspect(host, name));
             apply(Change.of("restart " + name, host.init().restart(List.of(name))));
@@ -105,7 +106,7 @@ record Rollback(Run run, Task task, Machine host) {
             for (String name : Previous.SERVICES) {
                 Optional<Previous> kept = previous(name).filter(files -> files.undisturbed() && !files.outlived());
                 if (kept.isPresent()) {
-                    apply(Change.of("put back " + String.join(", ", kept.get().files()), Previous.putBack(name)));
+                    putBack(name, kept.get());
                     restamp(name);
                 }
             }
@@ -136,6 +137,16 @@ record Rollback(Run run, Task task, Machine host) {
                 .orElse(0L);
         Probe<Previous> kept = Previous.probe(service, pid);
         return run.fleet().observe(host, List.of(kept)).known(kept, "the previous files of " + service);
+    }
+
+    /** The earlier stages that wrote these files are then still to do, and the journal must not say otherwise. */
+    private void putBack(String service, Previous kept) {
+        apply(Change.of("put back " + String.join(", ", kept.files()), Previous.putBack(service)));
+        for (Task writer : run.touched().takeWriters(task, kept.files())) {
+            String reason = "taken back, as " + task.stage() + " did not pass";
+            run.reporter()
+                    .emit(new Event.Finished(writer.stage(), writer.host(), Result.BLOCKED, Duration.ZERO, reason));
+        }
     }
 
     private void restamp(String service) {

@@ -20,11 +20,20 @@ record Run(
         Reporter reporter,
         KubeconfigStore store,
         Map<String, Set<String>> planned,
-        Touched touched) {
+        Touched touched,
+        Pilots pilots) {
 
     static Run begin(Request request, Site site, Fleet fleet, Reporter reporter, KubeconfigStore store) {
         return new Run(
-                request, site, fleet, new Vigil(fleet), reporter, store, new ConcurrentHashMap<>(), new Touched());
+                request,
+                site,
+                fleet,
+                new Vigil(fleet),
+                reporter,
+                store,
+                new ConcurrentHashMap<>(),
+                new Touched(),
+                new Pilots());
     }
 
     boolean dry() {

@@ -105,6 +105,8 @@ final class TaskAudit {
             check(watch.host(), watch.expectation());
         } else if (step instanceof Step.Then then && observable(then.probes())) {
             walk(then.next().apply(run.fleet().observe(host, then.probes())));
+        } else if (step instanceof Step.Piloted piloted) {
+            walk(piloted.work());
         } else if (step instanceof Step.Trial) {
             skipped = "test pods are a change; `up --stage " + task.stage() + "` runs them";
         } else if (step instanceof Step.Skip skip) {

@@ -105,6 +105,8 @@ final class TaskRun {
                 act(act);
             } else if (step instanceof Step.Trial trial) {
                 trial(trial);
+            } else if (step instanceof Step.Piloted piloted) {
+                piloted(piloted);
             } else if (step instanceof Step.SaveKubeconfig save) {
                 saveKubeconfig(save);
             } else if (step instanceof Step.Skip skip) {
@@ -159,6 +161,7 @@ final class TaskRun {
         }
         if (!run.dry()) {
             run.fleet().apply(host, change);
+            run.touched().wrote(task, change.path());
         }
         if (!onTrial) {
             announce(change.description(), change.diff(), change.path());
@@ -170,6 +173,14 @@ final class TaskRun {
             act.action().perform(new TaskHands(run, task));
         }
         announce(act.description(), "", "");
+    }
+
+    private void piloted(Step.Piloted piloted) throws InterruptedException {
+        if (run.dry()) {
+            perform(piloted.work());
+        } else {
+            run.pilots().leadOrFollow(piloted.description(), host.name(), () -> perform(piloted.work()));
+        }
     }
 
     private void announce(String description, String diff, String path) {

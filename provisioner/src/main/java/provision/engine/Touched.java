@@ -1,20 +1,39 @@
 package provision.engine;
 
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import provision.plan.Expectation;
 import provision.plan.Service;
 
-/** What a run's rolling changes have restarted with new files, on hosts that were healthy until then. */
+/** What a rollback must know: who wrote which file, and what was restarted on hosts that were healthy until then. */
 final class Touched {
     /** @param gate what had to hold of the other hosts before it, and so before it is undone */
     record Restart(Service service, Optional<Expectation> gate) {}
 
     private final Map<Task, List<Restart>> restarted = new LinkedHashMap<>();
+    private final Map<Task, Set<String>> written = new LinkedHashMap<>();
+
+    synchronized void wrote(Task task, String path) {
+        written.computeIfAbsent(task, key -> new HashSet<>()).add(path);
+    }
+
+    /** The other tasks on this one's host that wrote any of these files. Each is handed out once. */
+    synchronized List<Task> takeWriters(Task task, List<String> files) {
+        List<Task> writers = written.entrySet().stream()
+                .filter(entry -> !Collections.disjoint(entry.getValue(), files))
+                .map(Map.Entry::getKey)
+                .filter(writer -> !writer.equals(task) && Objects.equals(writer.host(), task.host()))
+                .toList();
+        writers.forEach(written::remove);
+        return writers;
+    }
 
     synchronized void add(Task task, List<Restart> restarts) {
         restarted.merge(

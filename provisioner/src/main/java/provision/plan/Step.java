@@ -44,6 +44,12 @@ public sealed interface Step {
      */
     record Act(String description, Hands.Action action) implements Step {}
 
+    /**
+     * A change that could cut off every host that gets it. The first host to come to it goes alone, and the others
+     * follow together once it has passed there.
+     */
+    record Piloted(String description, Work work) implements Step {}
+
     /** Brings the operator's kubeconfig up to date, given the one in the state folder. */
     record SaveKubeconfig(Function<Optional<Secret>, Secret> update) implements Step {}
 

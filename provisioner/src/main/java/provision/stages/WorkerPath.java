@@ -106,12 +106,16 @@ record WorkerPath(Site site, Machine host) {
         Work work = (seen.get(kubeletConfig()).isAbsent() ? Work.NONE.want(wanted, kubeconfig) : Work.NONE.want(wanted))
                 .run(Services.of(site, host, Component.KUBELET, NodeHealth.alive(site, host)));
         Expectation started = explained(health.started());
-        return (previous.isEmpty()
-                        ? work.and(new Step.Require(started))
-                        : work.act(
+        Step serves = new Step.Require(explained(health.serves()));
+        if (previous.isEmpty()) {
+            return work.and(new Step.Require(started)).and(serves);
+        }
+        return Work.NONE.and(new Step.Piloted(
+                "replace HAProxy",
+                work.act(
                                 "wait for the new HAProxy, or go back to the old",
-                                hands -> awaitOrGoBack(hands, started, previous.get())))
-                .and(new Step.Require(explained(health.serves())));
+                                hands -> awaitOrGoBack(hands, started, previous.get()))
+                        .and(serves)));
     }
 
     private void awaitOrGoBack(Hands hands, Expectation started, FileState previous) throws InterruptedException {

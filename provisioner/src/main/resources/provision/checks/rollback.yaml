@@ -5,6 +5,11 @@ checks:
     cause: The error before it says why. The hosts after it in the rollout were not restarted, and have their previous binaries too.
     fix: Mend that cause, and run the command again.
     tested: lab
+  - id: rollout-halted
+    summary: A change failed on the first host that got it, and was not made on this one
+    cause: A worker's HAProxy is its only way to the API, so one worker tries a new one before the others do.
+    fix: Mend what failed on that host. If the fault is its alone, leave it out with `--limit`.
+    tested: lab
   - id: rollback-unsafe
     summary: etcd failed after a change of minor version, and was not taken back
     cause: Once started, a newer etcd may have rewritten its data in a way that the older one cannot read.

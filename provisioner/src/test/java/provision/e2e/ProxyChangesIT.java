@@ -3,7 +3,6 @@ package provision.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,11 +61,7 @@ class ProxyChangesIT {
     @Order(2)
     void aProxyThatDoesNotStartIsReplacedByThePreviousOne(@TempDir Path artifacts) {
         String before = worker.run("cat " + WorkerProxy.MANIFEST);
-        String retag = """
-                cp -rs "$1"/. "$2" && cd "$2" && rm images/haproxy.tar && mkdir .image && tar -C .image -xf images/busybox.tar
-                sed -i s/busybox:/haproxy:/ .image/manifest.json && cd .image && tar -cf ../images/haproxy.tar *""";
-        Completed.run(List.of("sh", "-ec", retag, "-", lab.artifacts().toString(), artifacts.toString()))
-                .output();
+        WorkerProxy.breakImage(lab.artifacts(), artifacts);
 
         inventory
                 .provision("up", "--limit", "node4", "--stage", "runtime,node", "-e", "artifacts_dir=" + artifacts)

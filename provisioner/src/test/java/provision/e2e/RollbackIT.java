@@ -65,7 +65,15 @@ class RollbackIT {
                 .exited(1)
                 .found("rolled-back", "node1", "/usr/local/bin/kube-scheduler", "kube-scheduler.service");
 
-        assertThat(run.stagesThatWere("blocked")).containsExactly("node2:control-plane", "node3:control-plane");
+        assertThat(run.stagesThatWere("blocked"))
+                .containsExactlyInAnyOrder(
+                        "node2:control-plane",
+                        "node3:control-plane",
+                        "node1:binaries",
+                        "node2:binaries",
+                        "node3:binaries");
+        assertThat(inventory.provisionAsText("stages").output())
+                .containsPattern("binaries .*\\n +blocked: +node1, node2, node3");
         assertThat(lab.serviceStarts().changedSince(starts)).containsExactly("node1:kube-scheduler");
         assertThat(sums()).isEqualTo(sums);
         assertThat(up().succeeded().stagesThatWere("changed")).isEmpty();

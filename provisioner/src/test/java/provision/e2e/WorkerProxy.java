@@ -2,6 +2,7 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -9,6 +10,15 @@ import java.util.List;
 record WorkerProxy(LabHost worker) {
     static final String MANIFEST = "/etc/kubernetes/static-pods/provision-haproxy.yaml";
     static final String URL = "https://127.0.0.1:6444";
+
+    /** Fills an empty folder with these artifacts, but with busybox as the HAProxy image. */
+    static void breakImage(Path artifacts, Path copy) {
+        String retag = """
+                cp -rs "$1"/. "$2" && cd "$2" && rm images/haproxy.tar && mkdir .image && tar -C .image -xf images/busybox.tar
+                sed -i s/busybox:/haproxy:/ .image/manifest.json && cd .image && tar -cf ../images/haproxy.tar *""";
+        Completed.run(List.of("sh", "-ec", retag, "-", artifacts.toString(), copy.toString()))
+                .output();
+    }
 
     List<String> daemonsServers() {
         return worker.run("cd /etc/kubernetes; grep -ho 'https://.*' kubelet.conf kube-proxy.conf")
