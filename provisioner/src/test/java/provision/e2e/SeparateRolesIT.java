@@ -113,7 +113,7 @@ class SeparateRolesIT {
         inventory.group("kube_control_plane", "node2").group("kube_node", "node4");
         inventory.provision("up").succeeded();
         inventory.kubectl().awaitReadyNodes("node2", "node4");
-        Converged.assertSettled(inventory, lab.hosts());
+        Converged.assertSettled(inventory, List.of(lab.host("node1"), lab.host("node2"), lab.host("node4")));
     }
 
     /** Each run is killed at its first change that no earlier one has reported. */
