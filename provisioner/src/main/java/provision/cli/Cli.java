@@ -96,7 +96,9 @@ final class Cli {
     }
 
     private CommandLine parser() {
-        return new CommandLine(new Root())
+        CommandLine root = new CommandLine(new Root());
+        Commands.neededFor(arguments).forEach(root::addSubcommand);
+        return root
                 // "-e @vars.yaml" names a file of variables, not of arguments.
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -143,29 +145,6 @@ final class Cli {
                 "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
                 "3 preflight found errors and nothing was changed, 4 another run holds the",
                 "hosts, 130 interrupted."
-            },
-            subcommands = {
-                UpCommand.class,
-                PreflightCommand.class,
-                RetryCommand.class,
-                StagesCommand.class,
-                StatusCommand.class,
-                UpgradeCommand.class,
-                RemoveNodeCommand.class,
-                BackupCommand.class,
-                RestoreCommand.class,
-                CertsCommand.class,
-                KubeconfigCommand.class,
-                SupportBundleCommand.class,
-                ResetCommand.class,
-                InventoryCommand.class,
-                FetchCommand.class,
-                BundleCommand.class,
-                BuildCommand.class,
-                InitCommand.class,
-                ImportCommand.class,
-                ChecksCommand.class,
-                ExplainCommand.class
             })
     static final class Root {
         @Option(

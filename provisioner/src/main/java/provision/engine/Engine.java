@@ -235,12 +235,15 @@ public final class Engine {
         }
         Fleet fleet = new Fleet(site, survey.shells());
         Run run = Run.begin(request, site, fleet, reporter, store);
-        boolean passes = new Audit(run, new Graph(request, site.cluster()), parallel).passes();
+        Graph graph = new Graph(request, site.cluster());
+        reporter.emit(new Event.Planned(List.copyOf(graph.selected())));
+        boolean passes = new Audit(run, graph, parallel).passes();
         return passes && findings.stream().noneMatch(Finding::blocks) ? Outcome.DONE : Outcome.FAILED;
     }
 
     private static Outcome stages(Run run, Graph graph, Map<Task, List<Task>> turns, Parallel parallel, Brake brake)
             throws InterruptedException {
+        run.reporter().emit(new Event.Planned(List.copyOf(graph.selected())));
         Map<Task, Result> results = new Scheduler(graph, turns, run.reporter()).run(parallel.pool(), task -> {
             brake.check();
             return new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute();

@@ -49,7 +49,11 @@ public final class Journal {
     }
 
     public synchronized void add(Event event) {
-        if (!(event instanceof Event.Fetching fetching && fetching.progress().state() == Progress.State.RUNNING)) {
+        boolean fleeting = event instanceof Event.Command
+                || (event instanceof Event.Sending sending && !sending.ended())
+                || (event instanceof Event.Fetching fetching
+                        && fetching.progress().state() == Progress.State.RUNNING);
+        if (!fleeting) {
             append(JsonLine.of(event));
         }
     }

@@ -48,6 +48,24 @@ public final class JsonLine {
                     .with("description", waiting.description())
                     .with("seconds", waiting.waited());
         }
+        if (event instanceof Event.Planned planned) {
+            return new JsonLine("plan")
+                    .with(
+                            "stages",
+                            planned.tasks().stream().map(Task::stage).distinct().toList());
+        }
+        if (event instanceof Event.Sending sending) {
+            return task("upload", sending.stage(), sending.host())
+                    .with("description", sending.description())
+                    .with("bytes", sending.done())
+                    .with("seconds", sending.took());
+        }
+        if (event instanceof Event.Command command) {
+            return new JsonLine("command")
+                    .with("host", command.host())
+                    .with("line", command.line())
+                    .with("probe", command.probe());
+        }
         if (event instanceof Event.Fetching fetching) {
             Progress progress = fetching.progress();
             return new JsonLine("download")
