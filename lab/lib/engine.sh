@@ -47,13 +47,18 @@ need_engine() { engine_answers || locked engine start_engine; }
 
 has_image() { docker image inspect "$1" >/dev/null 2>&1; }
 
+host_packages() {
+  cat "$LAB/host/packages"
+  [ -z "${LAB_PACKAGES:-}" ] || tr ' ' '\n' <<<"$LAB_PACKAGES"
+}
+
 bootstrap_base() {
   local mirror
   has_image "$1" && return
   need mmdebstrap:mmdebstrap "$DEBIAN_KEYRING:debian-archive-keyring"
   say "making a Debian 12 image with mmdebstrap (once, about a minute)"
   mirror=$(machine_mirror)
-  quietly mmdebstrap --variant=minbase --include="$(paste -sd , "$LAB/host/packages")" \
+  quietly mmdebstrap --variant=minbase --include="$(host_packages | paste -sd ,)" \
     --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     bookworm "$CACHE/base.tar" ${mirror:+"$mirror"}
   quietly docker import "$CACHE/base.tar" "$1"
@@ -63,7 +68,7 @@ bootstrap_base() {
 # Prints the name of the image with Debian's packages alone.
 base_image() {
   local image
-  image=provision-lab-base:$(fingerprint <"$LAB/host/packages")
+  image=provision-lab-base:$(host_packages | fingerprint)
   locked image bootstrap_base "$image"
   echo "$image"
 }
