@@ -56,7 +56,17 @@ final class LocalBinary implements Binary {
     @Override
     public Optional<Answer> run(List<String> args) {
         // Java hands a file that the kernel refuses to /bin/sh, so its kind is settled first.
-        return elf().filter(Trial::possible).flatMap(runnable -> Trial.run(path(), args, TIME_LIMIT));
+        return elf().filter(Trial::possible).flatMap(runnable -> ask(args));
+    }
+
+    /** Only an answer without complaint is kept, since a complaint quotes the arguments. */
+    private Optional<Answer> ask(List<String> args) {
+        String key = "answer " + name + " " + sha256() + "\0" + String.join("\0", args);
+        return cache.get(key).map(text -> new Answer(0, text)).or(() -> {
+            Optional<Answer> answer = Trial.run(path(), args, TIME_LIMIT);
+            answer.filter(said -> said.status() == 0).ifPresent(said -> cache.put(key, said.text()));
+            return answer;
+        });
     }
 
     @Override

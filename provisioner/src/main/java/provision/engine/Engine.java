@@ -17,10 +17,8 @@ import org.jspecify.annotations.Nullable;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.host.Probe;
-import provision.host.ServiceState;
-import provision.plan.Diagnosis;
 import provision.plan.Machine;
+import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.ssh.Connector;
 
@@ -153,7 +151,7 @@ public final class Engine {
                 Survey.take(request, way, supplies.local(), parallel, clock).seenBy(request.procedure());
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
-        Fleet fleet = new Fleet(site, survey.shells(), controls.brake(), controls.lease());
+        Fleet fleet = new Fleet(site, survey.shells(), controls.brake(), controls.lease(), reporter::emit);
         Graph graph = new Graph(
                 request.on(site.targeted().stream().map(Machine::name).collect(Collectors.toSet())), site.cluster());
 
@@ -167,6 +165,12 @@ public final class Engine {
         if (findings.stream().noneMatch(Finding::blocks)) {
             try {
                 findings.addAll(reporter.waive(new Prerequisites(site, fleet, graph).check(parallel)));
+                if (request.procedure().equals(Procedure.UP)
+                        && request.mode() != Request.Mode.PREFLIGHT
+                        && findings.stream().noneMatch(Finding::blocks)
+                        && !making.isPending()) {
+                    new Lookahead(site, fleet, graph).run(parallel);
+                }
                 turns = request.mode() == Request.Mode.APPLY ? new Turns(site, fleet, graph).observe(parallel) : turns;
             } catch (Failure failure) {
                 findings.addAll(failure.findings());
@@ -233,7 +237,7 @@ public final class Engine {
         if (!keysKnown) {
             return Outcome.FAILED;
         }
-        Fleet fleet = new Fleet(site, survey.shells());
+        Fleet fleet = new Fleet(site, survey.shells(), new Brake(), null, reporter::emit);
         Run run = Run.begin(request, site, fleet, reporter, store);
         Graph graph = new Graph(request, site.cluster());
         reporter.emit(new Event.Planned(List.copyOf(graph.selected())));
@@ -248,42 +252,8 @@ public final class Engine {
             brake.check();
             return new TaskRun(run, task, graph.stage(task), turns.containsKey(task)).execute();
         });
-        List<Vigil.Charge> charges = run.vigil().charges().stream()
-                .filter(charge -> results.get(charge.task()) != Result.FAILED)
-                .toList();
-        Set<Task> died = parallel.map(charges, charge -> stillUp(run, charge)).entrySet().stream()
-                .filter(verdict -> !verdict.getValue())
-                .map(verdict -> verdict.getKey().task())
-                .collect(Collectors.toSet());
+        Set<Task> died = new LastLook(run).died(results, parallel);
         Rollback.conclude(run, results, turns.keySet(), died, parallel);
         return died.isEmpty() && !results.containsValue(Result.FAILED) ? Outcome.DONE : Outcome.FAILED;
-    }
-
-    /** A service can pass its checks and die a moment later. That fails its stage after all, so `retry` finds it. */
-    private static boolean stillUp(Run run, Vigil.Charge charge) {
-        Diagnosis.Suspect subject = charge.diagnosis().subject();
-        Probe<ServiceState> state = Vigil.state(subject);
-        List<Finding> findings;
-        try {
-            if (!run.vigil()
-                    .died(
-                            subject,
-                            run.fleet().observe(subject.host(), List.of(state)).get(state))) {
-                return true;
-            }
-            findings = run.vigil().explain(charge.diagnosis(), List.of());
-        } catch (Failure lost) {
-            findings = lost.findings();
-        }
-        Task task = charge.task();
-        run.reporter().failed(task, findings);
-        run.reporter()
-                .emit(new Event.Finished(
-                        task.stage(),
-                        task.host(),
-                        Result.FAILED,
-                        Duration.ZERO,
-                        subject.service() + " did not stay up"));
-        return false;
     }
 }

@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Role;
@@ -31,6 +34,8 @@ final class Fleet {
     private final List<Machine> controlPlane;
     private final Brake brake;
     private final @Nullable Lease lease;
+    private final Consumer<Event> listener;
+    private volatile @Nullable Recall recall;
     private final Set<String> lost = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
 
@@ -42,11 +47,12 @@ final class Fleet {
 
     /** For looking only. */
     Fleet(Site site, Map<String, Shell> shells) {
-        this(site, shells, new Brake(), null);
+        this(site, shells, new Brake(), null, event -> {});
     }
 
     /** @param lease null for a run that keeps no other out */
-    Fleet(Site site, Map<String, Shell> shells, Brake brake, @Nullable Lease lease) {
+    Fleet(Site site, Map<String, Shell> shells, Brake brake, @Nullable Lease lease, Consumer<Event> listener) {
+        this.listener = listener;
         this.brake = brake;
         this.lease = lease;
         this.shells = shells;
@@ -59,6 +65,45 @@ final class Fleet {
                 .filter(host -> !lost.contains(host.name()))
                 .findFirst()
                 .orElseGet(() -> controlPlane.get(0));
+    }
+
+    Recall beginRecall() {
+        Recall fresh = new Recall();
+        recall = fresh;
+        return fresh;
+    }
+
+    void endRecall() {
+        recall = null;
+    }
+
+    /** Like {@link #observe}, but answers may be those of a moment ago. Nothing may be changed or blamed on them. */
+    Observations recall(Machine host, List<? extends Probe<?>> probes) {
+        brake.check();
+        Recall known = recall;
+        return known == null ? observe(host, probes) : known.observe(host, probes, open -> observe(host, open));
+    }
+
+    /** The recalled answers, if they show that all is well. If they do not, nothing is recalled from then on. */
+    Optional<Observations> recallIf(Machine host, List<? extends Probe<?>> probes, Predicate<Observations> allIsWell) {
+        if (recall == null) {
+            return Optional.empty();
+        }
+        Observations seen = recall(host, probes);
+        try {
+            if (allIsWell.test(seen)) {
+                return Optional.of(seen);
+            }
+        } catch (Failure unknown) {
+            // The caller asks afresh, and meets it again unless it has passed.
+        }
+        endRecall();
+        return Optional.empty();
+    }
+
+    /** Recalled answers if they show that all is well, and fresh ones otherwise. */
+    Observations confirm(Machine host, List<? extends Probe<?>> probes, Predicate<Observations> allIsWell) {
+        return recallIf(host, probes, allIsWell).orElseGet(() -> observe(host, probes));
     }
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
@@ -98,8 +143,10 @@ final class Fleet {
     void apply(Machine host, Change change) {
         Machine place = change.onApi() ? apiHost() : host;
         Output output;
+        endRecall();
         brake.enter(change.description() + " on " + place.name());
         try {
+            listener.accept(new Event.Command(place.name(), change.script().line(), false));
             Brake.Upload input = brake.upload(change.input());
             output = lease == null
                     ? shell(place).run(change.script().standalone(place.node().binDir()), input, CHANGE_LIMIT)
@@ -142,6 +189,10 @@ final class Fleet {
     }
 
     private Observations ask(Machine host, List<? extends Probe<?>> probes) {
+        probes.stream()
+                .map(Probe::script)
+                .distinct()
+                .forEach(script -> listener.accept(new Event.Command(host.name(), script.line(), true)));
         try {
             return new Batch(shell(host), host.node().binDir()).observe(probes);
         } catch (Failure failure) {

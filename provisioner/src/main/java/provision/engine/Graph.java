@@ -66,6 +66,9 @@ final class Graph {
                 .filter(other -> need.roles().isEmpty() || has(other, need.roles()))
                 .filter(other -> need.scope() != Need.Scope.ANY || !idle(other))
                 .toList();
+        if (need.scope() == Need.Scope.ENDED && all.contains(task)) {
+            return List.of();
+        }
         Task own = new Task(need.stage(), task.host());
         boolean ownIsEnough =
                 need.scope() == Need.Scope.SAME_HOST || (need.scope() == Need.Scope.ANY && all.contains(own));

@@ -25,11 +25,8 @@ record Preflight(Site site, Fleet fleet, Parallel parallel) {
         parallel.map(site.targeted(), host -> examine(host, checks, seen))
                 .values()
                 .forEach(findings::addAll);
-        Map<Check, Map<String, Observations>> complete = new HashMap<>();
-        for (Check check : checks) {
-            complete.put(check, rounds(check, seen, findings));
-        }
-        parallel.map(checks, check -> guarded(() -> check.judgeTogether(site, complete.getOrDefault(check, seen))))
+        rounds(checks, seen, findings);
+        parallel.map(checks, check -> guarded(() -> check.judgeTogether(site, seen)))
                 .values()
                 .forEach(findings::addAll);
         return findings.stream().distinct().toList();
@@ -51,14 +48,15 @@ record Preflight(Site site, Fleet fleet, Parallel parallel) {
         return findings.stream().map(finding -> finding.on(host.name())).toList();
     }
 
-    /** A host that stops answering is reported once, and not asked again. */
-    private Map<String, Observations> rounds(Check check, Map<String, Observations> first, List<Finding> findings)
+    /** The checks' first rounds travel together, and so on. A host that stops answering is not asked again. */
+    private void rounds(List<Check> checks, Map<String, Observations> seen, List<Finding> findings)
             throws InterruptedException {
-        Map<String, Observations> seen = new ConcurrentHashMap<>(first);
         Set<String> lost = new HashSet<>(site.targets());
-        lost.removeAll(first.keySet());
-        for (Check.Round round : check.rounds()) {
-            Map<String, List<Probe<?>>> probes = round.probes(site, Map.copyOf(seen));
+        lost.removeAll(seen.keySet());
+        int most =
+                checks.stream().mapToInt(check -> check.rounds().size()).max().orElse(0);
+        for (int number = 0; number < most; number++) {
+            Map<String, List<Probe<?>>> probes = round(number, checks, Map.copyOf(seen));
             List<Machine> asked = site.machines().values().stream()
                     .filter(host -> probes.containsKey(host.name()) && !lost.contains(host.name()))
                     .toList();
@@ -77,7 +75,16 @@ record Preflight(Site site, Fleet fleet, Parallel parallel) {
                 }
             });
         }
-        return seen;
+    }
+
+    private Map<String, List<Probe<?>>> round(int number, List<Check> checks, Map<String, Observations> seen) {
+        Map<String, List<Probe<?>>> probes = new HashMap<>();
+        checks.stream()
+                .flatMap(check -> check.rounds().stream().skip(number).limit(1))
+                .forEach(round -> round.probes(site, seen)
+                        .forEach((host, more) -> probes.computeIfAbsent(host, name -> new ArrayList<>())
+                                .addAll(more)));
+        return probes;
     }
 
     private static List<Finding> guarded(Supplier<List<Finding>> check) {

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -50,6 +51,11 @@ record Run(
     void plan(Machine host, String path) {
         planned.computeIfAbsent(host.name(), name -> ConcurrentHashMap.newKeySet())
                 .add(path);
+    }
+
+    /** The same change, telling how far its upload is. */
+    Change gauged(Task task, Machine host, Change change) {
+        return Gauge.on(change, task.stage(), host.name(), site.clock(), reporter::emit);
     }
 
     Waiter waiter() {

@@ -25,7 +25,7 @@ record TaskHands(Run run, Task task) implements Hands {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        run.fleet().apply(host, change);
+        run.fleet().apply(host, run.gauged(task, host, change));
     }
 
     @Override

@@ -98,7 +98,12 @@ final class TaskRun {
             } else if (step instanceof Step.Inspect inspect) {
                 inspect(inspect);
             } else if (step instanceof Step.Then then) {
-                Observations seen = observe(then.probes());
+
+                Observations seen = run.fleet()
+                        .confirm(
+                                host,
+                                then.probes(),
+                                answers -> isPassive(then.next().apply(answers)));
                 perform(unlessTooEarly(() -> then.next().apply(seen), then.description())
                         .orElse(Work.NONE));
             } else if (step instanceof Step.Act act) {
@@ -117,8 +122,9 @@ final class TaskRun {
         }
     }
 
-    private Observations observe(List<? extends Probe<?>> probes) {
-        return run.fleet().observe(host, probes);
+    /** Whether each of its steps looks at the hosts itself before it changes one. */
+    private static boolean isPassive(Work work) {
+        return work.steps().stream().noneMatch(step -> step instanceof Step.Act || step instanceof Step.Piloted);
     }
 
     private void await(Machine place, Expectation expectation) throws InterruptedException {
@@ -128,9 +134,19 @@ final class TaskRun {
     }
 
     private void converge(List<Resource> resources) throws InterruptedException {
-        Observations seen = observe(resources.stream()
+        List<Probe<?>> probes = resources.stream()
                 .flatMap(resource -> resource.probes().stream())
-                .toList());
+                .toList();
+        if (run.fleet()
+                .recallIf(
+                        host,
+                        probes,
+                        answers -> resources.stream()
+                                .allMatch(resource -> resource.compare(answers).isEmpty()))
+                .isPresent()) {
+            return;
+        }
+        Observations seen = run.fleet().observe(host, probes);
         for (Resource resource : resources) {
             for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name())
                     .orElse(List.of())) {
@@ -160,7 +176,7 @@ final class TaskRun {
             turn.open();
         }
         if (!run.dry()) {
-            run.fleet().apply(host, change);
+            run.fleet().apply(host, run.gauged(task, host, change));
             run.touched().wrote(task, change.path());
         }
         if (!onTrial) {
@@ -170,6 +186,7 @@ final class TaskRun {
 
     private void act(Step.Act act) throws InterruptedException {
         if (!run.dry()) {
+            run.fleet().endRecall();
             act.action().perform(new TaskHands(run, task));
         }
         announce(act.description(), "", "");
@@ -200,8 +217,14 @@ final class TaskRun {
                 .<Resource>map(service -> TextFile.definition(host.init(), service.spec()))
                 .toList());
         Restarts restarts = new Restarts(host, services);
-        Restarts.Plan plan =
-                restarts.plan(observe(restarts.probes()), run.planned().getOrDefault(host.name(), Set.of()));
+        Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());
+        Restarts.Plan plan = restarts.plan(
+                run.fleet()
+                        .confirm(
+                                host,
+                                restarts.probes(),
+                                seen -> restarts.plan(seen, planned).changes().isEmpty()),
+                planned);
         plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
         if (turn == null || plan.restarting().isEmpty()) {
             restart(restarts, plan);
@@ -243,7 +266,8 @@ final class TaskRun {
         if (run.planned().containsKey(host.name())) {
             return;
         }
-        List<Finding> findings = run.reporter().waive(inspect.inspection().apply(this::observe));
+        List<Finding> findings = run.reporter()
+                .waive(inspect.inspection().apply(probes -> run.fleet().recall(host, probes)));
         if (findings.stream().anyMatch(Finding::blocks)) {
             throw new Failure(findings);
         }
@@ -257,7 +281,7 @@ final class TaskRun {
                 && run.planned().isEmpty()
                 && hosts.stream()
                         .allMatch(each -> run.fleet()
-                                .observe(each, List.of(verified))
+                                .recall(each, List.of(verified))
                                 .get(verified)
                                 .value()
                                 .isPresent())) {
@@ -268,6 +292,7 @@ final class TaskRun {
             announce(trial.description(), "", "");
             return;
         }
+        run.fleet().endRecall();
         onTrial = true;
         try {
             apply(trial.cleanUp());

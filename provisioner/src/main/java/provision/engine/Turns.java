@@ -56,7 +56,7 @@ record Turns(Site site, Fleet fleet, Graph graph) {
 
         List<Probe<?>> probes = new ArrayList<>(List.of(state));
         probes.addAll(rollout.healthy().probes());
-        Observations seen = fleet.observe(host, probes);
+        Observations seen = fleet.recall(host, probes);
         if (seen.known(state, rollout.service()).filter(ServiceState::running).isEmpty()) {
             return Standing.DOWN;
         }

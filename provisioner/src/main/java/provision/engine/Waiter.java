@@ -30,7 +30,8 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
         Instant nextLook = start.plus(LOOK_AROUND);
         Instant nextWord = start.plus(SPEAK_UP);
         while (true) {
-            Observations seen = fleet.observe(host, probes);
+            Instant asked = clock.instant();
+            Observations seen = fleet.confirm(host, probes, answers -> holds(expectation, answers));
             List<Finding> findings = reporter.waive(expectation.judge().apply(seen));
             if (diagnosis != null && vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject())))) {
                 throw new Failure(vigil.explain(diagnosis, List.of()));
@@ -59,8 +60,18 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
                 reporter.emit(new Event.Waiting(task.stage(), task.host(), expectation.what() + ": " + last, waited));
                 nextWord = now.plus(SPEAK_UP);
             }
-            // Slower as the wait grows: polling competes with the daemon for a small host's processors.
-            Thread.sleep(Math.min(1000, 100 + waited.toMillis() / 10));
+            // Polling competes with the daemon for a small host's processors: so less as the wait, or a poll, grows.
+            Thread.sleep(Math.min(
+                    1000,
+                    Math.max(
+                            100 + waited.toMillis() / 10,
+                            Duration.between(asked, now).toMillis())));
         }
+    }
+
+    private boolean holds(Expectation expectation, Observations seen) {
+        Diagnosis diagnosis = expectation.diagnosis();
+        return reporter.waive(expectation.judge().apply(seen)).stream().noneMatch(Finding::blocks)
+                && (diagnosis == null || !vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject()))));
     }
 }

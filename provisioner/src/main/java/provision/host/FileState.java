@@ -1,8 +1,11 @@
 package provision.host;
 
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HexFormat;
 import provision.diagnostic.Secret;
 
 /** A file on a host. Its content is empty unless the probe asked for it. */
@@ -20,6 +23,17 @@ public record FileState(String mode, boolean ownedByRoot, String sha256, Secret 
         String[] words = text.split("\\s", 4);
         byte[] content = Base64.getMimeDecoder().decode(words[3]);
         return new FileState(
-                words[0], words[1].equals("0"), words[2], new Secret(new String(content, StandardCharsets.UTF_8)));
+                words[0],
+                words[1].equals("0"),
+                words[2].equals("-") ? sha256(content) : words[2],
+                new Secret(new String(content, StandardCharsets.UTF_8)));
+    }
+
+    public static String sha256(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

@@ -1,7 +1,9 @@
 package provision.host;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Observation;
 import provision.ssh.Output;
 
@@ -9,10 +11,23 @@ import provision.ssh.Output;
  * A script that changes nothing, and how to read its answer.
  *
  * @param onApi whether it runs on any control-plane host that answers, instead of the host at hand
+ * @param wide a wider question that answers this one too, for when many of its kind are asked at once
  */
-public record Probe<T>(Script script, Duration limit, boolean onApi, Function<Output, Observation<T>> reader) {
+public record Probe<T>(
+        Script script,
+        Duration limit,
+        boolean onApi,
+        Function<Output, Observation<T>> reader,
+        @Nullable Wide wide) {
     private static final int ABSENT = 66;
     private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
+
+    /** @param parts what each narrow script would have printed, given the wide one's output */
+    public record Wide(Probe<?> probe, Function<String, Map<Script, String>> parts) {}
+
+    public Probe(Script script, Duration limit, boolean onApi, Function<Output, Observation<T>> reader) {
+        this(script, limit, onApi, reader, null);
+    }
 
     /** Exit 0 is present and parsed, exit 66 is absent, and anything else is unknown. */
     public static <T> Probe<T> of(Script script, Function<String, T> parser) {
@@ -37,10 +52,14 @@ public record Probe<T>(Script script, Duration limit, boolean onApi, Function<Ou
     }
 
     public Probe<T> within(Duration other) {
-        return new Probe<>(script, other, onApi, reader);
+        return new Probe<>(script, other, onApi, reader, wide);
     }
 
     public Probe<T> viaApi() {
-        return new Probe<>(script, limit, true, reader);
+        return new Probe<>(script, limit, true, reader, wide);
+    }
+
+    public Probe<T> partOf(Wide whole) {
+        return new Probe<>(script, limit, onApi, reader, whole);
     }
 }

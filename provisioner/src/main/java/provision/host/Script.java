@@ -5,26 +5,76 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import provision.ssh.ShellWords;
 
 /** A shell script from the jar, with its arguments. It may call the functions of {@code library.sh}. */
-public record Script(String text) {
+public final class Script {
+    private static final Map<String, String> SOURCES = new ConcurrentHashMap<>();
+    private static final int LONGEST_SHOWN = 120;
+    /** A document, a digest, or what may hold a credential. */
+    private static final Pattern UNSHOWN =
+            Pattern.compile("(?i)\\n|^[0-9a-f]{64}$|://[^/]*@|(pass|secret|token|credential|key)[\\w-]*[=: ]");
+
+    private final String text;
+    private final String name;
+    private final List<String> arguments;
+
+    private Script(String text, String name, List<String> arguments) {
+        this.text = text;
+        this.name = name;
+        this.arguments = arguments;
+    }
+
     public static Script of(String name, String... arguments) {
         return of(name, List.of(arguments));
     }
 
     public static Script of(String name, List<String> arguments) {
-        return new Script("set -- " + ShellWords.join(arguments) + "\n" + source(name));
+        return new Script("set -- " + ShellWords.join(arguments) + "\n" + source(name), name, List.copyOf(arguments));
     }
 
     /** A script's text as it is stored. */
     public static String source(String name) {
+        return SOURCES.computeIfAbsent(name, Script::read);
+    }
+
+    private static String read(String name) {
         try (InputStream in = Script.class.getResourceAsStream("/provision/scripts/" + name + ".sh")) {
             return new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** This one, in the same shell as some lines before it. */
+    public Script after(String lines) {
+        return new Script(lines + text, name, arguments);
+    }
+
+    /** The stored script with this name, run in the same shell as this one and with its arguments. */
+    public Script followedBy(String other) {
+        return new Script(text + source(other), other, arguments);
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** The name and arguments, for the operator. */
+    public String line() {
+        return name
+                + arguments.stream()
+                        .map(word -> word.length() > LONGEST_SHOWN
+                                        || UNSHOWN.matcher(word).find()
+                                ? " ..."
+                                : " " + ShellWords.quote(word))
+                        .collect(Collectors.joining());
     }
 
     /** The text to send to a host whose binaries are in the given folder. */
@@ -34,5 +84,20 @@ public record Script(String text) {
 
     static String library(String binDir) {
         return "BIN_DIR=" + ShellWords.quote(binDir) + "\n" + source("library");
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Script script && text.equals(script.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return line();
     }
 }

@@ -159,7 +159,7 @@ record Upstart() implements InitSystem {
 
     @Override
     public Script restart(List<String> services) {
-        return new Script(Script.of("upstart-enable", services).text() + Script.source("upstart-restart"));
+        return Script.of("upstart-enable", services).followedBy("upstart-restart");
     }
 
     @Override

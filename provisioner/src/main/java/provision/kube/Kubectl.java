@@ -2,6 +2,8 @@ package provision.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import provision.host.Probe;
 import provision.host.Script;
 
@@ -28,10 +30,18 @@ public final class Kubectl {
     }
 
     public static Probe<KubeNode> node(String name) {
-        return Probe.of(
-                        Script.of("kubectl", "get", "--raw", "/api/v1/nodes/" + name),
-                        text -> new KubeNode(Documents.parse(text)))
-                .viaApi();
+        return Probe.of(nodeScript(name), text -> new KubeNode(Documents.parse(text)))
+                .viaApi()
+                .partOf(new Probe.Wide(nodes(), Kubectl::eachNode));
+    }
+
+    private static Script nodeScript(String name) {
+        return Script.of("kubectl", "get", "--raw", "/api/v1/nodes/" + name);
+    }
+
+    private static Map<Script, String> eachNode(String list) {
+        return Documents.elements(Documents.parse(list).path("items"))
+                .collect(Collectors.toMap(node -> nodeScript(new KubeNode(node).name()), JsonNode::toString));
     }
 
     /** The pods in kube-system that have this label. */

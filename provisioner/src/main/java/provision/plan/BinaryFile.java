@@ -37,7 +37,7 @@ public record BinaryFile(String name, Binary source, List<String> trial) impleme
         return List.of(Change.of(description, Script.of("install-file", arguments))
                 .creating(held.isEmpty())
                 .writing(name, "")
-                .reading(() -> Files.newInputStream(source.path())));
+                .uploading(() -> Files.newInputStream(source.path()), source.size()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package provision.plan;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import provision.host.Script;
@@ -40,6 +41,23 @@ public record Change(
 
     public Change reading(Shell.Input bytes) {
         return new Change(description, diff, creates, path, onApi, script, bytes);
+    }
+
+    /** For a file that is large enough to show its progress. It may turn out longer, if it is stored compressed. */
+    public Change uploading(Shell.Input bytes, long size) {
+        return reading(new Sized(bytes, size));
+    }
+
+    /** The size that {@link #uploading} was given, else 0. */
+    public long size() {
+        return input instanceof Sized sized ? sized.size() : 0;
+    }
+
+    private record Sized(Shell.Input bytes, long size) implements Shell.Input {
+        @Override
+        public InputStream open() throws IOException {
+            return bytes.open();
+        }
     }
 
     public Change reading(String text) {

@@ -24,7 +24,7 @@ public interface Check {
 
     /**
      * Further looks that depend on earlier answers. They begin once every check's {@link #probes} have been answered,
-     * and each ends on all hosts before the next begins. Only this check's {@link #judgeTogether} sees the answers.
+     * and each ends on all hosts before the next begins. {@link #judgeTogether} sees the answers.
      */
     default List<Round> rounds() {
         return List.of();

@@ -11,7 +11,7 @@ public record Need(String stage, Scope scope, Set<Role> roles) {
         ALL,
         /** One is enough. A host that is itself among them waits for its own. */
         ANY,
-        /** All have ended, well or not. */
+        /** All have ended, well or not. A task that is itself among them waits for none. */
         ENDED,
         /** The playbook lists it earlier. The same host's must pass; every host's if either stage has no hosts. */
         LISTED
@@ -34,7 +34,7 @@ public record Need(String stage, Scope scope, Set<Role> roles) {
         return new Need(stage, Scope.LISTED, roles);
     }
 
-    public static Need ended(String stage) {
-        return new Need(stage, Scope.ENDED, Set.of());
+    public static Need ended(String stage, Role... roles) {
+        return new Need(stage, Scope.ENDED, Set.of(roles));
     }
 }

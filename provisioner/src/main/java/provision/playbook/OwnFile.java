@@ -56,7 +56,7 @@ record OwnFile(String name, Access access, Content content, Origin origin) imple
             Script install = Script.of("install-file", name, mode, content.sha256());
             return List.of(Change.of(
                             (held.isEmpty() ? "create " : "update ") + name,
-                            new Script("INSTALL_OWNER=" + ShellWords.quote(owner) + "\n" + install.text()))
+                            install.after("INSTALL_OWNER=" + ShellWords.quote(owner) + "\n"))
                     .creating(held.isEmpty())
                     .writing(
                             name,

@@ -46,7 +46,7 @@ enum Part implements Resource {
     }
 
     static Script script(String name, String mode) {
-        return new Script(Script.of("reset-library", mode).text() + Script.source("reset-" + name));
+        return Script.of("reset-library", mode).followedBy("reset-" + name);
     }
 
     private Script script(String mode) {

@@ -39,6 +39,7 @@ final class Dialer {
     private final Map<List<Object>, Link> shared;
     private final Keyring keyring;
     private final HostKeyStore store;
+    private final Uplink uplink;
     private final ScheduledExecutorService timer;
     private final Map<List<Object>, Gate> gates = new ConcurrentHashMap<>();
     /** ProxyCommands often meet at one server, whose MaxStartups no gate of ours sees. */
@@ -54,6 +55,7 @@ final class Dialer {
         this.shared = memory.shared();
         this.keyring = memory.keyring();
         this.store = memory.store();
+        this.uplink = memory.uplink();
         this.timer = timer;
     }
 
@@ -90,7 +92,12 @@ final class Dialer {
                         target,
                         hop.credentials().user(),
                         launcher -> new SshShell(
-                                target.name(), link.wire(), link.client().getConnection(), launcher, options.trace()))
+                                target.name(),
+                                link.wire(),
+                                link.client().getConnection(),
+                                launcher,
+                                uplink,
+                                options.trace()))
                 .rootShell();
     }
 
@@ -265,5 +272,6 @@ final class Dialer {
             Keyring keyring,
             HostKeyStore store,
             Questions questions,
-            Map<List<Object>, Link> shared) {}
+            Map<List<Object>, Link> shared,
+            Uplink uplink) {}
 }

@@ -4,7 +4,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PushbackInputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -45,19 +44,14 @@ final class Exchange {
     }
 
     /** @throws UncheckedIOException if the input cannot be read, as opposed to the connection failing */
-    void run(String runner, String script, InputStream input, Duration limit) throws IOException, InterruptedException {
-        PushbackInputStream peeked = new PushbackInputStream(input);
-        boolean hasInput = read(peeked, 1) > 0;
-        if (hasInput) {
-            peeked.unread(buffer[0]);
-        }
+    void run(String runner, String script, Feed input, Duration limit) throws IOException, InterruptedException {
         byte[] program = ("provision_mark=" + mark + " provision_limit="
                         + Math.max(1, limit.plusMillis(999).toSeconds())
-                        + " provision_input=" + (hasInput ? "yes" : "no")
+                        + " provision_input=" + input.form()
                         + " provision_script=" + ShellWords.quote(script) + "\n" + runner)
                 .getBytes(StandardCharsets.UTF_8);
         exec.exec(launcher.command(mark, program.length));
-        InputStream source = new SequenceInputStream(new ByteArrayInputStream(program), peeked);
+        InputStream source = new SequenceInputStream(new ByteArrayInputStream(program), input.bytes());
         long lastMoved = System.nanoTime();
         long window = exec.getRemoteWinSize();
         while (true) {
@@ -161,6 +155,11 @@ final class Exchange {
 
     boolean begun() {
         return stdout.begun();
+    }
+
+    /** Whether the script was seen to end. */
+    boolean ended() {
+        return stdout.ended() && stderr.ended();
     }
 
     /** The process group of a script that has begun and not been seen to end. */

@@ -36,6 +36,13 @@ final class Exec extends SessionChannel {
         }
     }
 
+    /** Closes without waiting. */
+    void leave() throws TransportException {
+        if (isOpen()) {
+            sendClose();
+        }
+    }
+
     /** Returns when a packet has come since the last call, or after a short while. */
     void awaitNews() throws InterruptedException {
         if (news.tryAcquire(200, TimeUnit.MILLISECONDS)) {

@@ -48,17 +48,30 @@ final class Sessions {
         return exec;
     }
 
-    /** Returns whether the session closed in good order. */
-    boolean close(Exec exec) {
+    /**
+     * Returns whether the session closed in good order.
+     *
+     * @param wait whether to spend a round trip on sshd's confirmation, which a command that has ended does not need
+     */
+    boolean close(Exec exec, boolean wait) {
         try {
             exec.getOutputStream().close();
-            exec.close();
+            if (wait || isTight()) {
+                exec.close();
+            } else {
+                exec.leave();
+            }
             return true;
         } catch (IOException e) {
             return false;
         } finally {
             release();
         }
+    }
+
+    /** Whether a session that lingers could have the next one refused. */
+    private synchronized boolean isTight() {
+        return allowed < OPENSSH_DEFAULT || taken > OPENSSH_DEFAULT / 2;
     }
 
     private synchronized void take() throws InterruptedException {

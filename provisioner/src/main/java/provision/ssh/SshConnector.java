@@ -39,7 +39,8 @@ public final class SshConnector implements Connector {
                 new Keyring(options),
                 new HostKeyStore(),
                 new Questions(options.prompter()),
-                new ConcurrentHashMap<>());
+                new ConcurrentHashMap<>(),
+                new Uplink(Runtime.getRuntime().availableProcessors()));
         // A connection that is still being made at close() must not fail on its timers.
         timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
@@ -24,9 +25,13 @@ final class SshShell implements Shell {
     private final Sessions sessions;
     private final Launcher launcher;
     private final Consumer<String> trace;
+    private final Uplink uplink;
+    private final AtomicBoolean slowLink = new AtomicBoolean();
     private final String runner = runner();
+    private volatile boolean hasGzip;
 
-    SshShell(String host, Wire wire, Connection connection, Launcher launcher, Consumer<String> trace) {
+    SshShell(String host, Wire wire, Connection connection, Launcher launcher, Uplink uplink, Consumer<String> trace) {
+        this.uplink = uplink;
         this.host = host;
         this.wire = wire;
         this.sessions = new Sessions(connection);
@@ -60,12 +65,16 @@ final class SshShell implements Shell {
 
     /** Asks for the user id, without failing if the shell does not start. */
     Attempt identify() {
-        return attempt("id -u", InputStream::nullInputStream, null, BRIEF);
+        Attempt attempt = attempt("command -v gzip >&2; id -u", InputStream::nullInputStream, null, BRIEF);
+        hasGzip = attempt.begun() && attempt.output().stderr().contains("/gzip");
+        return attempt;
     }
 
     private Attempt attempt(String script, Input input, @Nullable Sink sink, Duration limit) {
-        try (InputStream stream = open(input)) {
-            return exchange(script, stream, sink, limit);
+        try (InputStream stream = open(input);
+                Feed feed =
+                        Feed.of(stream, hasGzip ? all -> new Frames(all, uplink, slowLink, System::nanoTime) : null)) {
+            return exchange(script, feed, sink, limit);
         } catch (UncheckedIOException e) {
             throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")
                     .on(host)
@@ -85,7 +94,7 @@ final class SshShell implements Shell {
         }
     }
 
-    private Attempt exchange(String script, InputStream input, @Nullable Sink sink, Duration limit)
+    private Attempt exchange(String script, Feed input, @Nullable Sink sink, Duration limit)
             throws IOException, InterruptedException {
         wire.check();
         Exec exec = sessions.open();
@@ -98,7 +107,7 @@ final class SshShell implements Shell {
             if (group.isPresent() && !Thread.currentThread().isInterrupted()) {
                 kill(group.getAsLong());
             }
-            if (!sessions.close(exec)) {
+            if (!sessions.close(exec, !exchange.ended())) {
                 trace.accept(host + ": a session did not close");
             }
         }
@@ -110,8 +119,7 @@ final class SshShell implements Shell {
             wire.check();
             Exec exec = sessions.openExtra();
             try (exec) {
-                new Exchange(exec, wire, launcher, null)
-                        .run(runner, "kill -KILL -" + group, InputStream.nullInputStream(), BRIEF);
+                new Exchange(exec, wire, launcher, null).run(runner, "kill -KILL -" + group, Feed.NONE, BRIEF);
             }
         } catch (IOException e) {
             trace.accept(host + ": could not end process group " + group + ": " + Causes.of(e));

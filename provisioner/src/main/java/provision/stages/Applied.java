@@ -35,7 +35,10 @@ record Applied(String name, List<Map<String, Object>> objects) implements Resour
 
     @Override
     public List<Change> compare(Observations seen) {
-        List<JsonNode> live = seen.known(probe(), name).orElse(List.of());
+        return against(seen.known(probe(), name).orElse(List.of()));
+    }
+
+    List<Change> against(List<JsonNode> live) {
         List<Map<String, Object>> due = objects.stream()
                 .map(Applied::signed)
                 .filter(object -> live.stream().noneMatch(held -> covers(held, Documents.tree(object))))

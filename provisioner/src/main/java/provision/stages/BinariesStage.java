@@ -38,7 +38,8 @@ final class BinariesStage implements Stage {
 
     @Override
     public List<Need> needs() {
-        return List.of(Need.sameHost("prepare"));
+        // The control plane takes longest to start, so it gets the link first, and starts while the workers are served.
+        return List.of(Need.sameHost("prepare"), Need.ended("binaries", Role.CONTROL_PLANE, Role.ETCD));
     }
 
     @Override

@@ -21,11 +21,14 @@ record LoadedImage(Image archive) implements Resource {
         return List.of(probe());
     }
 
+    /** One script for all archives, so that a host is asked once. A line has a name first, and the labels last. */
     private Probe<List<String>> probe() {
-        String filter = "labels.\"provision.archive\"==" + archive.sha256();
         return Probe.of(
-                Script.of("containerd", "images", "list", "--quiet", filter),
-                text -> text.lines().toList());
+                Script.of("containerd", "images", "list", "labels.\"provision.archive\""),
+                text -> text.lines()
+                        .filter(line -> line.contains("provision.archive=" + archive.sha256()))
+                        .map(line -> line.split(" ", 2)[0])
+                        .toList());
     }
 
     @Override
@@ -37,6 +40,6 @@ record LoadedImage(Image archive) implements Resource {
                 .toList();
         return List.of(Change.of("import " + name(), Script.of("import-image", arguments))
                 .creating(true)
-                .reading(archive::open));
+                .uploading(archive::open, archive.size()));
     }
 }

@@ -1,5 +1,6 @@
 package provision.stages;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ record NodeMarks(Node node) implements Resource {
 
     @Override
     public List<Probe<?>> probes() {
-        return List.of(Kubectl.node(node.nodeName()), labels().probes().get(0));
+        return List.of(Kubectl.node(node.nodeName()));
     }
 
     @Override
@@ -47,7 +48,9 @@ record NodeMarks(Node node) implements Resource {
         taints().stream()
                 .filter(taint -> !live.taints().contains(taint))
                 .forEach(taint -> changes.add(taint("add the taint " + taint, "--overwrite", taint)));
-        changes.addAll(labels().compare(seen));
+        // In a list, the API leaves out each item's kind.
+        ObjectNode object = live.json().deepCopy();
+        changes.addAll(labels().against(List.of(object.put("apiVersion", "v1").put("kind", "Node"))));
         return changes;
     }
 

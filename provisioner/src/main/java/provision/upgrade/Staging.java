@@ -85,8 +85,8 @@ record Staging(Site site, Machine host) {
         }
 
         private Change fromStaged(Change upload) {
-            Script script = new Script(
-                    Script.of("upgrade-take", staged).text() + upload.script().text());
+            Script script =
+                    upload.script().after(Script.of("upgrade-take", staged).text());
             return Change.of(upload.description(), script)
                     .creating(upload.creates())
                     .writing(upload.path(), upload.diff());

@@ -8,17 +8,17 @@ trap 'rm -f -- "$staged"; cat >/dev/null' EXIT
 changing
 make_directory "${target%/*}"
 
-if ! owns file "$target" && ! owns replaced "$target"; then
+if ! owns_file "$target"; then
     if [ -e "$target" ] || [ -L "$target" ]; then
         mkdir -p -- "$RECORDS/originals${target%/*}"
         cp -a -- "$target" "$RECORDS/originals$target"
         own replaced "$target"
     else
-        own file "$target"
+        printf 'file %s\n' "$target" >>"$RECORDS/manifest"
     fi
 fi
 
-rm -f -- "$staged"
+if [ -e "$staged" ] || [ -L "$staged" ]; then rm -f -- "$staged"; fi
 (umask 077 && cat >"$staged")
 # Before the mode, because chown clears the set-user-ID bit.
 [ -z "${INSTALL_OWNER-}" ] || chown "$INSTALL_OWNER" -- "$staged"
@@ -41,7 +41,11 @@ if [ $# -gt 3 ] && [ -e "$target" ]; then
 fi
 
 lists() {
-    cut -d ' ' -f 2- "$1" 2>/dev/null | grep -qxF -- "$target"
+    [ -f "$1" ] || return 1
+    while IFS= read -r line; do
+        [ "${line#* }" != "$target" ] || return 0
+    done <"$1"
+    return 1
 }
 
 # What a rolling change replaces is kept, with the stamp that it was healthy under, so that it can be put back.
@@ -64,10 +68,11 @@ for service in etcd kube-apiserver kube-controller-manager kube-scheduler; do
 done
 
 # Without its stamp a service is restarted, however this run ends.
-grep -lF -- " $target" "$RECORDS"/stamps/* 2>/dev/null | while read -r stamp; do
+for stamp in "$RECORDS"/stamps/*; do
     if lists "$stamp"; then rm -f "$stamp"; fi
 done
 mv -fT -- "$staged" "$target"
+trap - EXIT
 if [ "$2" = 755 ]; then
     mkdir -p -- "$RECORDS/sums${target%/*}"
     echo "$3 $(file_stat "$target")" >"$RECORDS/sums$target"

@@ -28,6 +28,6 @@ exec 6>>"$lease_marker.out" 7>>"$lease_marker.err"
 rm -f -- "$lease_marker.out" "$lease_marker.err"
 (umask 022; eval "$3") >&6 2>&7 6>&- 7>&-
 lease_status=$?
-cat /proc/self/fd/6
-cat /proc/self/fd/7 >&2
+[ ! -s /proc/self/fd/6 ] || cat /proc/self/fd/6
+[ ! -s /proc/self/fd/7 ] || cat /proc/self/fd/7 >&2
 exit "$lease_status"

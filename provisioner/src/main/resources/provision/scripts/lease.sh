@@ -46,13 +46,14 @@ lives() {
 }
 
 # A script whose controller was cut off would wait for the rest of its input for hours. This ends the input, as the
-# close of the connection would have. ssh-run.sh feeds it with a cat that shares the stdin of the session's leader, $1.
+# close of the connection would have. ssh-run.sh feeds it with a cat or dd that shares the stdin of the session's leader, $1.
 end_input() {
     for stat in /proc/[0-9]*/stat; do
         { read -r pid name _ _ _ session _ <"$stat"; } 2>/dev/null || continue
-        if [ "$name $session" = "(cat) $1" ] && [ "$(readlink "/proc/$pid/fd/0")" = "$(readlink "/proc/$1/fd/0")" ]; then
-            kill "$pid" 2>/dev/null || true
-        fi
+        case "$name $session" in "(cat) $1" | "(dd) $1")
+            [ "$(readlink "/proc/$pid/fd/0")" != "$(readlink "/proc/$1/fd/0")" ] || kill "$pid" 2>/dev/null || true
+            ;;
+        esac
     done
 }
 

@@ -21,8 +21,22 @@ file_stat() {
 # What a service's stamp holds: one line for each of its inputs.
 input_digests() {
     for input; do
-        if [ -e "$input" ]; then echo "$(digest "$input") $input"; else echo "absent $input"; fi
+        shift
+        if [ ! -e "$input" ]; then
+            echo "absent $input"
+        # The rest go to one sha256sum, which would escape a backslash.
+        elif [ -f "$RECORDS/sums$input" ] || [ ! -f "$input" ] || [ -z "${input##*\\*}" ]; then
+            echo "$(digest "$input") $input"
+        else
+            set -- "$@" "$input"
+        fi
     done
+    [ $# -gt 0 ] || return 0
+    if input_sums=$(sha256sum -- "$@"); then
+        echo "$input_sums" | while IFS= read -r input; do printf '%s %s\n' "${input%% *}" "${input#*  }"; done
+    else
+        for input; do echo "$(digest "$input") $input"; done
+    fi
 }
 
 # Every change starts here, so that `verify` knows that it has something to prove.
@@ -66,7 +80,7 @@ socket_inode() {
 }
 
 owns_file() {
-    owns file "$1" || owns replaced "$1"
+    grep -qxF -e "file $1" -e "replaced $1" "$RECORDS/manifest" 2>/dev/null
 }
 
 # Stops an upstart job, and waits for that. One that is stopped or unknown is no error.

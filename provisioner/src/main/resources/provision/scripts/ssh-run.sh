@@ -3,7 +3,7 @@
 #   provision_script  the script
 #   provision_mark    a random word that brackets the script's output
 #   provision_limit   seconds that the script may go on after the end of its input
-#   provision_input   yes if input follows on stdin
+#   provision_input   "no", "plain" if input follows on stdin, or "framed" if it does so in frames
 # shellcheck disable=SC2154
 
 # Writes the script's status to descriptor 5.
@@ -15,10 +15,24 @@ provision_execute() {
     echo "$?" >&5
 }
 
+# A frame is a header of 24 bytes, "raw|gzip BLOCK_BYTES BLOCKS", and that much data; the input's last may be short.
+# Only dd reads, because it never takes a byte of the next frame.
+provision_unframe() {
+    while header=$(dd bs=24 count=1 iflag=fullblock) && [ "${#header}" = 24 ]; do
+        # shellcheck disable=SC2086 # its words
+        set -- $header
+        if [ "$1" = gzip ]; then
+            dd bs="$2" count="$3" iflag=fullblock | gzip -dc
+        else
+            dd bs="$2" count="$3" iflag=fullblock
+        fi || return
+    done
+}
+
 provision_feed() {
-    if [ "$provision_input" = yes ]; then
+    if [ "$provision_input" != no ]; then
         {
-            cat 2>/dev/null
+            if [ "$provision_input" = framed ]; then provision_unframe; else cat; fi 2>/dev/null
             echo sent >&5
         } | provision_execute
     else

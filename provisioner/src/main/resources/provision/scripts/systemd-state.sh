@@ -3,5 +3,6 @@ properties=$(systemctl show "$1.service" -p LoadState -p ActiveState -p SubState
     -p NRestarts -p Result -p ExecMainCode -p ExecMainStatus) || exit
 case $properties in *LoadState=not-found*) exit 66 ;; esac
 echo "$properties"
-pid=$(echo "$properties" | sed -n 's/^MainPID=//p')
+pid=${properties#*MainPID=}
+pid=${pid%%[!0-9]*}
 [ "$pid" = 0 ] || echo "Command=$(base64 -w 0 "/proc/$pid/cmdline" 2>/dev/null)"

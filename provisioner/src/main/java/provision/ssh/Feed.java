@@ -1,0 +1,40 @@
+package provision.ssh;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A script's input as it travels.
+ *
+ * @param form how ssh-run.sh is to take it
+ */
+record Feed(String form, InputStream bytes) implements AutoCloseable {
+    static final Feed NONE = new Feed("no", new ByteArrayInputStream(new byte[0]));
+
+    private static final int SMALL = 256 << 10;
+
+    /** @param framing null if the host cannot unpack frames */
+    static Feed of(InputStream input, @Nullable UnaryOperator<InputStream> framing) {
+        byte[] start;
+        try {
+            start = input.readNBytes(SMALL);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (start.length < SMALL) {
+            return start.length == 0 ? NONE : new Feed("plain", new ByteArrayInputStream(start));
+        }
+        InputStream whole = new SequenceInputStream(new ByteArrayInputStream(start), input);
+        return framing == null ? new Feed("plain", whole) : new Feed("framed", framing.apply(whole));
+    }
+
+    @Override
+    public void close() throws IOException {
+        bytes.close();
+    }
+}

@@ -1,0 +1,126 @@
+package provision.ssh;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * A large input in the frames that ssh-run.sh unpacks. Each is compressed or not by how fast the one before it left,
+ * so no setting has to know the link. The time spent compressing is not counted: where that holds the link up, the link
+ * looks fast, and gets a raw frame.
+ */
+final class Frames extends InputStream {
+    private static final int BLOCK = 64 << 10;
+    /** What OpenSSH takes before the sender has to wait. Until it is full, any link looks fast. */
+    private static final int WINDOW = 2 << 20;
+    /** Each frame costs the host two processes, so they grow on a fast link. */
+    private static final int LONGEST_RAW = 16 << 20;
+
+    private static final int PIECE = 1 << 20;
+
+    private final InputStream source;
+    private final Uplink uplink;
+    private final AtomicBoolean slow;
+    private final LongSupplier nanos;
+    private final byte[] block = new byte[BLOCK];
+
+    private ByteArrayInputStream ready = new ByteArrayInputStream(new byte[0]);
+    private int rawLeft;
+    private int nextRaw = WINDOW / 2;
+    private boolean ended;
+    private boolean closed;
+    private long sent;
+    private long sentAtFrame;
+    private long frameBegan;
+
+    /** @param slow what the connection's last upload found, which this one starts from and updates */
+    Frames(InputStream source, Uplink uplink, AtomicBoolean slow, LongSupplier nanos) {
+        this.source = source;
+        this.uplink = uplink;
+        this.slow = slow;
+        this.nanos = nanos;
+        uplink.begin();
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+        if (ready.available() == 0 && rawLeft == 0 && !ended) {
+            nextFrame();
+        }
+        int count = -1;
+        if (ready.available() > 0) {
+            count = ready.read(bytes, offset, length);
+        } else if (!ended) {
+            count = source.read(bytes, offset, Math.min(length, rawLeft));
+            ended = count < 0;
+            rawLeft -= Math.max(0, count);
+        }
+        sent += Math.max(0, count);
+        return count;
+    }
+
+    private void nextFrame() throws IOException {
+        if (sentAtFrame >= WINDOW) {
+            slow.set(uplink.isSlow(sent - sentAtFrame, nanos.getAsLong() - frameBegan));
+            nextRaw = slow.get() ? WINDOW / 4 : Math.min(LONGEST_RAW, nextRaw * 2);
+        }
+        if (slow.get()) {
+            compressPiece();
+        } else {
+            rawLeft = nextRaw;
+            ready = new ByteArrayInputStream(header("raw", BLOCK, nextRaw / BLOCK));
+        }
+        sentAtFrame = sent;
+        frameBegan = nanos.getAsLong();
+    }
+
+    private void compressPiece() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream(PIECE / 2);
+        packed.write(header("gzip", 0, 0));
+        int start = packed.size();
+        try (GZIPOutputStream gzip = new QuickGzip(packed)) {
+            for (int blocks = 0; blocks < PIECE / BLOCK && !ended; blocks++) {
+                int count = source.readNBytes(block, 0, BLOCK);
+                gzip.write(block, 0, count);
+                ended = count < BLOCK;
+            }
+        }
+        byte[] frame = packed.toByteArray();
+        System.arraycopy(header("gzip", frame.length - start, 1), 0, frame, 0, start);
+        ready = new ByteArrayInputStream(frame);
+    }
+
+    private static byte[] header(String kind, int blockBytes, int blocks) {
+        return String.format(Locale.ROOT, "%-4s%10d%10d", kind, blockBytes, blocks)
+                .getBytes(StandardCharsets.US_ASCII);
+    }
+
+    /** Leaves the source open. */
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            uplink.end();
+        }
+    }
+
+    private static final class QuickGzip extends GZIPOutputStream {
+        QuickGzip(ByteArrayOutputStream packed) throws IOException {
+            super(packed, BLOCK);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}
