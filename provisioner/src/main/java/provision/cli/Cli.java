@@ -35,6 +35,7 @@ final class Cli {
 
     int run() {
         try {
+            ClassArchive.discardIfRefused();
             return dispatch();
         } catch (RuntimeException | Error e) {
             // An interrupt surfaces as all sorts of I/O errors, which are not the cause.
@@ -103,7 +104,7 @@ final class Cli {
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpLongOptionsMaxWidth(24)
-                .registerConverter(Path.class, surroundings::path);
+                .registerConverter(Path.class, new PathConverter(surroundings));
     }
 
     private int print(String text) {
@@ -123,6 +124,14 @@ final class Cli {
         String commit = System.getProperty("provision.commit", "");
         return "provision " + Objects.toString(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)")
                 + (commit.isEmpty() ? "" : " (commit " + commit + ")");
+    }
+
+    /** As a lambda it would keep picocli's converters out of Java 17's class archive. */
+    private record PathConverter(Surroundings surroundings) implements CommandLine.ITypeConverter<Path> {
+        @Override
+        public Path convert(String text) {
+            return surroundings.path(text);
+        }
     }
 
     @Command(
