@@ -165,6 +165,9 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoTests>true</failIfNoTests>
           <excludedGroups>${e2e.excludedTags}</excludedGroups>
+          <systemPropertyVariables>
+            <provision.version>${project.version}</provision.version>
+          </systemPropertyVariables>
           <environmentVariables>
             <!-- The reaper and the start-up checks pull images from a registry; lab/hosts cleans up instead. -->
             <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
@@ -227,6 +230,27 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>commit</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>src/dist/commit</argument>
+              </arguments>
+              <outputFile>${project.build.outputDirectory}/provision/cli/commit</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.10.4</version>
@@ -242,6 +266,69 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- The tar.gz. The launcher's -Ddist.skip leaves it out. -->
+      <id>dist</id>
+      <activation>
+        <property>
+          <name>!dist.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>manual-and-completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>provision.cli.PackageFiles</argument>
+                    <argument>src/dist/provision.1.in</argument>
+                    <argument>${project.version}</argument>
+                    <argument>target/dist</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>provision-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <!-- Unpacked by root, the files would otherwise belong to whoever has the builder's user id. -->
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Whoever names a class wants all of it, the slow tests too. -->
       <id>named-tests</id>

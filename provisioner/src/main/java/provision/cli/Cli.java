@@ -3,13 +3,9 @@ package provision.cli;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.engine.Event;
@@ -60,7 +56,7 @@ final class Cli {
             return print(help(chosen));
         }
         if (parsed.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
-            return print(version());
+            return print(Version.line());
         }
         if (!(chosen.commandSpec().userObject() instanceof Action action)) {
             surroundings.err().accept(help(parsed) + "\n");
@@ -97,9 +93,7 @@ final class Cli {
     }
 
     private CommandLine parser() {
-        CommandLine root = new CommandLine(new Root());
-        Commands.neededFor(arguments).forEach(root::addSubcommand);
-        return root
+        return RootCommand.neededFor(arguments)
                 // "-e @vars.yaml" names a file of variables, not of arguments.
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -120,50 +114,11 @@ final class Cli {
                 .stripTrailing();
     }
 
-    private static String version() {
-        String commit = System.getProperty("provision.commit", "");
-        return "provision " + Objects.toString(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)")
-                + (commit.isEmpty() ? "" : " (commit " + commit + ")");
-    }
-
     /** As a lambda it would keep picocli's converters out of Java 17's class archive. */
     private record PathConverter(Surroundings surroundings) implements CommandLine.ITypeConverter<Path> {
         @Override
         public Path convert(String text) {
             return surroundings.path(text);
         }
-    }
-
-    @Command(
-            name = "provision",
-            scope = ScopeType.INHERIT,
-            description = "Turns plain Linux hosts into a Kubernetes cluster, over SSH.",
-            abbreviateSynopsis = true,
-            sortOptions = false,
-            optionListHeading = "%nOptions:%n",
-            commandListHeading = "%nCommands:%n",
-            footerHeading = "%nExamples:%n",
-            footer = {
-                "  provision preflight -i hosts.yaml     find what would go wrong",
-                "  provision up -i hosts.yaml --dry-run  see what would change",
-                "  provision up -i hosts.yaml            build the cluster",
-                "  provision retry -i hosts.yaml         repeat what failed",
-                "  provision explain --log kubelet.log   name the cause in any log",
-                "  provision up --help                   list a command's options",
-                "",
-                "Exit codes: 0 done, 1 a stage failed, 2 bad usage or an unreadable file,",
-                "3 preflight found errors and nothing was changed, 4 another run holds the",
-                "hosts, 130 interrupted."
-            })
-    static final class Root {
-        @Option(
-                names = {"-h", "--help"},
-                usageHelp = true,
-                scope = ScopeType.INHERIT,
-                description = "Show this help.")
-        boolean help;
-
-        @Option(names = "--version", versionHelp = true, scope = ScopeType.INHERIT, description = "Show the version.")
-        boolean version;
     }
 }

@@ -1,0 +1,62 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>dist</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <!-- Single files bring no entry for their folder, which would make tar reset the mode and owner of /usr/local/bin. -->
+  <files>
+    <file>
+      <source>../provision</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>provision</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>target/provision.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>provision.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>src/dist/classes.list</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>provision.classlist</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>target/dist/provision.1</source>
+      <outputDirectory>share/man/man1</outputDirectory>
+      <destName>provision.1</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>target/dist/provision.bash</source>
+      <outputDirectory>share/bash-completion/completions</outputDirectory>
+      <destName>provision</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>target/dist/provision.zsh</source>
+      <outputDirectory>share/zsh/site-functions</outputDirectory>
+      <destName>_provision</destName>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>share/doc/provision</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/*.md</include>
+        <include>inventories/*.yaml</include>
+        <include>playbooks/**/*.yaml</include>
+        <include>playbooks/**/*.j2</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+  </fileSets>
+</assembly>
