@@ -24,6 +24,11 @@ final class LabInventory {
     private final Map<String, Map<String, Object>> hostVariables = new LinkedHashMap<>();
     private final Map<String, List<String>> groups = new LinkedHashMap<>();
     private final List<String> environment = new ArrayList<>();
+    private List<String> program = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:+UseSerialGC",
+            "-jar",
+            Lab.ROOT.resolve("provisioner/target/provision.jar").toString());
     private int runs;
 
     LabInventory(Path folder, Path artifacts, List<LabHost> hosts, Map<String, Object> variables) {
@@ -57,6 +62,12 @@ final class LabInventory {
     /** For the program's own process. */
     LabInventory environment(String name, String value) {
         environment.add(name + "=" + value);
+        return this;
+    }
+
+    /** The words that start provision, in place of the checkout's jar. */
+    LabInventory program(List<String> words) {
+        program = words;
         return this;
     }
 
@@ -122,14 +133,8 @@ final class LabInventory {
     }
 
     private List<String> words(String command, List<String> format, String... options) {
-        List<String> words = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-jar",
-                Lab.ROOT.resolve("provisioner/target/provision.jar").toString(),
-                command,
-                "-i",
-                file().toString()));
+        List<String> words = new ArrayList<>(program);
+        words.addAll(List.of(command, "-i", file().toString()));
         words.addAll(0, environment);
         // What a script starts in the background ignores SIGINT, and so would all that it starts.
         words.addAll(0, List.of("env", "--default-signal=INT"));
