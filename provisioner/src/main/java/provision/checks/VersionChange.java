@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import provision.components.Daemons;
+import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
@@ -28,7 +29,7 @@ public final class VersionChange implements Check {
             return List.of();
         }
         List<Probe<?>> probes = new ArrayList<>(List.of(data(host), Probe.exists(UNFINISHED_UPGRADE)));
-        VERSIONED.forEach(name -> probes.addAll(List.of(version(name), defined(host, name))));
+        VERSIONED.forEach(name -> probes.addAll(List.of(version(site, host, name), defined(host, name))));
         return probes;
     }
 
@@ -40,7 +41,7 @@ public final class VersionChange implements Check {
         List<Finding> refusals = VERSIONED.stream()
                 .filter(name -> !seen.get(defined(host, name)).isAbsent())
                 .filter(name -> !name.equals("etcd") || !seen.get(data(host)).isAbsent())
-                .flatMap(name -> minorChange(site, host, name, seen.get(version(name))).stream())
+                .flatMap(name -> minorChange(site, host, name, seen.get(version(site, host, name))).stream())
                 .toList();
         if (!refusals.isEmpty()
                 || seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
@@ -92,7 +93,17 @@ public final class VersionChange implements Check {
         return Probe.exists(host.init().definitionPath(service));
     }
 
-    private static Probe<String> version(String binary) {
-        return Probe.text(Script.of("run", binary, "--version"));
+    /** A binary that is the very one on offer need not be started to tell. */
+    private static Probe<String> version(Site site, Machine host, String name) {
+        List<String> arguments = new ArrayList<>(List.of(name));
+        try {
+            site.binary(name, host)
+                    .filter(offered -> Daemons.binaries(site, host).contains(name))
+                    .ifPresent(offered -> offered.version()
+                            .ifPresent(version -> arguments.addAll(List.of(offered.sha256(), version))));
+        } catch (Failure unreadable) {
+            // The checks of the binaries report it.
+        }
+        return Probe.text(Script.of("version", arguments));
     }
 }

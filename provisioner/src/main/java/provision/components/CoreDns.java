@@ -141,7 +141,7 @@ public final class CoreDns {
                 "resources", map("requests", map("cpu", "100m", "memory", "70Mi"), "limits", map("memory", "300Mi")),
                 "terminationMessagePolicy", "FallbackToLogsOnError",
                 "readinessProbe",
-                        map("httpGet", map("path", "/ready", "port", 8181), "periodSeconds", 2, "timeoutSeconds", 2),
+                        map("httpGet", map("path", "/ready", "port", 8181), "periodSeconds", 1, "timeoutSeconds", 2),
                 "livenessProbe",
                         map(
                                 "httpGet",

@@ -18,7 +18,6 @@ import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.plan.Machine;
-import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.ssh.Connector;
 
@@ -158,6 +157,7 @@ public final class Engine {
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
         findings.addAll(stock.findings());
+        Lookahead lookahead = Lookahead.begin(request, site, fleet);
         findings.addAll(reporter.waive(new Preflight(site, fleet, parallel).run(request.preflight())));
         Making making = new Making(supplies, reporter, clock);
         site = site.using(making.foresee(stock.artifacts()));
@@ -165,11 +165,10 @@ public final class Engine {
         if (findings.stream().noneMatch(Finding::blocks)) {
             try {
                 findings.addAll(reporter.waive(new Prerequisites(site, fleet, graph).check(parallel)));
-                if (request.procedure().equals(Procedure.UP)
-                        && request.mode() != Request.Mode.PREFLIGHT
-                        && findings.stream().noneMatch(Finding::blocks)
-                        && !making.isPending()) {
-                    new Lookahead(site, fleet, graph).run(parallel);
+                if (findings.stream().noneMatch(Finding::blocks) && !making.isPending()) {
+                    lookahead.run(site, graph, parallel);
+                } else {
+                    fleet.endRecall();
                 }
                 turns = request.mode() == Request.Mode.APPLY ? new Turns(site, fleet, graph).observe(parallel) : turns;
             } catch (Failure failure) {

@@ -108,11 +108,17 @@ final class Fleet {
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
         brake.check();
+        Recall known = recall;
+        long asked = System.nanoTime();
         Observations local =
                 ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());
         List<? extends Probe<?>> questions =
                 probes.stream().filter(Probe::onApi).toList();
-        return questions.isEmpty() ? local : local.and(askApi(questions));
+        Observations seen = questions.isEmpty() ? local : local.and(askApi(questions));
+        if (known != null) {
+            known.keep(host, probes, seen, asked);
+        }
+        return seen;
     }
 
     /** Tries each control-plane host until one can answer. If none can, the first one's reasons are kept. */

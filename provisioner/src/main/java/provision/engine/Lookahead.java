@@ -5,21 +5,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.HostRecord;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
-import provision.plan.Diagnosis;
-import provision.plan.Expectation;
 import provision.plan.Machine;
-import provision.plan.Resource;
+import provision.plan.Procedure;
 import provision.plan.Rollout;
 import provision.plan.Service;
 import provision.plan.Site;
+import provision.plan.Stage;
 import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
@@ -29,139 +26,118 @@ import provision.plan.Work;
  * a few round trips. It judges nothing: the stages still make every check, on the answers that the fleet recalls.
  */
 final class Lookahead {
-    private static final int SESSIONS_PER_HOST = 3;
-    private static final int PROBES_PER_SESSION = 60;
-
-    private final Site site;
     private final Fleet fleet;
-    private final Graph graph;
-    private final Map<String, Map<Script, Probe<?>>> local = new LinkedHashMap<>();
-    private final Map<Script, Probe<?>> api = new LinkedHashMap<>();
-    private final Map<Script, Probe.Wide> wide = new LinkedHashMap<>();
+    private final @Nullable Recall recall;
 
-    /** Not a record: it is a key only by identity. */
-    private static final class Errand {
-        private final Machine host;
-        private final List<Probe<?>> probes;
-
-        Errand(Machine host, List<Probe<?>> probes) {
-            this.host = host;
-            this.probes = probes;
-        }
+    private Lookahead(Fleet fleet, @Nullable Recall recall) {
+        this.fleet = fleet;
+        this.recall = recall;
     }
 
-    Lookahead(Site site, Fleet fleet, Graph graph) {
-        this.site = site;
-        this.fleet = fleet;
-        this.graph = graph;
+    /** Comes before preflight, whose answers the stages can use too. */
+    static Lookahead begin(Request request, Site site, Fleet fleet) {
+        boolean promising = request.procedure().equals(Procedure.UP)
+                && request.mode() != Request.Mode.PREFLIGHT
+                && site.targeted().stream().allMatch(host -> host.facts().verified());
+        return new Lookahead(fleet, promising ? fleet.beginRecall() : null);
     }
 
     /** Whatever fails here is left for the stage that meets it. */
-    void run(Parallel parallel) throws InterruptedException {
-        if (site.targeted().stream().anyMatch(host -> host.record().isEmpty())) {
+    void run(Site site, Graph graph, Parallel parallel) throws InterruptedException {
+        if (recall == null) {
             return;
         }
-        Recall recall = fleet.beginRecall();
         try {
-            if (parallel.map(site.targeted(), this::settled).containsValue(false)) {
+            // Many questions to a daemon that is unwell would each wait out their limit.
+            if (parallel.map(graph.selected(), task -> isWell(site, graph.stage(task), hostOf(site, task)))
+                    .containsValue(false)) {
                 fleet.endRecall();
                 return;
             }
+            Questions questions = new Questions();
             for (Task task : graph.selected()) {
-                Machine host = hostOf(task);
-                gather(host, graph.stage(task).describe(site, host));
+                Machine host = hostOf(site, task);
+                gather(questions, recall, host, graph.stage(task).describe(site, host));
             }
-            List<Errand> errands = new ArrayList<>();
-            if (!api.isEmpty()) {
-                errands.addAll(errands(fleet.apiHost(), api, SESSIONS_PER_HOST));
-            }
-            local.forEach((host, probes) -> errands.addAll(errands(
-                    Objects.requireNonNull(site.machines().get(host)),
-                    probes,
-                    1 + probes.size() / PROBES_PER_SESSION)));
-            parallel.map(errands, errand -> fleet.recall(errand.host, errand.probes));
-            wide.values().forEach(question -> recall.spread(fleet.apiHost(), question));
+            parallel.map(questions.errands(fleet.apiHost()), errand -> fleet.recall(errand.host(), errand.probes()));
         } catch (Failure failure) {
             fleet.endRecall();
         }
     }
 
-    private Machine hostOf(Task task) {
+    private Machine hostOf(Site site, Task task) {
         return task.host() == null
                 ? fleet.apiHost()
                 : Objects.requireNonNull(site.machines().get(task.host()));
     }
 
-    /** Many questions to a daemon that is unwell would each wait out their limit. */
-    private boolean settled(Machine host) {
-        List<Rollout> rollouts = graph.selected().stream()
-                .filter(task -> host.name().equals(task.host()))
-                .flatMap(task -> graph.stage(task).rollout(site, host).stream())
-                .toList();
-        List<Probe<?>> probes = new ArrayList<>(List.of(HostRecord.verified()));
-        for (Rollout rollout : rollouts) {
-            probes.add(host.init().state(rollout.service()));
-            probes.addAll(rollout.healthy().probes());
-        }
-        Observations seen = fleet.recall(host, probes);
-        return seen.get(HostRecord.verified()).value().isPresent()
-                && rollouts.stream()
-                        .flatMap(rollout -> rollout.healthy().judge().apply(seen).stream())
-                        .noneMatch(Finding::blocks);
+    private boolean isWell(Site site, Stage stage, Machine host) {
+        return stage.rollout(site, host)
+                .map(Rollout::healthy)
+                .map(healthy -> healthy.judge().apply(fleet.recall(host, healthy.probes())).stream()
+                        .noneMatch(Finding::blocks))
+                .orElse(true);
     }
 
-    private static List<Errand> errands(Machine host, Map<Script, Probe<?>> probes, int wanted) {
-        List<Probe<?>> all = List.copyOf(probes.values());
-        int count = Math.min(Math.min(wanted, SESSIONS_PER_HOST), all.size());
-        return IntStream.range(0, count)
-                .mapToObj(turn -> new Errand(
-                        host,
-                        IntStream.iterate(turn, at -> at < all.size(), at -> at + count)
-                                .<Probe<?>>mapToObj(all::get)
-                                .toList()))
-                .toList();
-    }
-
-    private void gather(Machine host, Work work) {
+    private static void gather(Questions questions, Recall recall, Machine host, Work work) {
         for (Step step : work.steps()) {
             if (step instanceof Step.Converge converge) {
-                converge.resources().stream().map(Resource::probes).forEach(probes -> note(host, probes));
+                converge.resources().forEach(resource -> questions.add(host, resource.probes()));
             } else if (step instanceof Step.Run run) {
-                note(host, new Restarts(host, run.services()).probes());
+                questions.add(host, new Restarts(host, run.services()).probes());
                 for (Service service : run.services()) {
-                    note(host, TextFile.definition(host.init(), service.spec()).probes());
-                    note(host, service.ready());
+                    questions.add(
+                            host,
+                            TextFile.definition(host.init(), service.spec()).probes());
+                    questions.add(host, Waiter.probes(service.ready()));
                 }
             } else if (step instanceof Step.Expect expect) {
-                note(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
+                questions.add(Objects.requireNonNullElse(expect.host(), host), Waiter.probes(expect.expectation()));
             } else if (step instanceof Step.Then then) {
-                note(host, then.probes());
+                questions.add(host, then.probes());
+                recall.known(host, then.probes())
+                        .ifPresent(seen ->
+                                gather(questions, recall, host, then.next().apply(seen)));
+            } else if (step instanceof Step.Inspect || step instanceof Step.Trial) {
+                questions.add(host, List.of(HostRecord.verified()));
             }
         }
     }
 
-    private void note(Machine host, Expectation expectation) {
-        note(host, expectation.probes());
-        note(
-                host,
-                Stream.ofNullable(expectation.diagnosis())
-                        .map(Diagnosis::subject)
-                        .map(Vigil::state)
-                        .toList());
+    /** One round trip. */
+    private record Errand(Machine host, List<Probe<?>> probes) {
+        @Override
+        public int hashCode() {
+            return probes.get(0).script().hashCode();
+        }
     }
 
-    private void note(Machine host, List<? extends Probe<?>> probes) {
-        for (Probe<?> probe : probes) {
-            Probe.Wide whole = probe.wide();
-            if (!probe.onApi()) {
-                local.computeIfAbsent(host.name(), name -> new LinkedHashMap<>())
-                        .putIfAbsent(probe.script(), probe);
-            } else if (whole == null) {
-                api.putIfAbsent(probe.script(), probe);
-            } else {
-                wide.putIfAbsent(whole.probe().script(), whole);
-                api.putIfAbsent(whole.probe().script(), whole.probe());
+    /** Each distinct question once, by who answers it. */
+    private static final class Questions {
+        /** Each starts a kubectl, so a host with a few cores answers them sooner side by side. */
+        private static final int API_SESSIONS = 2;
+
+        private final Map<Machine, Map<Script, Probe<?>>> local = new LinkedHashMap<>();
+        private final Map<Script, Probe<?>> api = new LinkedHashMap<>();
+
+        void add(Machine host, List<? extends Probe<?>> probes) {
+            for (Probe<?> probe : probes) {
+                Probe.Wide wide = probe.wide();
+                Probe<?> asked = wide == null ? probe : wide.probe();
+                (asked.onApi() ? api : local.computeIfAbsent(host, key -> new LinkedHashMap<>()))
+                        .putIfAbsent(asked.script(), asked);
             }
+        }
+
+        List<Errand> errands(Machine apiHost) {
+            List<Errand> errands = new ArrayList<>();
+            List<Probe<?>> forApi = List.copyOf(api.values());
+            int share = forApi.size() / API_SESSIONS + 1;
+            for (int from = 0; from < forApi.size(); from += share) {
+                errands.add(new Errand(apiHost, forApi.subList(from, Math.min(forApi.size(), from + share))));
+            }
+            local.forEach((host, probes) -> errands.add(new Errand(host, List.copyOf(probes.values()))));
+            return errands;
         }
     }
 }

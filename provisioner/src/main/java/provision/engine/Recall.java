@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import provision.host.Observations;
@@ -34,30 +35,44 @@ final class Recall {
 
     /** Asks only what is not known. */
     Observations observe(Machine host, List<? extends Probe<?>> probes, Observer observer) {
-        long now = System.nanoTime();
         Map<Script, Output> known = new HashMap<>();
         List<Probe<?>> open = new ArrayList<>();
         for (Probe<?> probe : probes) {
-            Answer answer = answers.get(Question.of(host, probe));
-            if (answer != null && now - answer.nanos() < SHELF_LIFE) {
-                known.put(probe.script(), answer.output());
-            } else {
-                open.add(probe);
-            }
+            answer(host, probe).ifPresentOrElse(output -> known.put(probe.script(), output), () -> open.add(probe));
         }
-        Observations fresh = open.isEmpty() ? Observations.NONE : observer.observe(open);
-        for (Probe<?> probe : open) {
-            Output output = fresh.outputs().get(probe.script());
+        Observations recalled = new Observations(known);
+        return open.isEmpty() ? recalled : recalled.and(observer.observe(open));
+    }
+
+    /** Empty unless all are known. */
+    Optional<Observations> known(Machine host, List<? extends Probe<?>> probes) {
+        Observations seen = observe(host, probes, open -> Observations.NONE);
+        return Optional.of(seen)
+                .filter(all -> probes.stream().allMatch(probe -> seen.outputs().containsKey(probe.script())));
+    }
+
+    /** @param asked by {@link System#nanoTime} */
+    void keep(Machine host, List<? extends Probe<?>> probes, Observations seen, long asked) {
+        for (Probe<?> probe : probes) {
+            Output output = seen.outputs().get(probe.script());
             if (output != null) {
-                answers.put(Question.of(host, probe), new Answer(output, now));
+                answers.put(Question.of(host, probe), new Answer(output, asked));
             }
         }
-        return fresh.and(new Observations(known));
+    }
+
+    private Optional<Output> answer(Machine host, Probe<?> probe) {
+        Probe.Wide wide = probe.wide();
+        if (wide != null && !answers.containsKey(Question.of(host, probe))) {
+            spread(Question.of(host, wide.probe()), wide);
+        }
+        return Optional.ofNullable(answers.get(Question.of(host, probe)))
+                .filter(answer -> System.nanoTime() - answer.nanos() < SHELF_LIFE)
+                .map(Answer::output);
     }
 
     /** Takes the answer to a wide question for those to its parts. */
-    void spread(Machine host, Probe.Wide wide) {
-        Question question = Question.of(host, wide.probe());
+    private void spread(Question question, Probe.Wide wide) {
         Answer whole = answers.get(question);
         if (whole == null
                 || new Observations(Map.of(question.script(), whole.output()))

@@ -22,10 +22,7 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
 
     void await(Task task, Machine host, Expectation expectation) throws InterruptedException {
         Diagnosis diagnosis = expectation.diagnosis();
-        List<Probe<?>> probes = new ArrayList<>(expectation.probes());
-        if (diagnosis != null) {
-            probes.add(Vigil.state(diagnosis.subject()));
-        }
+        List<Probe<?>> probes = probes(expectation);
         Instant start = clock.instant();
         Instant nextLook = start.plus(LOOK_AROUND);
         Instant nextWord = start.plus(SPEAK_UP);
@@ -67,6 +64,16 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
                             100 + waited.toMillis() / 10,
                             Duration.between(asked, now).toMillis())));
         }
+    }
+
+    /** What one poll asks. */
+    static List<Probe<?>> probes(Expectation expectation) {
+        Diagnosis diagnosis = expectation.diagnosis();
+        List<Probe<?>> probes = new ArrayList<>(expectation.probes());
+        if (diagnosis != null) {
+            probes.add(Vigil.state(diagnosis.subject()));
+        }
+        return probes;
     }
 
     private boolean holds(Expectation expectation, Observations seen) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import provision.ssh.Output;
 import provision.ssh.Shell;
@@ -19,8 +20,24 @@ public record Batch(Shell shell, String binDir) implements Observer {
     public Observations observe(List<? extends Probe<?>> probes) {
         Map<Script, Duration> limits = new LinkedHashMap<>();
         probes.forEach(probe -> limits.putIfAbsent(probe.script(), probe.limit()));
+        List<FileSet> sets = FileSet.among(limits.keySet());
+        Map<Script, Duration> first = new LinkedHashMap<>(limits);
+        for (FileSet set : sets) {
+            set.singles().forEach(first::remove);
+            first.put(set.script(), Probe.USUAL_LIMIT);
+        }
+        Map<Script, Output> outputs = run(first);
+        for (FileSet set : sets) {
+            Optional.ofNullable(outputs.remove(set.script())).map(set::answers).ifPresent(outputs::putAll);
+        }
+        limits.keySet().removeAll(outputs.keySet());
+        outputs.putAll(run(limits));
+        return new Observations(outputs);
+    }
+
+    private Map<Script, Output> run(Map<Script, Duration> limits) {
         if (limits.isEmpty()) {
-            return Observations.NONE;
+            return new HashMap<>();
         }
         String marker = UUID.randomUUID().toString();
         Map<Duration, List<Script>> byLimit = new LinkedHashMap<>();
@@ -48,7 +65,7 @@ public record Batch(Shell shell, String binDir) implements Observer {
             }
             at += 2;
         }
-        return new Observations(outputs);
+        return outputs;
     }
 
     private void append(StringBuilder program, String marker, Duration limit, List<Script> scripts) {

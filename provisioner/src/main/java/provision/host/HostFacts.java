@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param instance the same for two logins to one running system; "" if that could not be read
  * @param clock how far its clock is ahead of the controller's, if that was measured
  * @param served our services that have been healthy here at some time
+ * @param verified whether nothing had changed here since {@code verify} passed
  */
 public record HostFacts(
         String system,
@@ -37,6 +38,7 @@ public record HostFacts(
         List<String> upstreamResolvers,
         List<String> missingTools,
         List<String> served,
+        boolean verified,
         String packager,
         boolean networkManager,
         String instance,
@@ -75,6 +77,7 @@ public record HostFacts(
                 fields.all("upstream"),
                 fields.all("missing"),
                 fields.all("served"),
+                fields.one("verified").equals("yes"),
                 fields.one("packager"),
                 fields.one("networkmanager").equals("yes"),
                 fields.one("instance"),

@@ -20,7 +20,7 @@ public record Probe<T>(
         Function<Output, Observation<T>> reader,
         @Nullable Wide wide) {
     private static final int ABSENT = 66;
-    private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
+    static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
 
     /** @param parts what each narrow script would have printed, given the wide one's output */
     public record Wide(Probe<?> probe, Function<String, Map<Script, String>> parts) {}

@@ -62,6 +62,14 @@ public final class Script {
         return new Script(text + source(other), other, arguments);
     }
 
+    String name() {
+        return name;
+    }
+
+    List<String> arguments() {
+        return arguments;
+    }
+
     public String text() {
         return text;
     }

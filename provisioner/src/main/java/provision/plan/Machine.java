@@ -18,6 +18,12 @@ import provision.kube.Layout;
 public record Machine(
         Node node, HostFacts facts, InitSystem init, HostFacts.Address address, Optional<HostRecord> record) {
 
+    /** Machines are keys throughout a run, and hashing all that one holds is slow. */
+    @Override
+    public int hashCode() {
+        return name().hashCode();
+    }
+
     public String name() {
         return node.name();
     }

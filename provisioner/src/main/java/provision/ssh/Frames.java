@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
@@ -26,27 +25,24 @@ final class Frames extends InputStream {
     private static final int PIECE = 1 << 20;
 
     private final InputStream source;
-    private final Uplink uplink;
-    private final AtomicBoolean slow;
+    private final Pace pace;
     private final LongSupplier nanos;
     private final byte[] block = new byte[BLOCK];
 
     private ByteArrayInputStream ready = new ByteArrayInputStream(new byte[0]);
     private int rawLeft;
-    private int nextRaw = WINDOW / 2;
+    private int nextRaw = WINDOW;
     private boolean ended;
     private boolean closed;
     private long sent;
     private long sentAtFrame;
     private long frameBegan;
 
-    /** @param slow what the connection's last upload found, which this one starts from and updates */
-    Frames(InputStream source, Uplink uplink, AtomicBoolean slow, LongSupplier nanos) {
+    Frames(InputStream source, Pace pace, LongSupplier nanos) {
         this.source = source;
-        this.uplink = uplink;
-        this.slow = slow;
+        this.pace = pace;
         this.nanos = nanos;
-        uplink.begin();
+        pace.uplink().begin();
     }
 
     @Override
@@ -74,10 +70,11 @@ final class Frames extends InputStream {
 
     private void nextFrame() throws IOException {
         if (sentAtFrame >= WINDOW) {
-            slow.set(uplink.isSlow(sent - sentAtFrame, nanos.getAsLong() - frameBegan));
-            nextRaw = slow.get() ? WINDOW / 4 : Math.min(LONGEST_RAW, nextRaw * 2);
+            long bytes = sent - sentAtFrame;
+            pace.frameLeft(bytes, frameBegan, nanos.getAsLong(), bytes > 2 * WINDOW);
+            nextRaw = pace.isSlow() ? WINDOW / 4 : Math.min(LONGEST_RAW, nextRaw * 2);
         }
-        if (slow.get()) {
+        if (pace.isSlow()) {
             compressPiece();
         } else {
             rawLeft = nextRaw;
@@ -113,7 +110,7 @@ final class Frames extends InputStream {
     public void close() {
         if (!closed) {
             closed = true;
-            uplink.end();
+            pace.uplink().end();
         }
     }
 

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
@@ -25,13 +24,12 @@ final class SshShell implements Shell {
     private final Sessions sessions;
     private final Launcher launcher;
     private final Consumer<String> trace;
-    private final Uplink uplink;
-    private final AtomicBoolean slowLink = new AtomicBoolean();
+    private final Pace pace;
     private final String runner = runner();
     private volatile boolean hasGzip;
 
     SshShell(String host, Wire wire, Connection connection, Launcher launcher, Uplink uplink, Consumer<String> trace) {
-        this.uplink = uplink;
+        this.pace = new Pace(uplink);
         this.host = host;
         this.wire = wire;
         this.sessions = new Sessions(connection);
@@ -72,8 +70,7 @@ final class SshShell implements Shell {
 
     private Attempt attempt(String script, Input input, @Nullable Sink sink, Duration limit) {
         try (InputStream stream = open(input);
-                Feed feed =
-                        Feed.of(stream, hasGzip ? all -> new Frames(all, uplink, slowLink, System::nanoTime) : null)) {
+                Feed feed = Feed.of(stream, hasGzip ? all -> new Frames(all, pace, System::nanoTime) : null)) {
             return exchange(script, feed, sink, limit);
         } catch (UncheckedIOException e) {
             throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")

@@ -2,7 +2,13 @@
 # Memory and processors, with every cgroup limit that would bind a system service. A login's own limits do not count.
 set -e
 sed -n 's/^MemTotal: *\([0-9]*\) kB/memory-kib \1/p' /proc/meminfo
-echo "processors $(nproc)"
+printf 'processors '
+nproc
+
+line_of() {
+    read -r line <"$1"
+    echo "$line"
+}
 
 # Prints the folders from the services' cgroup up to the mount $1. $2 picks the hierarchy in /proc/1/cgroup.
 lineage() {
@@ -19,8 +25,8 @@ lineage() {
 root=/sys/fs/cgroup
 if [ -e $root/cgroup.controllers ]; then
     lineage $root '' | while read -r folder; do
-        [ ! -e "$folder/memory.max" ] || echo "memory-limit $(cat "$folder/memory.max") $folder/memory.max"
-        [ ! -e "$folder/cpu.max" ] || echo "cpu-limit $(cat "$folder/cpu.max") $folder/cpu.max"
+        [ ! -e "$folder/memory.max" ] || echo "memory-limit $(line_of "$folder/memory.max") $folder/memory.max"
+        [ ! -e "$folder/cpu.max" ] || echo "cpu-limit $(line_of "$folder/cpu.max") $folder/cpu.max"
     done
 else
     lineage $root/memory memory | while read -r folder; do
@@ -30,6 +36,6 @@ else
     done
     lineage $root/cpu '\(cpuacct,\)*cpu\(,cpuacct\)*' | while read -r folder; do
         [ ! -e "$folder/cpu.cfs_quota_us" ] ||
-            echo "cpu-limit $(cat "$folder/cpu.cfs_quota_us") $(cat "$folder/cpu.cfs_period_us") $folder"
+            echo "cpu-limit $(line_of "$folder/cpu.cfs_quota_us") $(line_of "$folder/cpu.cfs_period_us") $folder"
     done
 fi

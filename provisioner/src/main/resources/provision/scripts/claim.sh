@@ -28,8 +28,9 @@ claim_state() {
 }
 
 [ "$mode" = list ] || changing
+claimed=$newline$(grep -s '^claimed ' "$RECORDS/manifest" || true)$newline
 for claim; do
-    ! owns claimed "$claim" || continue
+    case $claimed in *"${newline}claimed $claim$newline"*) continue ;; esac
     [ "$mode" = take ] || { echo "$claim" && continue; }
     thing=${claim#* }
     case $claim in

@@ -1,8 +1,8 @@
 #!/bin/sh
 # What this host is, as "key value" lines.
-echo "arch $(uname -m)"
-echo "kernel $(uname -r)"
-echo "system $(uname -s)"
+# shellcheck disable=SC2046 # its three words
+set -- $(uname -srm)
+printf 'system %s\nkernel %s\narch %s\n' "$1" "$2" "$3"
 # shellcheck source=/dev/null
 (. /etc/os-release 2>/dev/null && echo "os $ID $ID_LIKE" && echo "release $PRETTY_NAME")
 
@@ -21,13 +21,14 @@ fi
 if [ -e /sys/fs/cgroup/cgroup.controllers ]; then echo "cgroup 2"; else echo "cgroup 1"; fi
 
 # Containers share their machine's boot id, and differ in their network namespace.
-boot=$(cat /proc/sys/kernel/random/boot_id 2>/dev/null) && network=$(readlink /proc/self/ns/net) &&
+read -r boot 2>/dev/null </proc/sys/kernel/random/boot_id && network=$(readlink /proc/self/ns/net) &&
     echo "instance $boot $network"
 echo "time $(date +%s.%N)"
 [ ! -d /etc/NetworkManager/conf.d ] || echo "networkmanager yes"
 
 mtu() {
-    cat "/sys/class/net/$1/mtu" 2>/dev/null || echo 1500
+    read -r size 2>/dev/null <"/sys/class/net/$1/mtu" || size=1500
+    echo "$size"
 }
 
 # /proc/net/route holds addresses as little-endian numbers.
@@ -78,7 +79,9 @@ for tool in apt-get dnf yum; do
 done
 
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/resolv.conf 2>/dev/null
-sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
+[ ! -e /run/systemd/resolve/resolv.conf ] ||
+    sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
+[ ! -e "$RECORDS/verified" ] || echo "verified yes"
 for service in "$RECORDS"/served/*; do
     [ ! -e "$service" ] || echo "served ${service##*/}"
 done

@@ -20,6 +20,8 @@ if [ -d /run/systemd/system ]; then
     done
     # Drop-ins apply to our definition too. Those that come after we have started a service are drift.
     for name in kubelet containerd etcd; do
+        [ -d /etc/systemd/system/$name.service.d ] || [ -d /run/systemd/system/$name.service.d ] ||
+            [ -d /usr/lib/systemd/system/$name.service.d ] || continue
         owns service $name || grep -ls '^[[:space:]]*ExecStart[[:space:]]*=' /etc/systemd/system/$name.service.d/*.conf \
             /run/systemd/system/$name.service.d/*.conf /usr/lib/systemd/system/$name.service.d/*.conf |
             sed "s/^/override $name /"
@@ -37,8 +39,9 @@ else
     done
 fi
 
-here=$(readlink /proc/self/ns/pid /proc/self/ns/net)
+here=
 grep -sxHE 'kubelet|containerd|k3s(-server|-agent)?|rke2|k0s|kubelite' /proc/[0-9]*/comm | while IFS=/: read -r _ _ pid _ name; do
+    here=${here:-$(readlink /proc/self/ns/pid /proc/self/ns/net)}
     # Not those inside containers, which have namespaces of their own.
     [ "$(readlink "/proc/$pid/ns/pid" "/proc/$pid/ns/net")" = "$here" ] || continue
     program=$(readlink "/proc/$pid/exe") || continue

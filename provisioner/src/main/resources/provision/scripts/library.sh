@@ -61,8 +61,9 @@ make_directory() {
     mkdir -p -- "$1"
 }
 
+# Collecting garbage is a quarter of what a short kubectl costs.
 kube() {
-    "$BIN_DIR/kubectl" --kubeconfig=/etc/kubernetes/admin.conf --cache-dir=/dev/null --request-timeout=10s "$@"
+    GOGC=800 "$BIN_DIR/kubectl" --kubeconfig=/etc/kubernetes/admin.conf --cache-dir=/dev/null --request-timeout=10s "$@"
 }
 
 # Fails at once when nothing listens, where a client would retry or take long to start.
@@ -75,8 +76,10 @@ listening() {
 
 # The inode of the socket that receives for a protocol, an address and a port; nothing if there is none.
 socket_inode() {
-    ss -lne "--$1" "sport = :$3" | grep -E "[[:space:]](\*|0\.0\.0\.0|\[?::\]?|(\[?::ffff:)?$2\]?)(%[^ ]*)?:$3 " |
-        sed -n '1{s/.* ino:\([0-9]*\).*/\1/p;t;s/.*/0/p;}'
+    socket_line=$(ss -lne "--$1" "sport = :$3" |
+        grep -m 1 -E "[[:space:]](\*|0\.0\.0\.0|\[?::\]?|(\[?::ffff:)?$2\]?)(%[^ ]*)?:$3 ") || return 0
+    case $socket_line in *' ino:'*) socket_line=${socket_line##* ino:} ;; *) socket_line=0 ;; esac
+    echo "${socket_line%%[!0-9]*}"
 }
 
 owns_file() {
@@ -101,7 +104,7 @@ job_of() {
 # The systemd service or upstart job that a process belongs to, if any.
 unit_of() {
     [ -d /run/systemd/system ] || { job_of "$1"; return; }
-    sed -n 's#^[0-9]*:\(name=systemd\)\{0,1\}:.*/\([^/]*\.service\)$#\2#p' "/proc/$1/cgroup" 2>/dev/null | head -n 1
+    sed -n 's#^[0-9]*:\(name=systemd\)\{0,1\}:.*/\([^/]*\.service\)$#\2#p;T;q' "/proc/$1/cgroup" 2>/dev/null
 }
 
 # Whether process $1, which runs the program $2, is one of our services.

@@ -1,3 +1,4 @@
 #!/bin/sh
 [ -s /etc/machine-id ] || exit 66
-cat /etc/machine-id
+read -r id </etc/machine-id
+echo "$id"

@@ -63,14 +63,20 @@ start() {
         echo $pid >>"$folder/pids"
         tries=0
         while [ $((tries += 1)) -le 100 ] && [ -e "/proc/$pid/cwd" ]; do
+            sleep 0.02
             inode=$(socket_inode "$protocol" "$address" "$port")
             [ -z "$inode" ] || { echo "$port listening $inode $tool"; return; }
-            sleep 0.02
         done
         kill $pid 2>/dev/null
         reason="$tool could not listen: $(tail -n 1 "$folder/complaint")"
     done
     echo "$port failed $reason"
+}
+
+starting() {
+    standing=$({ initctl status "$service" || systemctl is-active "$service"; } 2>/dev/null)
+    case $standing in *start/* | activ*) return 0 ;; esac
+    return 1
 }
 
 while [ $# -gt 0 ]; do
@@ -81,7 +87,7 @@ while [ $# -gt 0 ]; do
         echo "$port held $inode"
     elif [ "$life" = 0 ]; then
         echo "$port idle nothing listens there, and the host is outside --limit"
-    elif { initctl status "$service" | grep start/ || systemctl is-active "$service" | grep -x 'activ.*'; } >/dev/null 2>&1; then
+    elif starting; then
         echo "$port idle $service is starting and may need the port at any moment"
     else
         start

@@ -1,21 +1,27 @@
 #!/bin/sh
 # Who, other than our services, listens on the ports given: "listener PROTOCOL ADDRESS:PORT PID UNIT PROGRAM".
-wanted=":($(echo "$*" | tr ' ' '|'))[[:space:]]"
+wanted=":($(IFS='|' && echo "$*"))[[:space:]]"
 sockets=$(ss -lntup) || exit
 # ss lists the processes first, so a socket that has only just been opened shows without its owner.
-if echo "$sockets" | grep -E "^tcp.*$wanted" | grep -qv 'users:'; then
+sockets=$(echo "$sockets" | grep -E "$wanted")
+if [ -n "$sockets" ] && echo "$sockets" | grep -qvE '^udp|users:'; then
     sockets=$(ss -lntup) || exit
+    sockets=$(echo "$sockets" | grep -E "$wanted")
 fi
 
-echo "$sockets" | grep -E "$wanted" | while read -r protocol _ _ _ address _ users; do
-    pid=$(echo "$users" | sed -n 's/^[^"]*"[^"]*",\(pid=\)\{0,1\}\([0-9]*\),.*/\2/p')
+ours=' '
+[ -z "$sockets" ] || echo "$sockets" | while read -r protocol _ _ _ address _ users; do
+    pid=${users#*\"*\",}
+    pid=${pid#pid=}
+    pid=${pid%%[!0-9]*}
+    case $ours in *" ${pid:-none} "*) continue ;; esac
     if [ -z "$pid" ]; then
         echo "listener $protocol $address - - -"
         continue
     fi
     program=$(readlink "/proc/$pid/exe" || cat "/proc/$pid/comm") 2>/dev/null || continue
     program=${program% (deleted)}
-    our_process "$pid" "$program" && continue
+    our_process "$pid" "$program" && ours="$ours$pid " && continue
     # Our HAProxy belongs to a pod, and is known by the name of its configuration.
     grep -qsF /dev/shm/provision-haproxy.cfg "/proc/$pid/cmdline" && continue
     # The listeners of our own path check, which an interrupted run leaves for a few seconds.

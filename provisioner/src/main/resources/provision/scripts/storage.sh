@@ -1,30 +1,44 @@
 #!/bin/sh
 # Usage: FOLDER... -- FILE...
 # For each folder, in order, the file system that holds it or would; then the size of each file that is there.
-set -e
+set -ef
+# A shell's read takes a byte at a time, and a node can have thousands of mounts.
+mounts=$(cat /proc/self/mounts)
+IFS='
+'
 while [ "$1" != -- ]; do
     place=$1
     shift
-    while [ ! -e "$place" ]; do place=$(dirname -- "$place"); done
-    place=$(readlink -f -- "$place")
+    while [ ! -e "$place" ]; do
+        case $place in /*/*) place=${place%/*} ;; *) place=$(dirname -- "$place") ;; esac
+    done
+    if [ -d "$place" ]; then cd -P -- "$place" && place=$PWD; else place=$(readlink -f -- "$place"); fi
     found=
     longest=0
     # Of mounts on one point, the last covers the others.
-    while read -r _ point type options _; do
+    for mount in $mounts; do
+        point=${mount#* }
+        rest=${point#* }
+        point=${point%% *}
         case $point in *\\*) point=$(printf '%s\n' "$point" | sed 's/\\040/ /g') ;; esac
         case $place/ in "${point%/}"/*)
             if [ ${#point} -ge "$longest" ]; then
                 longest=${#point}
-                found="$type $options $point"
+                found="${rest% * *} $point"
             fi
             ;;
         esac
-    done </proc/self/mounts
-    device=$(stat -c %d -- "$place")
-    room=$(stat -f -c '%S %a %b %d %c' -- "$place")
+    done
+    if [ "$place" != "${measured-}" ]; then
+        device=$(stat -c %d -- "$place")
+        room=$(stat -f -c '%S %a %b %d %c' -- "$place")
+        measured=$place
+    fi
     echo "folder $device $room $found"
 done
 shift
 for file; do
-    [ ! -f "$file" ] || stat -L -c 'file %s %n' -- "$file"
+    shift
+    [ ! -f "$file" ] || set -- "$@" "$file"
 done
+[ $# = 0 ] || stat -L -c 'file %s %n' -- "$@"
