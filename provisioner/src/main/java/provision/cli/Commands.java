@@ -17,6 +17,7 @@ final class Commands {
             RestoreCommand.class,
             CertsCommand.class,
             KubeconfigCommand.class,
+            ReportCommand.class,
             SupportBundleCommand.class,
             ResetCommand.class,
             InventoryCommand.class,

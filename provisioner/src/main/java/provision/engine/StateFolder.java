@@ -103,6 +103,26 @@ public final class StateFolder implements KubeconfigStore {
         }
     }
 
+    /** The numbers of the runs on record, oldest first. */
+    public List<Integer> runNumbers() {
+        try {
+            checkFormat();
+            return List.copyOf(runs().keySet());
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
+    /** What a run has recorded so far; empty if there is no such run, or no line of its journal is left. */
+    public Optional<RecordedRun> run(int number) {
+        try {
+            Path folder = runs().get(number);
+            return folder == null ? Optional.empty() : JournalReader.read(number, folder);
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
     @Override
     public Optional<Secret> readKubeconfig() {
         try {

@@ -65,6 +65,21 @@ checks:
     cause: The controller's disk filled up or failed during the run. The run itself went on.
     fix: Free space. Go on with `up`, because `retry` knows only the failures that were recorded.
     tested: recorded
+  - id: report-no-run
+    summary: There is no such run to report on.
+    cause: The state folder holds no runs, or none with that number, or the run's journal is gone.
+    fix: Give the same -i or --state-dir as the run had. Without --run, the latest run is taken.
+    tested: recorded
+  - id: report-unwritable
+    summary: The report's page cannot be written.
+    cause: The name is that of a folder, or its folder is missing, read-only or full.
+    fix: Name a file in a folder that you may write to.
+    tested: recorded
+  - id: report-overwrite
+    summary: The report would replace a file that is not a report.
+    cause: Only an earlier report or an empty file is replaced. An inventory may have been given without -i.
+    fix: Name another file, or remove that one first.
+    tested: recorded
   - id: internal-error
     summary: provision hit a fault of its own.
     cause: A bug. The stack trace is in the file that the finding names.

@@ -1,0 +1,109 @@
+package provision.report;
+
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Objects;
+import provision.diagnostic.Severity;
+import provision.engine.Outcome;
+import provision.engine.RecordedRun;
+import provision.engine.Result;
+
+/** The top of the page: what was run, how it ended, and how far the record can be trusted. */
+record PageHeader(RecordedRun run) {
+    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    String title() {
+        return "provision run " + run.number() + ": " + verdict();
+    }
+
+    void write(Html html) {
+        Integer exit = run.exit();
+        html.open("header", "class", exit == null ? "unfinished" : exit == 0 ? "ok" : "failed")
+                .element("p", "provision, run " + run.number(), "class", "quiet")
+                .element("h1", verdict())
+                .element("code", run.command())
+                .open("dl", "class", "facts");
+        fact(html, "Began", STAMP.format(run.began()));
+        fact(html, "Took", (exit == null ? "at least " : "") + PageWords.time(run.length()));
+        fact(html, "Hosts", hosts());
+        fact(html, "Errors", findings(Severity.ERROR));
+        fact(html, "Warnings", findings(Severity.WARNING));
+        fact(html, "Exit code", Objects.toString(exit, "none"));
+        html.close();
+        caveats(html);
+        html.open("nav")
+                .element("a", "Hosts and stages", "href", "#grid")
+                .element("a", "Time", "href", "#time")
+                .element("a", "Findings", "href", "#findings")
+                .element("a", "Changes", "href", "#changes")
+                .element("a", "Log", "href", "#log")
+                .close()
+                .close();
+    }
+
+    private void caveats(Html html) {
+        if (run.exit() == null) {
+            html.element("p", "The journal has no end: the run was killed, or was still going when this was written.");
+        }
+        if (run.unreadableLines() > 0) {
+            html.element("p", PageWords.count(run.unreadableLines(), "line") + " of the journal could not be read.");
+        }
+        if (run.clockSteppedBack()) {
+            html.element("p", "The clock was set back during the run, so times that span that moment are too short.");
+        }
+    }
+
+    private String verdict() {
+        Integer exit = run.exit();
+        if (exit == null) {
+            return "Unfinished";
+        }
+        if (exit == Outcome.INTERRUPTED.exitCode()) {
+            return "Interrupted";
+        }
+        if (exit == Outcome.REFUSED.exitCode()) {
+            return "Stopped in preflight; no host was changed";
+        }
+        if (exit == Outcome.HELD.exitCode()) {
+            return "Another run held the hosts";
+        }
+        if (exit == Outcome.DECLINED.exitCode()) {
+            return "Not confirmed; no host was changed";
+        }
+        if (exit != 0) {
+            return run.mode().equals("status") ? "Unhealthy or drifted; nothing was changed" : "Failed";
+        }
+        return switch (run.mode()) {
+            case "status" -> "Healthy, and as the inventory describes";
+            case "preflight" -> "Preflight passed; no host was changed";
+            case "look" -> "Done; no host was changed";
+            case "dry-run" ->
+                any(Result.WOULD_CHANGE) ? "Dry run done; no host was changed" : "Dry run done; nothing would change";
+            default -> any(Result.CHANGED) ? "Done" : "Done; nothing had to change";
+        };
+    }
+
+    private boolean any(Result result) {
+        return run.attempts().stream().anyMatch(attempt -> attempt.result() == result);
+    }
+
+    private long hosts() {
+        return run.attempts().stream()
+                .map(attempt -> attempt.task().host())
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+    }
+
+    private long findings(Severity severity) {
+        return run.findings().stream()
+                .filter(found -> found.finding().severity() == severity)
+                .count();
+    }
+
+    private static void fact(Html html, String name, Object value) {
+        html.open("div").element("dt", name).element("dd", value.toString()).close();
+    }
+}

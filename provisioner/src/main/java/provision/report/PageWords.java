@@ -1,0 +1,65 @@
+package provision.report;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import provision.engine.Result;
+
+/** How the page words times, sizes, hosts and results. */
+final class PageWords {
+    static final String CLUSTER = "(cluster)";
+
+    private PageWords() {}
+
+    static String time(long millis) {
+        if (millis < 59_950) {
+            return String.format(Locale.ROOT, "%.1fs", millis / 1000.0);
+        }
+        long seconds = Math.round(millis / 1000.0);
+        return seconds < 3600
+                ? String.format(Locale.ROOT, "%dm %02ds", seconds / 60, seconds % 60)
+                : String.format(Locale.ROOT, "%dh %02dm", seconds / 3600, seconds / 60 % 60);
+    }
+
+    static String size(long bytes) {
+        if (bytes < 1_000_000) {
+            return String.format(Locale.ROOT, "%.0f kB", Math.ceil(bytes / 1e3));
+        }
+        return bytes < 1_000_000_000
+                ? String.format(Locale.ROOT, "%.1f MB", bytes / 1e6)
+                : String.format(Locale.ROOT, "%.1f GB", bytes / 1e9);
+    }
+
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String host(@Nullable String name) {
+        return Objects.toString(name, CLUSTER);
+    }
+
+    /** Names at most this many, and counts the rest. */
+    static String hosts(Collection<String> names, int most) {
+        List<String> sorted =
+                names.stream().distinct().sorted(FindingGroup.HOST_ORDER).toList();
+        return sorted.size() <= most
+                ? String.join(", ", sorted)
+                : String.join(", ", sorted.subList(0, most)) + " and " + (sorted.size() - most) + " more";
+    }
+
+    /** Also the name of the result's style. */
+    static String result(@Nullable Result result) {
+        return result == null ? "unfinished" : result.label();
+    }
+
+    /** Keeps both ends of a long text, and says what is missing between them. */
+    static String clipped(String text, int most) {
+        return text.length() <= most
+                ? text
+                : text.substring(0, most / 2) + "\n[" + (text.length() - most)
+                        + " characters are left out here; journal.jsonl has them]\n"
+                        + text.substring(text.length() - most / 2);
+    }
+}
