@@ -12,7 +12,7 @@ import java.nio.file.Path;
  * @param omitted how many bytes come before the text
  */
 public record LogTail(String text, long omitted) {
-    private static final int BYTES = 500_000;
+    private static final int BYTES = 512 * 1024;
 
     /** A missing file is an empty log. */
     static LogTail of(Path file) throws IOException {

@@ -2,7 +2,10 @@ package provision.report;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import provision.engine.RecordedRun.Attempt;
 
 /**
@@ -10,31 +13,33 @@ import provision.engine.RecordedRun.Attempt;
  * one as soon as it can, so it is taken to be whatever ended last before that.
  */
 final class PageChain {
+    /** Tasks that end this close together cannot be told apart as causes. */
+    private static final long TIE_MILLIS = 25;
+
     private PageChain() {}
 
-    /** @param attempts in the order in which they ended */
     static List<Attempt> of(List<Attempt> attempts) {
         List<Attempt> chain = new ArrayList<>();
-        long before = Long.MAX_VALUE;
-        for (int i = attempts.size() - 1; i >= 0; i--) {
-            Attempt attempt = attempts.get(i);
-            if (attempt.took() > 0 && attempt.end() <= before) {
-                Attempt link = longestEndingWith(attempts, i);
-                chain.add(link);
-                before = link.start();
-            }
+        Optional<Attempt> link = lastBy(attempts, Long.MAX_VALUE, null);
+        while (link.isPresent()) {
+            chain.add(link.get());
+            link = lastBy(attempts, link.get().start(), link.get().task().host());
         }
         Collections.reverse(chain);
         return chain;
     }
 
-    /** Such as the unfinished tasks of a killed run, which all end with the journal. */
-    private static Attempt longestEndingWith(List<Attempt> attempts, int index) {
-        Attempt longest = attempts.get(index);
-        for (int i = index - 1; i >= 0 && attempts.get(i).end() == longest.end(); i--) {
-            longest = attempts.get(i).took() > longest.took() ? attempts.get(i) : longest;
-        }
-        return longest;
+    /** Of those that tie, the one on the given host, or else the longest. */
+    private static Optional<Attempt> lastBy(List<Attempt> attempts, long time, @Nullable String host) {
+        List<Attempt> ended = attempts.stream()
+                .filter(attempt -> attempt.took() > 0 && attempt.end() <= time)
+                .toList();
+        long last = ended.stream().mapToLong(Attempt::end).max().orElse(0);
+        return ended.stream()
+                .filter(attempt -> last - attempt.end() <= TIE_MILLIS)
+                .max(Comparator.comparing((Attempt attempt) ->
+                                host != null && host.equals(attempt.task().host()))
+                        .thenComparingLong(Attempt::took));
     }
 
     /** Joins neighbours of one stage, such as the hosts of a rolling change. */

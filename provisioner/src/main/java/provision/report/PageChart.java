@@ -77,7 +77,7 @@ final class PageChart {
                         + PageWords.result(attempt.result()) + ", " + PageWords.time(attempt.took()) + ", from "
                         + PageWords.time(attempt.start()) + (attempt.reason().isEmpty() ? "" : "; " + attempt.reason());
         rectangle("bar " + look + " " + style, attempt.start(), attempt.end(), lane * LANE + 3, BAR, tip);
-        String text = failed && !label.isEmpty() ? label + " failed" : label;
+        String text = failed ? (label + " failed").strip() : label;
         if (!text.isEmpty() && (text.length() + 1) * LETTER * length <= attempt.took()) {
             html.element("text", text, "x", percent(attempt.start()), "dx", "4", "y", "" + (lane * LANE + 15));
         }
@@ -129,7 +129,7 @@ final class PageChart {
 
     private void rectangle(String style, long start, long end, int y, int height, String tip) {
         // The shortest task must still be there to point at.
-        String width = percent(Math.max(end - start, length / 400.0));
+        String width = percent(Math.max(end - start, length / 400));
         html.open("rect", "class", style, "x", percent(start), "width", width, "y", "" + y, "height", "" + height)
                 .element("title", tip)
                 .close();
@@ -149,7 +149,7 @@ final class PageChart {
                 : PageWords.time(tick).replace(".0s", "s").replaceAll(" 00[sm]", "");
     }
 
-    private String percent(double millis) {
-        return String.format(Locale.ROOT, "%.2f%%", 100 * millis / length);
+    private String percent(long millis) {
+        return String.format(Locale.ROOT, "%.2f%%", 100.0 * millis / length);
     }
 }

@@ -21,7 +21,7 @@ import provision.engine.RecordedRun;
 public final class PageFile {
     private PageFile() {}
 
-    /** @param target an absolute path */
+    /** The target must be an absolute path. */
     public static void write(RecordedRun run, Path target) {
         try {
             replace(place(target), Page.of(run));

@@ -73,7 +73,7 @@ final class PageFindings {
         int shown = 0;
         for (Map.Entry<String, List<String>> variant : holders.entrySet()) {
             if (shown++ == UNFOLDED) {
-                html.details((holders.size() - UNFOLDED) + " more", "", false);
+                html.details((holders.size() - UNFOLDED) + " more", "printed", false);
             }
             if (differs) {
                 html.element("b", PageWords.hosts(variant.getValue(), Integer.MAX_VALUE));

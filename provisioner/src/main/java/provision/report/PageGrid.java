@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,9 @@ final class PageGrid {
             html.details(PageWords.count(hosts.size() - UNFOLDED, "more host"), "printed", false);
             table(ordered.subList(UNFOLDED, ordered.size()), false, false);
             html.close();
+        }
+        if (!Objects.equals(run.exit(), 0) && run.stages().size() > 1) {
+            html.element("p", "An empty cell: the stage does not run there, or was not reached.", "class", "quiet");
         }
         reasons();
     }
@@ -143,7 +147,7 @@ final class PageGrid {
         if (hosts.isEmpty()) {
             return;
         }
-        html.details("Why: " + PageWords.count(hosts.size(), "reason"), "printed", hosts.size() <= UNFOLDED)
+        html.details("Reasons (" + hosts.size() + ")", "printed", hosts.size() <= UNFOLDED)
                 .open("ul");
         hosts.forEach((reason, names) -> html.open("li")
                 .element("b", reason.stage() + " " + PageWords.result(reason.result()))

@@ -17,6 +17,7 @@ import provision.engine.Task;
 
 /** Where the time went: the chain that determined the total, every host's tasks, and the slowest things in them. */
 final class PageTimeline {
+    private static final String PREFLIGHT = "preflight";
     private static final int UNFOLDED = 15;
     private static final int SLOWEST = 8;
 
@@ -50,7 +51,11 @@ final class PageTimeline {
 
     private void chain() {
         html.element("h3", "The chain that set the total")
-                .element("p", "Each of these began when the one above it ended.", "class", "quiet")
+                .element(
+                        "p",
+                        "Each began after the one above it ended. The order is inferred from the times.",
+                        "class",
+                        "quiet")
                 .open("div", "class", "chart");
         chart.axis();
         for (List<Attempt> step : PageChain.steps(chain)) {
@@ -59,7 +64,7 @@ final class PageTimeline {
                     .toList();
             String stage = step.get(0).task().stage();
             // Preflight ends on all hosts together, so none of them is the one to blame.
-            String label = stage.equals("preflight") || hosts.contains(PageWords.CLUSTER)
+            String label = stage.equals(PREFLIGHT) || hosts.contains(PageWords.CLUSTER)
                     ? stage
                     : stage + " on " + (hosts.size() == 1 ? hosts.get(0) : hosts.size() + " hosts");
             chart.row(
@@ -83,7 +88,7 @@ final class PageTimeline {
 
     /** Downloads and builds happen on the controller while the hosts are in preflight. */
     private List<Activity> within(Attempt link) {
-        boolean preflight = link.task().stage().equals("preflight");
+        boolean preflight = link.task().stage().equals(PREFLIGHT);
         return (preflight ? run.activities() : activities.getOrDefault(link.task(), List.of()))
                 .stream()
                         .filter(activity -> activity.end() > link.start() && activity.end() <= link.end())
@@ -141,7 +146,7 @@ final class PageTimeline {
         chart.row(host, Math.max(1, lanes.size()), "", () -> {
             for (int lane = 0; lane < lanes.size(); lane++) {
                 for (Attempt attempt : lanes.get(lane)) {
-                    chart.bar(attempt, lane, attempt.task().stage(), chain.contains(attempt) ? "chain" : "");
+                    chart.bar(attempt, lane, attempt.task().stage(), inChain(attempt) ? "chain" : "");
                 }
             }
             activities.forEach((task, its) -> {
@@ -150,6 +155,10 @@ final class PageTimeline {
                 }
             });
         });
+    }
+
+    private boolean inChain(Attempt attempt) {
+        return attempt.task().stage().equals(PREFLIGHT) || chain.contains(attempt);
     }
 
     private void slowest(String heading, Set<Kind> kinds) {
@@ -178,13 +187,6 @@ final class PageTimeline {
 
     private void activity(Activity activity) {
         Task task = activity.task();
-        String amount = "";
-        if (activity.bytes() > 0) {
-            amount = " (" + PageWords.size(activity.bytes())
-                    + (activity.took() > 0
-                            ? ", " + PageWords.size(activity.bytes() * 1000 / activity.took()) + "/s)"
-                            : ")");
-        }
         html.open("tr")
                 .element("td", PageWords.time(activity.took()), "class", "figure")
                 .element(
@@ -192,8 +194,13 @@ final class PageTimeline {
                         activity.kind() == Kind.DOWNLOAD
                                 ? "download"
                                 : task.stage() + " on " + PageWords.host(task.host()))
-                .element("td", activity.description() + amount)
-                .close();
+                .element("td", activity.description());
+        if (activity.kind() != Kind.WAIT) {
+            String rate = activity.took() == 0 ? "" : PageWords.size(activity.bytes() * 1000 / activity.took()) + "/s";
+            html.element("td", PageWords.size(activity.bytes()), "class", "figure")
+                    .element("td", rate, "class", "figure");
+        }
+        html.close();
     }
 
     private String share(long millis) {

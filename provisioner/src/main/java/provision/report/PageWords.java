@@ -24,12 +24,13 @@ final class PageWords {
     }
 
     static String size(long bytes) {
-        if (bytes < 1_000_000) {
-            return String.format(Locale.ROOT, "%.0f kB", Math.ceil(bytes / 1e3));
+        double mebibytes = bytes / (1024.0 * 1024);
+        if (mebibytes < 1) {
+            return String.format(Locale.ROOT, "%.0f KiB", Math.ceil(mebibytes * 1024));
         }
-        return bytes < 1_000_000_000
-                ? String.format(Locale.ROOT, "%.1f MB", bytes / 1e6)
-                : String.format(Locale.ROOT, "%.1f GB", bytes / 1e9);
+        return mebibytes < 1024
+                ? String.format(Locale.ROOT, "%.1f MiB", mebibytes)
+                : String.format(Locale.ROOT, "%.1f GiB", mebibytes / 1024);
     }
 
     static String count(long number, String noun) {
