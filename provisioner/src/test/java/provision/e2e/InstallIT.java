@@ -20,7 +20,7 @@ class InstallIT {
 
     @Test
     void thePackageBringsAClusterUp() throws IOException {
-        Installation installed = Installation.unpack(folder);
+        Installation installed = Installation.unpack(folder.resolve("my tools"));
 
         String version = installed.run("--version").output();
 
@@ -46,7 +46,7 @@ class InstallIT {
 
     @Test
     void bashCompletesCommandsOptionsAndValues() throws IOException {
-        Installation installed = Installation.unpack(folder);
+        Installation installed = Installation.unpack(folder.resolve("my tools"));
 
         assertThat(bashOffers(installed, "prefl")).containsExactly("preflight");
         assertThat(bashOffers(installed, "up", "-v", "--known")).containsExactly("--known-hosts");
@@ -58,7 +58,7 @@ class InstallIT {
     @Test
     @Tag("slow")
     void zshCompletesAndManShowsThePage() throws IOException {
-        Path share = Installation.unpack(folder).prefix().resolve("share");
+        Path share = Installation.unpack(folder.resolve("my tools")).prefix().resolve("share");
 
         String terminal = output("zsh", "-fc", """
                 zmodload zsh/zpty
@@ -81,7 +81,7 @@ class InstallIT {
     @Tag("slow")
     void aCloneBuildsItselfAndBringsAClusterUp() throws IOException {
         assumeTrue(UNDER_GIT, "only a git checkout can be cloned");
-        Installation clone = Installation.cloneCheckout(folder);
+        Installation clone = Installation.cloneCheckout(folder.resolve("my clone"));
         Path root = clone.prefix();
 
         Completed first = clone.run("--version");

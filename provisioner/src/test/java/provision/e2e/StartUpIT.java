@@ -22,7 +22,8 @@ class StartUpIT {
 
     @BeforeEach
     void install(@TempDir Path folder) throws IOException {
-        installed = Installation.unpack(folder);
+        // Java 17 archives no class of a jar whose path has a space.
+        installed = Installation.unpack(folder.resolve("tools"));
     }
 
     @Test
@@ -39,6 +40,18 @@ class StartUpIT {
         startsCleanly();
 
         assertThat(sourceOfMain()).isEqualTo("shared objects file");
+    }
+
+    @Test
+    void anArchiveThatWasCutShortIsReplaced() throws IOException {
+        startsCleanly();
+        Path archive = kept().get(0);
+        byte[] bytes = Files.readAllBytes(archive);
+        Files.delete(archive);
+        Files.write(archive, Arrays.copyOf(bytes, bytes.length / 2));
+
+        assertThat(sourceOfMain()).isEqualTo("shared objects file");
+        assertThat(kept()).hasSize(1);
     }
 
     @Test
