@@ -9,7 +9,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class PackageFiles {
     private PackageFiles() {}
 
-    /** @param arguments the man page's template, the version, and the folder to write to */
+    /** Takes the man page's template, the version, and the folder to write to. */
     public static void main(String[] arguments) throws IOException {
         CommandSpec root = RootCommand.whole().getCommandSpec();
         String template = Files.readString(Path.of(arguments[0]));
