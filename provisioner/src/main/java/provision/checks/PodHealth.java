@@ -92,6 +92,7 @@ public final class PodHealth {
                                     "mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
                                             + " and in the logs of kubelet and containerd on its node"));
                 })
+                .withEvidenceFrom(events)
                 .within(PATIENCE)
                 .givingUpWhen(seen ->
                         seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));

@@ -38,6 +38,7 @@ final class SshInstaller implements Installer {
 
     @Override
     public List<Stage> stages() {
+        WarmUp.start(clock);
         return Stages.builtIn();
     }
 

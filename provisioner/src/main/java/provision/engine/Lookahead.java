@@ -1,5 +1,6 @@
 package provision.engine;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,10 +90,12 @@ final class Lookahead {
                     questions.add(
                             host,
                             TextFile.definition(host.init(), service.spec()).probes());
-                    questions.add(host, Waiter.probes(service.ready()));
+                    questions.add(host, Waiter.probes(service.ready(), Duration.ZERO));
                 }
             } else if (step instanceof Step.Expect expect) {
-                questions.add(Objects.requireNonNullElse(expect.host(), host), Waiter.probes(expect.expectation()));
+                questions.add(
+                        Objects.requireNonNullElse(expect.host(), host),
+                        Waiter.probes(expect.expectation(), Duration.ZERO));
             } else if (step instanceof Step.Then then) {
                 questions.add(host, then.probes());
                 recall.known(host, then.probes())

@@ -16,18 +16,20 @@ import provision.plan.Machine;
 /** Polls an expectation. It never just times out: it ends when a service dies, and says what it last saw. */
 record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
     private static final Duration LOOK_AROUND = Duration.ofSeconds(2);
+    private static final Duration USUAL = Duration.ofSeconds(5);
     private static final Duration SPEAK_UP = Duration.ofSeconds(10);
     /** A pod that was stuck before this run began gets this long to notice that the cause is gone. */
     private static final Duration GRACE = Duration.ofSeconds(15);
 
     void await(Task task, Machine host, Expectation expectation) throws InterruptedException {
         Diagnosis diagnosis = expectation.diagnosis();
-        List<Probe<?>> probes = probes(expectation);
+
         Instant start = clock.instant();
         Instant nextLook = start.plus(LOOK_AROUND);
         Instant nextWord = start.plus(SPEAK_UP);
         while (true) {
             Instant asked = clock.instant();
+            List<Probe<?>> probes = probes(expectation, Duration.between(start, asked));
             Observations seen = fleet.confirm(host, probes, answers -> holds(expectation, answers));
             List<Finding> findings = reporter.waive(expectation.judge().apply(seen));
             if (diagnosis != null && vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject())))) {
@@ -66,10 +68,13 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
         }
     }
 
-    /** What one poll asks. */
-    static List<Probe<?>> probes(Expectation expectation) {
+    /** What a poll asks, this far into the wait. */
+    static List<Probe<?>> probes(Expectation expectation, Duration waited) {
         Diagnosis diagnosis = expectation.diagnosis();
         List<Probe<?>> probes = new ArrayList<>(expectation.probes());
+        if (waited.compareTo(USUAL) < 0 && expectation.patience().compareTo(SPEAK_UP) > 0) {
+            probes.removeAll(expectation.evidence());
+        }
         if (diagnosis != null) {
             probes.add(Vigil.state(diagnosis.subject()));
         }

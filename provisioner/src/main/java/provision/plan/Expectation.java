@@ -15,6 +15,7 @@ import provision.host.Probe;
  * @param what completes "waiting for"
  * @param hopeless whether what was seen makes further waiting pointless
  * @param diagnosis the services that may be to blame, if any
+ * @param evidence those of the probes that only explain a failure, and so are left out of the first polls
  */
 public record Expectation(
         String what,
@@ -22,21 +23,26 @@ public record Expectation(
         Function<Observations, List<Finding>> judge,
         Duration patience,
         Predicate<Observations> hopeless,
-        @Nullable Diagnosis diagnosis) {
+        @Nullable Diagnosis diagnosis,
+        List<Probe<?>> evidence) {
 
     public static Expectation of(String what, List<Probe<?>> probes, Function<Observations, List<Finding>> judge) {
-        return new Expectation(what, probes, judge, Duration.ZERO, seen -> false, null);
+        return new Expectation(what, probes, judge, Duration.ZERO, seen -> false, null, List.of());
     }
 
     public Expectation within(Duration limit) {
-        return new Expectation(what, probes, judge, limit, hopeless, diagnosis);
+        return new Expectation(what, probes, judge, limit, hopeless, diagnosis, evidence);
     }
 
     public Expectation givingUpWhen(Predicate<Observations> stuck) {
-        return new Expectation(what, probes, judge, patience, stuck, diagnosis);
+        return new Expectation(what, probes, judge, patience, stuck, diagnosis, evidence);
     }
 
     public Expectation explainedBy(Diagnosis causes) {
-        return new Expectation(what, probes, judge, patience, hopeless, causes);
+        return new Expectation(what, probes, judge, patience, hopeless, causes, evidence);
+    }
+
+    public Expectation withEvidenceFrom(Probe<?> probe) {
+        return new Expectation(what, probes, judge, patience, hopeless, diagnosis, List.of(probe));
     }
 }
