@@ -101,7 +101,7 @@ final class CommonOptions {
 
     @Option(
             names = {"-v", "--verbose"},
-            description = "Show each change; -vv also traces SSH, on stderr.")
+            description = "Show each change and remote command; -vv also traces SSH, on stderr.")
     boolean[] verbose = new boolean[0];
 
     void validate(boolean needsInventory) {
@@ -141,7 +141,7 @@ final class CommonOptions {
 
     String appendTo(String command, boolean keepLimit) {
         if (!command.matches("provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
-                        + "|upgrade|remove-node|backup|restore|certs|reset)( .*)?")
+                        + "|upgrade|remove-node|backup|restore|certs|reset|report)( .*)?")
                 || command.endsWith(" --help")) {
             return command;
         }

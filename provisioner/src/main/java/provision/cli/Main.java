@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import provision.engine.Outcome;
+import provision.report.Screen;
+import provision.report.Tty;
 
 /** The process: its streams, its exit code and Ctrl-C. */
 public final class Main {
@@ -26,35 +28,40 @@ public final class Main {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         // Whatever a library prints must not end up among the JSON lines.
         System.setOut(err);
-        Terminal terminal = new Terminal();
+        Screen screen = new Screen(out::print, err::print, new Tty(System.getenv(), Main::onSignal));
+        Terminal terminal = new Terminal(screen);
         Clock clock = Clock.systemUTC();
-        Surroundings surroundings = new Surroundings(out::println, err::println, terminal, System.getenv(), clock);
+        Surroundings surroundings =
+                new Surroundings(screen::out, screen::err, terminal, System.getenv(), clock, screen);
         Cli cli = new Cli(surroundings, new SshInstaller(clock), List.of(arguments));
 
         CompletableFuture<Integer> ended = new CompletableFuture<>();
         Thread worker = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!ended.isDone()) {
-                int exitCode = stop(worker, ended, cli, err);
+                int exitCode = stop(worker, ended, cli, screen);
                 terminal.restore();
+                screen.close();
                 Runtime.getRuntime().halt(exitCode);
             }
         }));
         int exitCode = cli.run();
+        screen.close();
         ended.complete(exitCode);
         System.exit(exitCode);
     }
 
     /** The engine bounds its own wait for the changes in flight. Anything else gets a few seconds. */
-    private static int stop(Thread worker, CompletableFuture<Integer> ended, Cli cli, PrintStream err) {
+    private static int stop(Thread worker, CompletableFuture<Integer> ended, Cli cli, Screen screen) {
         int interrupted = Outcome.INTERRUPTED.exitCode();
         worker.interrupt();
-        boolean repeatable = onNextSignal(() -> ended.complete(interrupted));
+        // A shutdown hook hears only the first signal.
+        boolean repeatable = onSignal("INT", () -> ended.complete(interrupted));
         if (cli.isChanging()) {
-            err.println("\nStopping once the changes that have begun have ended."
+            screen.err("\nStopping once the changes that have begun have ended."
                     + (repeatable ? " Ctrl-C again quits at once, and leaves them to the hosts." : ""));
         } else {
-            err.println("\nStopping; this takes at most " + TIME_TO_STOP.toSeconds() + " s.");
+            screen.err("\nStopping; this takes at most " + TIME_TO_STOP.toSeconds() + " s.");
             ended.completeOnTimeout(interrupted, TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
         }
         // A command that finished its work regardless has said so, and its exit code must agree.
@@ -65,8 +72,8 @@ public final class Main {
         return interrupted;
     }
 
-    /** A shutdown hook hears only the first signal. By reflection, because javac warns of any use of sun.misc. */
-    private static boolean onNextSignal(Runnable action) {
+    /** By reflection, because javac warns of any use of sun.misc. */
+    private static boolean onSignal(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -76,7 +83,7 @@ public final class Main {
             Object listener =
                     MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
             signal.getMethod("handle", signal, handler)
-                    .invoke(null, signal.getConstructor(String.class).newInstance("INT"), listener);
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), listener);
             return true;
         } catch (ReflectiveOperationException | IllegalArgumentException unsupported) {
             return false;

@@ -33,6 +33,19 @@ final class Redacted {
         if (event instanceof Event.Finished end) {
             return new Event.Finished(end.stage(), end.host(), end.result(), end.took(), secrets.text(end.reason()));
         }
+        if (event instanceof Event.Command command) {
+            return new Event.Command(command.host(), secrets.text(command.line()), command.probe());
+        }
+        if (event instanceof Event.Sending file) {
+            return new Event.Sending(
+                    file.stage(),
+                    file.host(),
+                    secrets.text(file.description()),
+                    file.done(),
+                    file.total(),
+                    file.took(),
+                    file.ended());
+        }
         return event;
     }
 }

@@ -23,7 +23,9 @@ import provision.report.InventoryReport;
 import provision.report.JsonReport;
 import provision.report.Printable;
 import provision.report.Reference;
+import provision.report.RemoteCommands;
 import provision.report.Report;
+import provision.report.Screen;
 import provision.report.StageListing;
 import provision.report.Summary;
 import provision.report.TextReport;
@@ -47,6 +49,7 @@ final class Session {
     private int warnings;
     private int changed;
     private boolean ended;
+    private boolean watched;
     private boolean changing;
     /** Whether the command can only be repeated as a whole, with no {@code preflight} or {@code retry} of its own. */
     private boolean whole;
@@ -72,7 +75,8 @@ final class Session {
                 : state.begin(again(), procedure.name(), surroundings.clock());
         journal = opened;
         opened.log(again());
-        reports.add(new TextReport(opened::log, opened::log, changes(true)));
+        reports.add(new TextReport(opened::log, opened::log, changes(true), RemoteCommands.WITHOUT_PROBES));
+        goLive();
     }
 
     synchronized void conceal(Redaction secrets) {
@@ -89,6 +93,7 @@ final class Session {
     }
 
     synchronized void event(Event event) {
+        goLive();
         Event shown = Redacted.event(event, redaction);
         if (event instanceof Event.Found found) {
             shown = new Event.Found(found.stage(), admit(found.finding(), usualNext(found)));
@@ -236,13 +241,19 @@ final class Session {
 
     private Report screen(boolean json) {
         TextReport.Changes changes = changes(options.verbose.length > 0);
+        RemoteCommands commands = options.verbose.length > 0 ? RemoteCommands.ALL : RemoteCommands.HIDDEN;
         return json
-                ? new JsonReport(surroundings.out(), changes != TextReport.Changes.HIDDEN)
-                : new TextReport(
-                        surroundings.out(),
-                        surroundings.err(),
-                        changes,
-                        () -> surroundings.prompter() instanceof Terminal terminal && terminal.canRedraw());
+                ? new JsonReport(surroundings.out(), changes != TextReport.Changes.HIDDEN, commands)
+                : new TextReport(surroundings.out(), surroundings.err(), changes, commands);
+    }
+
+    /** Left until there is a run to watch, because asking the terminal takes time. */
+    private void goLive() {
+        Screen screen = surroundings.screen();
+        if (!watched && !ended && screen != null && reports.get(0) instanceof TextReport plain && screen.open()) {
+            reports.set(0, plain.live(screen, surroundings.clock()));
+        }
+        watched = true;
     }
 
     private TextReport.Changes changes(boolean verbose) {

@@ -4,11 +4,31 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import provision.report.Screen;
 import provision.ssh.Prompter;
 
-/** What the process was started with. Each sink takes text without its final newline. */
+/**
+ * What the process was started with. Each sink takes text without its final newline.
+ *
+ * @param screen the one that both sinks write to, if they do
+ */
 record Surroundings(
-        Consumer<String> out, Consumer<String> err, Prompter prompter, Map<String, String> environment, Clock clock) {
+        Consumer<String> out,
+        Consumer<String> err,
+        Prompter prompter,
+        Map<String, String> environment,
+        Clock clock,
+        @Nullable Screen screen) {
+    Surroundings(
+            Consumer<String> out,
+            Consumer<String> err,
+            Prompter prompter,
+            Map<String, String> environment,
+            Clock clock) {
+        this(out, err, prompter, environment, clock, null);
+    }
+
     Path home() {
         String home = environment.getOrDefault("HOME", "");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);

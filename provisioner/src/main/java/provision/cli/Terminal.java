@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -16,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import provision.diagnostic.Secret;
 import provision.report.Printable;
+import provision.report.Screen;
 import provision.ssh.Prompter;
 
 /**
@@ -26,7 +26,12 @@ final class Terminal implements Prompter {
     private static final Duration PIPE_WAIT = Duration.ofSeconds(10);
 
     private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    private final Screen screen;
     private volatile boolean silenced;
+
+    Terminal(Screen screen) {
+        this.screen = screen;
+    }
 
     @Override
     public boolean interactive() {
@@ -39,6 +44,15 @@ final class Terminal implements Prompter {
         if (!interactive()) {
             return readLine(PIPE_WAIT).map(Secret::new);
         }
+        return screen.during(() -> askUnseen(question));
+    }
+
+    @Override
+    public boolean confirm(String question) {
+        return screen.during(() -> askYesOrNo(question));
+    }
+
+    private Optional<Secret> askUnseen(String question) {
         silenced = true;
         try {
             if (!stty("-echo")) {
@@ -52,31 +66,20 @@ final class Terminal implements Prompter {
         }
     }
 
-    @Override
-    public boolean confirm(String question) {
+    private boolean askYesOrNo(String question) {
         say(question.stripTrailing() + " [yes/no] ");
         while (true) {
-            String answer = readLine(Duration.ofDays(1)).orElse("no").strip().toLowerCase(Locale.ROOT);
+            Optional<String> line = readLine(Duration.ofDays(1));
+            if (line.isEmpty()) {
+                // No Enter was echoed, and what follows would overwrite the question.
+                say("\n");
+                return false;
+            }
+            String answer = line.get().strip().toLowerCase(Locale.ROOT);
             if (answer.matches("y|yes|n|no")) {
                 return answer.startsWith("y");
             }
             say("Please type yes or no: ");
-        }
-    }
-
-    /** Whether stdout is a terminal that can move its cursor. */
-    boolean canRedraw() {
-        try {
-            return !Objects.toString(System.getenv("TERM"), "dumb").equals("dumb")
-                    && new ProcessBuilder("test", "-t", "1")
-                                    .inheritIO()
-                                    .start()
-                                    .onExit()
-                                    .join()
-                                    .exitValue()
-                            == 0;
-        } catch (IOException e) {
-            return false;
         }
     }
 

@@ -11,9 +11,11 @@ import provision.engine.Result;
 public final class JsonReport implements Report {
     private final Consumer<String> out;
     private final boolean showChanges;
+    private final CommandFilter commands;
     private final Sparse sparse = new Sparse();
 
-    public JsonReport(Consumer<String> out, boolean showChanges) {
+    public JsonReport(Consumer<String> out, boolean showChanges, RemoteCommands commands) {
+        this.commands = new CommandFilter(commands);
         this.out = out;
         this.showChanges = showChanges;
     }
@@ -22,6 +24,7 @@ public final class JsonReport implements Report {
     public void event(Event event) {
         boolean shown = event instanceof Event.Found
                 || event instanceof Event.Waiting
+                || commands.admits(event)
                 || (event instanceof Event.Fetching fetching && sparse.admits(fetching.progress()))
                 || (event instanceof Event.Changed && showChanges)
                 || (event instanceof Event.Finished finished

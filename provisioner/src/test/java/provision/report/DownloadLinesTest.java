@@ -18,22 +18,16 @@ class DownloadLinesTest {
 
     @Test
     void aPipeGetsPlainLines() {
-        COURSE.forEach(new DownloadLines(out::add, () -> false)::show);
+        Report report = new TextReport(out::add, out::add, TextReport.Changes.HIDDEN, RemoteCommands.HIDDEN);
+        COURSE.forEach(progress -> report.event(new Event.Fetching(progress)));
         assertThat(out).noneMatch(line -> line.contains("\033"));
         assertThat(out.get(0)).matches("fetching +etcd +from mirror.test");
         assertThat(out.get(out.size() - 1)).matches("fetched +etcd +4.0 MiB");
     }
 
     @Test
-    void aTerminalGetsABarThatIsReplaced() {
-        COURSE.forEach(new DownloadLines(out::add, () -> true)::show);
-        assertThat(out.get(1)).startsWith("\033[1A").contains("[#####---------------] etcd", "1.0 of 4.0 MiB");
-        assertThat(out.get(2)).startsWith("\033[1A\033[Jfetched").doesNotContain("#");
-    }
-
-    @Test
     void jsonGetsObjects() {
-        new JsonReport(out::add, false).event(new Event.Fetching(COURSE.get(2)));
+        new JsonReport(out::add, false, RemoteCommands.HIDDEN).event(new Event.Fetching(COURSE.get(2)));
         assertThat(out)
                 .containsExactly(
                         "{\"event\":\"download\",\"subject\":\"etcd\",\"state\":\"done\",\"bytes\":4194304,\"total\":4194304,\"note\":\"\"}");

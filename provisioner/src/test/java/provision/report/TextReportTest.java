@@ -20,7 +20,7 @@ class TextReportTest {
 
     private final StringBuilder text = new StringBuilder();
     private final Consumer<String> sink = line -> text.append(line).append('\n');
-    private final TextReport report = new TextReport(sink, sink, TextReport.Changes.PER_TASK);
+    private final TextReport report = new TextReport(sink, sink, TextReport.Changes.PER_TASK, RemoteCommands.HIDDEN);
 
     @Test
     void groupsEqualFindingsWhenPreflightEnds() {

@@ -1,0 +1,135 @@
+package provision.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import provision.engine.Event;
+import provision.engine.Outcome;
+import provision.engine.Request;
+import provision.engine.Result;
+
+/** The end of a text report: each host's results, the verdict and the next command. */
+final class Recap {
+    private static final int MOST_FOLDED = 8;
+
+    private final Map<String, Map<String, Result>> results = new HashMap<>();
+
+    /** A stage that passed ends a second time if its service dies later in the run. */
+    void add(Event.Finished finished) {
+        results.computeIfAbsent(Words.host(finished.host()), key -> new HashMap<>())
+                .put(finished.stage(), finished.result());
+    }
+
+    List<String> perHost() {
+        return table(counts());
+    }
+
+    /** Hosts with equal counts share a line, and those with failures come first. */
+    List<String> folded() {
+        Map<String, List<String>> alike = new LinkedHashMap<>();
+        counts().forEach((host, counts) ->
+                alike.computeIfAbsent(counts, key -> new ArrayList<>()).add(host));
+        Map<String, String> rows = new LinkedHashMap<>();
+        int left = 0;
+        for (Map.Entry<String, List<String>> group : alike.entrySet().stream()
+                .sorted(Comparator.comparing(each -> !each.getKey().contains(Result.FAILED.label())))
+                .toList()) {
+            if (rows.size() < MOST_FOLDED) {
+                rows.put(Words.hosts(group.getValue()), group.getKey());
+            } else {
+                left += group.getValue().size();
+            }
+        }
+        List<String> lines = new ArrayList<>(table(rows));
+        if (left > 0) {
+            lines.add("and " + Words.count(left, "other host"));
+        }
+        return lines;
+    }
+
+    /** @param ran whether there was a run to pass a verdict on */
+    void conclude(List<String> table, Summary summary, boolean ran, Transcript transcript) {
+        if (!table.isEmpty()) {
+            transcript.blank();
+            table.forEach(transcript::print);
+        }
+        if (ran || summary.exitCode() == Outcome.INTERRUPTED.exitCode()) {
+            transcript.blank();
+            transcript.print(verdict(summary.mode(), summary.exitCode(), transcript.isDry()) + " ("
+                    + Words.count(summary.errors(), "error") + ", " + Words.count(summary.warnings(), "warning")
+                    + ", " + Words.seconds(summary.took()) + ").");
+            if (summary.exitCode() != 0 && summary.log() != null) {
+                transcript.print("Log:  " + summary.log());
+            }
+        }
+        if (summary.next() != null) {
+            transcript.print("Next: " + summary.next());
+        }
+    }
+
+    private String verdict(Request.Mode mode, int exitCode, boolean dry) {
+        if (exitCode == Outcome.INTERRUPTED.exitCode()) {
+            return "Interrupted";
+        }
+        if (exitCode == Outcome.REFUSED.exitCode()) {
+            return "Stopped in preflight; no host was changed";
+        }
+        if (exitCode == Outcome.HELD.exitCode()) {
+            return "Another run holds the hosts";
+        }
+        if (exitCode == Outcome.DECLINED.exitCode()) {
+            return "Not confirmed; no host was changed";
+        }
+        if (mode == Request.Mode.STATUS) {
+            return exitCode == 0
+                    ? "Healthy, and as the inventory describes"
+                    : "Unhealthy or drifted; nothing was changed";
+        }
+        if (exitCode != 0) {
+            return "Failed";
+        }
+        if (mode == Request.Mode.LOOK) {
+            return "Done; no host was changed";
+        }
+        if (results.isEmpty()) {
+            return "Preflight passed; no host was changed";
+        }
+        if (dry) {
+            return any(Result.WOULD_CHANGE)
+                    ? "Dry run done; no host was changed"
+                    : "Dry run done; nothing would change";
+        }
+        return any(Result.CHANGED) ? "Done" : "Done; nothing had to change";
+    }
+
+    private boolean any(Result result) {
+        return results.values().stream().anyMatch(its -> its.containsValue(result));
+    }
+
+    private Map<String, String> counts() {
+        Map<String, String> byHost = new TreeMap<>(FindingGroup.HOST_ORDER);
+        results.forEach((host, its) -> {
+            Map<Result, Integer> counts = new EnumMap<>(Result.class);
+            its.values().forEach(result -> counts.merge(result, 1, Integer::sum));
+            byHost.put(
+                    host,
+                    counts.entrySet().stream()
+                            .map(entry -> entry.getKey().label() + "=" + entry.getValue())
+                            .collect(Collectors.joining("  ")));
+        });
+        return byHost;
+    }
+
+    private static List<String> table(Map<String, String> rows) {
+        int width = rows.keySet().stream().mapToInt(Columns::width).max().orElse(1);
+        return rows.entrySet().stream()
+                .map(row -> Columns.pad(row.getKey(), width) + "  " + row.getValue())
+                .toList();
+    }
+}
