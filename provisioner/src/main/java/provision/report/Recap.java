@@ -41,7 +41,7 @@ final class Recap {
                 .sorted(Comparator.comparing(each -> !each.getKey().contains(Result.FAILED.label())))
                 .toList()) {
             if (rows.size() < MOST_FOLDED) {
-                rows.put(Words.hosts(group.getValue()), group.getKey());
+                rows.put(Columns.flat(Words.hosts(group.getValue())), group.getKey());
             } else {
                 left += group.getValue().size();
             }

@@ -35,7 +35,8 @@ class MainTest {
                         kube_control_plane: {hosts: {node1: }}
                         kube_node: {hosts: {node1: }}
                     """.formatted(mute.getLocalPort()));
-            output = onTerminal(setting + " \"$JAVA\" -XX:TieredStopAtLevel=1 provision.cli.Main preflight -i hosts.yaml " + pipe);
+            output = onTerminal(
+                    setting + " \"$JAVA\" -XX:TieredStopAtLevel=1 provision.cli.Main preflight -i hosts.yaml " + pipe);
         }
         assertThat(output).contains("hosts: node1", "Stopped in preflight", "Next: provision preflight -i hosts.yaml");
         assertThat(output.contains("\033")).as(output).isEqualTo(live);

@@ -60,7 +60,8 @@ class LiveReportTest {
         plan(names("node", 100), STAGES);
         names("node", 100).forEach(host -> finish("prepare", host, host.equals("node77") ? Result.FAILED : Result.OK));
         names("node", 50).forEach(host -> send(host, 20));
-        assertThat(frame()).containsPattern("prepare binaries certs +etcd +control +runtime node +network")
+        assertThat(frame())
+                .containsPattern("prepare binaries certs +etcd +control +runtime node +network")
                 .containsPattern("node2 \\+48 more +ok +> 50% ")
                 .containsPattern("node51 \\+48( more)? +ok +\\. ")
                 .containsPattern("node77 +FAILED")
@@ -78,7 +79,9 @@ class LiveReportTest {
         }
         send("node99", 4);
         finish("prepare", "node100", Result.FAILED);
-        assertThat(frame()).containsPattern("node99 .* > 10%").containsPattern("node100 +FAILED\\b.*\nand \\d+ other hosts\n");
+        assertThat(frame())
+                .containsPattern("node99 .* > 10%")
+                .containsPattern("node100 +FAILED\\b.*\nand \\d+ other hosts\n");
     }
 
     @Test
@@ -87,11 +90,14 @@ class LiveReportTest {
         for (String host : names("node", 100)) {
             boolean fails = host.matches("node[78]");
             if (fails) {
-                report.event(new Event.Found("prepare", Finding.error("disk", "it is full").fix("free it").on(host)));
+                report.event(new Event.Found(
+                        "prepare",
+                        Finding.error("disk", "it is full").fix("free it").on(host)));
             }
             finish("prepare", host, fails ? Result.FAILED : Result.CHANGED);
         }
-        report.event(new Event.Found("verify", Finding.warning("slow", "it is slow").fix("wait")));
+        report.event(
+                new Event.Found("verify", Finding.warning("slow", "it is slow").fix("wait")));
         report.event(new Event.Finished("verify", null, Result.SKIPPED, Duration.ZERO, "no pods"));
         screen.redraw();
         end(1);
@@ -172,7 +178,9 @@ class LiveReportTest {
         names("node", 3).forEach(host -> report.event(new Event.Started("preflight", host)));
         report.event(new Event.Command("node1", "facts", true));
         assertThat(frame()).isEqualTo("0:00  preflight on 3 hosts; not reached yet: node2 +1 more\n");
-        report.event(new Event.Found("preflight", Finding.warning("swap", "swap is on").fix("swapoff").on("other")));
+        report.event(new Event.Found(
+                "preflight",
+                Finding.warning("swap", "swap is on").fix("swapoff").on("other")));
         report.flush();
         assertThat(frame()).isEqualTo("warning[swap]: swap is on\n  hosts: other\n  fix:   swapoff\n");
         plan(names("node", 3), STAGES);
@@ -233,8 +241,8 @@ class LiveReportTest {
 
     private void send(String host, long mebibytes) {
         report.event(new Event.Started("binaries", host));
-        report.event(
-                new Event.Sending("binaries", host, "install kubelet", mebibytes << 20, 40 << 20, Duration.ZERO, false));
+        report.event(new Event.Sending(
+                "binaries", host, "install kubelet", mebibytes << 20, 40 << 20, Duration.ZERO, false));
     }
 
     private void finish(String stage, @Nullable String host, Result result) {
