@@ -20,6 +20,7 @@ final class Board {
     private final Map<Task, String> reasons = new HashMap<>();
     private List<String> hosts = List.of();
     private List<String> stages = List.of();
+    private String domain = "";
 
     void add(Event event, Instant now) {
         if (event instanceof Event.Planned planned) {
@@ -58,6 +59,11 @@ final class Board {
 
     List<String> hosts() {
         return hosts;
+    }
+
+    /** A host's name without the domain that all share. */
+    String label(String host) {
+        return host.endsWith(domain) ? host.substring(0, host.length() - domain.length()) : host;
     }
 
     /** Those that run on hosts, in the playbook's order. */
@@ -114,11 +120,21 @@ final class Board {
                 .distinct()
                 .sorted(FindingGroup.HOST_ORDER)
                 .toList();
+        domain = sharedDomain(hosts);
         stages = marks.keySet().stream()
                 .filter(task -> task.host() != null)
                 .map(Task::stage)
                 .distinct()
                 .toList();
+    }
+
+    /** Such as ".example.org"; the end of an address is none. */
+    private static String sharedDomain(List<String> hosts) {
+        int dot = hosts.isEmpty() ? -1 : hosts.get(0).indexOf('.');
+        String domain = dot < 1 ? "" : hosts.get(0).substring(dot);
+        return domain.chars().anyMatch(Character::isLetter) && hosts.stream().allMatch(host -> host.endsWith(domain))
+                ? domain
+                : "";
     }
 
     private record Reason(Mark mark, String text) {

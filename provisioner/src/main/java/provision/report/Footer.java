@@ -71,9 +71,7 @@ final class Footer {
             lines.add("");
         }
         lines.add(Columns.cut(elapsed(now) + "  " + (marks.isEmpty() ? preflight() : tasks(marks)), room.columns()));
-        details(now).stream()
-                .limit(details)
-                .forEach(line -> lines.add(Columns.cut(Columns.flat(line), room.columns())));
+        lines.addAll(fit(details(now), room.columns(), details));
         return lines;
     }
 
@@ -85,6 +83,23 @@ final class Footer {
 
     synchronized List<String> reasons() {
         return board.reasons();
+    }
+
+    /** A long line may go on in a spare row: what a wait last saw comes at its end. */
+    private static List<String> fit(List<String> details, int width, int height) {
+        List<String> lines = new ArrayList<>();
+        int spare = height - details.size();
+        for (String detail : details.subList(0, Math.min(height, details.size()))) {
+            String line = Columns.flat(detail);
+            int gap = Columns.head(line, width).lastIndexOf(' ');
+            if (spare > 0 && gap > 0 && Columns.width(line) > width) {
+                spare--;
+                lines.add(line.substring(0, gap));
+                line = " " + line.substring(gap);
+            }
+            lines.add(Columns.cut(line, width));
+        }
+        return lines;
     }
 
     private String elapsed(Instant now) {
@@ -129,7 +144,9 @@ final class Footer {
                     .sum();
             boolean known = uploads.stream().allMatch(upload -> upload.total() > 0);
             lines.add(DownloadLines.bar(done, known ? total : 0) + " " + Words.mebibytes(done, total) + " to "
-                    + Words.hosts(uploads.stream().map(Event.Sending::host).toList()) + ": "
+                    + Words.hosts(uploads.stream()
+                            .map(upload -> board.label(upload.host()))
+                            .toList()) + ": "
                     + uploads.get(0).description());
         }
         Map<String, List<Wait>> byStage = new LinkedHashMap<>();
@@ -139,7 +156,7 @@ final class Footer {
                 .sorted(Comparator.comparing(Wait::since))
                 .forEach(wait -> byStage.computeIfAbsent(wait.event().stage(), key -> new ArrayList<>())
                         .add(wait));
-        byStage.values().forEach(alike -> lines.add(alike.get(0).line(alike.size() - 1, now)));
+        byStage.values().forEach(alike -> lines.add(alike.get(0).line(alike.size() - 1, now, board)));
         downloads.values().forEach(download -> lines.add(DownloadLines.bar(download)));
         return lines;
     }
@@ -153,9 +170,9 @@ final class Footer {
             return heard.minus(event.waited());
         }
 
-        String line(int others, Instant now) {
-            return event.stage() + (event.host() == null ? "" : " on " + event.host() + Words.more(others)) + " waits "
-                    + Words.brief(Duration.between(since(), now)) + " for " + event.description();
+        String line(int others, Instant now, Board board) {
+            return event.stage() + (event.host() == null ? "" : " on " + board.label(event.host()) + Words.more(others))
+                    + " waits " + Words.brief(Duration.between(since(), now)) + " for " + event.description();
         }
     }
 }

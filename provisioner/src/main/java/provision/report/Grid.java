@@ -26,10 +26,10 @@ final class Grid {
         this.board = board;
         this.now = now;
         this.width = width;
-        String domain = sharedDomain(board.hosts());
+
         rows = board.hosts().stream()
                 .map(host -> new Row(
-                        host.substring(0, host.length() - domain.length()),
+                        board.label(host),
                         1,
                         board.stages().stream()
                                 .map(stage -> board.cell(new Task(stage, host), now))
@@ -37,7 +37,7 @@ final class Grid {
                 .toList();
     }
 
-    /** At most this many lines. Of stages that do not fit side by side, it shows those where the work is. */
+    /** At most this many lines. Of stages that do not fit side by side, it shows those where most work is. */
     List<String> live(int height) {
         if (width < NARROWEST || height < 4) {
             return List.of();
@@ -49,10 +49,10 @@ final class Grid {
             Layout layout = layout(rows.size() > room);
             List<List<Integer>> bands = layout.bands(width);
             List<Integer> band = bands.stream()
-                    .filter(each -> any(each, mark -> mark == Mark.RUNNING))
-                    .findFirst()
+                    .filter(each -> count(each, Mark.RUNNING) > 0)
+                    .max(Comparator.comparingInt(each -> count(each, Mark.RUNNING)))
                     .or(() -> bands.stream()
-                            .filter(each -> any(each, Mark::isOpen))
+                            .filter(each -> count(each, Mark.PENDING) > 0)
                             .findFirst())
                     .orElse(bands.get(bands.size() - 1));
             String corner = bands.size() == 1 ? "" : (bands.indexOf(band) + 1) + "/" + bands.size();
@@ -174,10 +174,10 @@ final class Grid {
                 .toList();
     }
 
-    private boolean any(List<Integer> band, Predicate<Mark> test) {
-        return rows.stream()
-                .anyMatch(row -> band.stream()
-                        .anyMatch(column -> test.test(row.cells().get(column).mark())));
+    private int count(List<Integer> band, Mark mark) {
+        return hosts(
+                rows,
+                row -> band.stream().anyMatch(column -> row.cells().get(column).mark() == mark));
     }
 
     private static int hosts(List<Row> rows, Predicate<Row> test) {
@@ -210,15 +210,6 @@ final class Grid {
     private static String padded(String text, Mark mark, int room) {
         String cut = Columns.cut(text, room);
         return mark.paint(cut) + " ".repeat(room - Columns.width(cut));
-    }
-
-    /** Such as ".example.org"; the end of an address is none. */
-    private static String sharedDomain(List<String> hosts) {
-        int dot = hosts.isEmpty() ? -1 : hosts.get(0).indexOf('.');
-        String domain = dot < 1 ? "" : hosts.get(0).substring(dot);
-        return domain.chars().anyMatch(Character::isLetter) && hosts.stream().allMatch(host -> host.endsWith(domain))
-                ? domain
-                : "";
     }
 
     /** One host, or several that have the same marks, under the name of the first. */

@@ -30,8 +30,11 @@ final class Recap {
         return table(counts());
     }
 
-    /** Hosts with equal counts share a line, and those with failures come first. */
+    /** Of many hosts, those with equal counts share a line, and those with failures come first. */
     List<String> folded() {
+        if (results.size() <= MOST_FOLDED) {
+            return perHost();
+        }
         Map<String, List<String>> alike = new LinkedHashMap<>();
         counts().forEach((host, counts) ->
                 alike.computeIfAbsent(counts, key -> new ArrayList<>()).add(host));

@@ -190,6 +190,21 @@ class LiveReportTest {
     }
 
     @Test
+    void aLongWaitGoesOnInASpareRow() {
+        plan(List.of("a.example.org"), List.of("node"));
+        report.event(new Event.Waiting(
+                "node",
+                "a.example.org",
+                "the node to be Ready: NodeStatusUnknown: Kubelet stopped posting node status.",
+                Duration.ofSeconds(42)));
+        assertThat(frame())
+                .endsWith(
+                        "node on a waits 42s for the node to be Ready: NodeStatusUnknown: Kubelet\n  stopped posting node status.\n");
+        finish("node", "a.example.org", Result.OK);
+        assertThat(frame()).doesNotContain("waits");
+    }
+
+    @Test
     void aDryRunKeepsItsDiffs() {
         report = open(TextReport.Changes.PER_TASK);
         plan(List.of("node1"), List.of("etcd"));
