@@ -19,7 +19,7 @@ public final class Tty implements Window {
     private final Map<String, String> environment;
     private final BiConsumer<String, Runnable> signals;
 
-    /** @param signals installs a handler for the signal of that name */
+    /** {@code signals} installs a handler for the signal of that name. */
     public Tty(Map<String, String> environment, BiConsumer<String, Runnable> signals) {
         this.environment = environment;
         this.signals = signals;
