@@ -8,6 +8,7 @@ import provision.kube.Layout;
 import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.pki.Keys;
+import provision.pki.SigningKey;
 import provision.plan.Trust;
 
 /** The cluster's keys as files, by their paths on a control-plane host. */
@@ -38,7 +39,7 @@ final class KeyFiles {
                 authority(files, Layout.CA),
                 authority(files, Layout.ETCD_CA),
                 authority(files, Layout.FRONT_PROXY_CA),
-                signingKey,
+                SigningKey.of(signingKey),
                 file(files, Layout.ENCRYPTION_CONFIG));
     }
 

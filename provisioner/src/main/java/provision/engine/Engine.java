@@ -127,7 +127,7 @@ public final class Engine {
         }
         Parallel parallel = new Parallel(pool(request.forks()));
         try {
-            Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
+            Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock, reporter);
             return making.complete(() -> supplies.forInventory(request, survey, reporter, parallel));
         } finally {
             parallel.pool().shutdownNow();
@@ -146,8 +146,8 @@ public final class Engine {
         }
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
         Connector way = controls.lease() == null ? connector : controls.lease();
-        Survey survey =
-                Survey.take(request, way, supplies.local(), parallel, clock).seenBy(request.procedure());
+        Survey survey = Survey.take(request, way, supplies.local(), parallel, clock, reporter)
+                .seenBy(request.procedure());
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
         Fleet fleet = new Fleet(site, survey.shells(), controls.brake(), controls.lease(), reporter::emit);
@@ -217,7 +217,7 @@ public final class Engine {
 
     /** A host that is away makes the cluster unhealthy, and the others are still looked at. */
     private Outcome status(Request request, Reporter reporter, Parallel parallel) throws InterruptedException {
-        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock);
+        Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock, reporter);
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(new Making(supplies, reporter, clock).foresee(stock.artifacts()));
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));

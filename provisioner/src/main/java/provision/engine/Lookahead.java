@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -60,7 +61,10 @@ final class Lookahead {
                 Machine host = hostOf(site, task);
                 gather(questions, recall, host, graph.stage(task).describe(site, host));
             }
-            parallel.map(questions.errands(fleet.apiHost()), errand -> fleet.recall(errand.host(), errand.probes()));
+            List<Errand> errands = questions.errands(fleet.apiHost());
+            parallel.map(
+                    IntStream.range(0, errands.size()).boxed().toList(),
+                    at -> fleet.recall(errands.get(at).host(), errands.get(at).probes()));
         } catch (Failure failure) {
             fleet.endRecall();
         }
@@ -108,12 +112,7 @@ final class Lookahead {
     }
 
     /** One round trip. */
-    private record Errand(Machine host, List<Probe<?>> probes) {
-        @Override
-        public int hashCode() {
-            return probes.get(0).script().hashCode();
-        }
-    }
+    private record Errand(Machine host, List<Probe<?>> probes) {}
 
     /** Each distinct question once, by who answers it. */
     private static final class Questions {

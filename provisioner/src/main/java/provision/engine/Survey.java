@@ -39,7 +39,13 @@ import provision.ssh.Shell;
  */
 record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
 
-    static Survey take(Request request, Connector connector, Artifacts artifacts, Parallel parallel, Clock clock)
+    static Survey take(
+            Request request,
+            Connector connector,
+            Artifacts artifacts,
+            Parallel parallel,
+            Clock clock,
+            Reporter reporter)
             throws InterruptedException {
         Cluster cluster = request.cluster()
                 .withNodes(request.cluster().nodes().stream()
@@ -61,7 +67,7 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                     Shell shell = connections.shells().get(node.name());
                     if (shell != null) {
                         Instant asked = clock.instant();
-                        Observations answers = look(node, shell);
+                        Observations answers = look(node, shell, reporter);
                         seen.put(node.name(), answers);
                         answers.get(HostFacts.probe(asked, clock.instant()))
                                 .value()
@@ -160,9 +166,11 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
         }
     }
 
-    private static Observations look(Node node, Shell shell) {
+    private static Observations look(Node node, Shell shell, Reporter reporter) {
         List<Probe<?>> probes = new ArrayList<>(List.of(HostFacts.probe(), HostRecord.probe()));
         probes.addAll(Ownership.probes(node));
+        probes.forEach(probe ->
+                reporter.emit(new Event.Command(node.name(), probe.script().line(), true)));
         return new Batch(shell, node.binDir()).observe(probes);
     }
 

@@ -46,7 +46,7 @@ public record Batch(Shell shell, String binDir) implements Observer {
         StringBuilder program = new StringBuilder();
         byLimit.forEach((limit, scripts) -> append(program, marker, limit, scripts));
         Duration total = limits.values().stream().reduce(Duration.ofSeconds(10 + 2L * limits.size()), Duration::plus);
-        Output whole = shell.run(program.toString(), total);
+        Output whole = shell.runBounded(program.toString(), total);
 
         String[] parts = whole.stdout().split("\n" + marker + "\n", -1);
         Map<Script, Output> outputs = new HashMap<>();

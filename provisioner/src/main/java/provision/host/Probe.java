@@ -22,7 +22,11 @@ public record Probe<T>(
     private static final int ABSENT = 66;
     static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
 
-    /** @param parts what each narrow script would have printed, given the wide one's output */
+    /**
+     * One question in place of many.
+     *
+     * @param parts what each narrow script would have printed, given the wide one's output
+     */
     public record Wide(Probe<?> probe, Function<String, Map<Script, String>> parts) {}
 
     public Probe(Script script, Duration limit, boolean onApi, Function<Output, Observation<T>> reader) {

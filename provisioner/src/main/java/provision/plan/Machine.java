@@ -2,6 +2,7 @@ package provision.plan;
 
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.host.HostFacts;
@@ -22,6 +23,16 @@ public record Machine(
     @Override
     public int hashCode() {
         return name().hashCode();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Machine that
+                && node.equals(that.node)
+                && facts.equals(that.facts)
+                && init.equals(that.init)
+                && address.equals(that.address)
+                && record.equals(that.record);
     }
 
     public String name() {

@@ -16,10 +16,15 @@ import provision.kube.Layout;
 import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.pki.Keys;
+import provision.pki.SigningKey;
 
 /** The secrets that make a cluster what it is. They live on the control-plane hosts, and nowhere else. */
 public record Trust(
-        Authority cluster, Authority etcd, Authority frontProxy, Secret signingKey, Secret encryptionConfig) {
+        Authority cluster, Authority etcd, Authority frontProxy, SigningKey signer, Secret encryptionConfig) {
+
+    public Secret signingKey() {
+        return signer.pem();
+    }
 
     static Trust create(Clock clock) {
         Map<String, Object> key =
@@ -30,7 +35,7 @@ public record Trust(
                 Authority.create("kubernetes", clock),
                 Authority.create("etcd-ca", clock),
                 Authority.create("front-proxy-ca", clock),
-                Keys.newSigningKey(),
+                SigningKey.fresh(),
                 new Secret(Documents.yaml(Documents.map(
                         "apiVersion", "apiserver.config.k8s.io/v1",
                         "kind", "EncryptionConfiguration",
@@ -56,7 +61,8 @@ public record Trust(
         if (Stream.of(cluster, etcd, frontProxy, signing, encryption).anyMatch(Optional::isEmpty)) {
             return Optional.empty();
         }
-        return Optional.of(new Trust(cluster.get(), etcd.get(), frontProxy.get(), signing.get(), encryption.get()));
+        return Optional.of(
+                new Trust(cluster.get(), etcd.get(), frontProxy.get(), SigningKey.of(signing.get()), encryption.get()));
     }
 
     /** The files that keep {@link #read} from succeeding. */

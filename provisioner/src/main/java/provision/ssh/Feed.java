@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 record Feed(String form, InputStream bytes) implements AutoCloseable {
     static final Feed NONE = new Feed("no", new ByteArrayInputStream(new byte[0]));
 
+    static final Feed BOUNDED = new Feed("bounded", NONE.bytes());
+
     private static final int SMALL = 256 << 10;
 
     /** @param framing null if the host cannot unpack frames */

@@ -19,6 +19,11 @@ public interface Shell extends AutoCloseable {
         return run(script, InputStream::nullInputStream, limit);
     }
 
+    /** Like {@link #run}, for a script that keeps its own time limits. The host then needs no clock for it. */
+    default Output runBounded(String script, Duration limit) {
+        return run(script, limit);
+    }
+
     /** Like {@link #run}, for output of any size and kind: stdout goes to the sink as it comes, and is not kept. */
     Output download(String script, Sink sink, Duration limit);
 

@@ -19,6 +19,9 @@ import provision.diagnostic.Finding;
 final class SshShell implements Shell {
     private static final Duration BRIEF = Duration.ofSeconds(20);
 
+    /** No input, and no clock on the host. */
+    private static final Input BOUNDED = InputStream::nullInputStream;
+
     private final String host;
     private final Wire wire;
     private final Sessions sessions;
@@ -43,6 +46,11 @@ final class SshShell implements Shell {
     }
 
     @Override
+    public Output runBounded(String script, Duration limit) {
+        return run(script, BOUNDED, null, limit);
+    }
+
+    @Override
     public Output download(String script, Sink sink, Duration limit) {
         return run(script, InputStream::nullInputStream, sink, limit);
     }
@@ -63,14 +71,16 @@ final class SshShell implements Shell {
 
     /** Asks for the user id, without failing if the shell does not start. */
     Attempt identify() {
-        Attempt attempt = attempt("command -v gzip >&2; id -u", InputStream::nullInputStream, null, BRIEF);
+        Attempt attempt = attempt("command -v gzip >&2; id -u", BOUNDED, null, BRIEF);
         hasGzip = attempt.begun() && attempt.output().stderr().contains("/gzip");
         return attempt;
     }
 
     private Attempt attempt(String script, Input input, @Nullable Sink sink, Duration limit) {
         try (InputStream stream = open(input);
-                Feed feed = Feed.of(stream, hasGzip ? all -> new Frames(all, pace, System::nanoTime) : null)) {
+                Feed feed = BOUNDED.equals(input)
+                        ? Feed.BOUNDED
+                        : Feed.of(stream, hasGzip ? all -> new Frames(all, pace, System::nanoTime) : null)) {
             return exchange(script, feed, sink, limit);
         } catch (UncheckedIOException e) {
             throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")

@@ -3,10 +3,14 @@
 # With $1 "enabled", also those that have yet to be mounted.
 set -e
 if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
-    echo "controllers $(cat /sys/fs/cgroup/cgroup.controllers)"
+    read -r controllers </sys/fs/cgroup/cgroup.controllers || true
+    echo "controllers $controllers"
 elif [ "$1" = enabled ]; then
     echo "controllers $(awk '$4 == 1 { printf "%s ", $1 }' /proc/cgroups)"
 else
     echo "controllers $(sed -n 's/^[^ ]* [^ ]* cgroup \([^ ]*\) .*/\1/p' /proc/self/mounts | tr ',\n' '  ')"
 fi
-[ ! -e /proc/swaps ] || sed '1d; s/[[:space:]].*//; s/^/swap /' /proc/swaps
+[ -e /proc/swaps ] || exit 0
+while read -r area _; do
+    [ "$area" = Filename ] || echo "swap $area"
+done </proc/swaps

@@ -6,7 +6,7 @@ case $version in
 *nf_tables*)
     echo "used nft"
     # Without this test, asking would load the legacy modules.
-    grep -qs . /proc/net/ip_tables_names || exit 0
+    read -r _ 2>/dev/null </proc/net/ip_tables_names || exit 0
     rules=$(iptables-legacy-save) || exit 1
     ;;
 *)

@@ -6,7 +6,7 @@ case $glibc in *[Ll][Ii][Bb][Cc]*[0-9]) echo "glibc ${glibc##* }" ;; esac
 # The cache lists 32-bit libraries too.
 cache=$(ldconfig -p 2>/dev/null | grep '([^)]*64[^)]*) =>')
 
-machine=$(uname -m)
+read -r machine 2>/dev/null </proc/sys/kernel/arch || machine=$(uname -m)
 
 cached() {
     set -f

@@ -76,7 +76,9 @@ listening() {
 
 # The inode of the socket that receives for a protocol, an address and a port; nothing if there is none.
 socket_inode() {
-    socket_line=$(ss -lne "--$1" "sport = :$3" |
+    socket_line=$(ss -lne "--$1" "sport = :$3")
+    case $socket_line in *":$3 "*) ;; *) return 0 ;; esac
+    socket_line=$(echo "$socket_line" |
         grep -m 1 -E "[[:space:]](\*|0\.0\.0\.0|\[?::\]?|(\[?::ffff:)?$2\]?)(%[^ ]*)?:$3 ") || return 0
     case $socket_line in *' ino:'*) socket_line=${socket_line##* ino:} ;; *) socket_line=0 ;; esac
     echo "${socket_line%%[!0-9]*}"

@@ -1,6 +1,7 @@
 #!/bin/sh
 # For each module named: present, loadable, blocked, missing or unknown, and what modprobe said. Loads nothing.
-[ -d "/lib/modules/$(uname -r)" ] || echo "tree missing"
+read -r release 2>/dev/null </proc/sys/kernel/osrelease || release=$(uname -r)
+[ -d "/lib/modules/$release" ] || echo "tree missing"
 for module; do
     if [ -d "/sys/module/$module" ] ||
         { [ "$module" = overlay ] && grep -qw overlay /proc/filesystems; } ||

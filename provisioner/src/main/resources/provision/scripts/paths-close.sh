@@ -5,7 +5,8 @@ which=$1
 shift
 
 ours() {
-    [ "$(readlink "/proc/$1/cwd")" = "$folder" ]
+    # shellcheck disable=SC3013 # every sh of Linux has -ef
+    [ "/proc/$1/cwd" -ef "$folder" ]
 }
 
 for folder in /run/provision-listen.*; do

@@ -74,7 +74,13 @@ start() {
 }
 
 starting() {
-    standing=$({ initctl status "$service" || systemctl is-active "$service"; } 2>/dev/null)
+    if [ -d /run/systemd/system ]; then
+        # Asking systemd is slow, and ours cannot be starting before its definition is written.
+        [ -e "/etc/systemd/system/$service.service" ] || return 1
+        standing=$(systemctl is-active "$service" 2>/dev/null)
+    else
+        standing=$(initctl status "$service" 2>/dev/null)
+    fi
     case $standing in *start/* | activ*) return 0 ;; esac
     return 1
 }

@@ -3,15 +3,18 @@
 #   provision_script  the script
 #   provision_mark    a random word that brackets the script's output
 #   provision_limit   seconds that the script may go on after the end of its input
-#   provision_input   "no", "plain" if input follows on stdin, or "framed" if it does so in frames
+#   provision_input   "plain" if input follows on stdin, "framed" if it does so in frames, "no" if there is none, and
+#                     "bounded" if there is none and the script keeps its own limits
 # shellcheck disable=SC2154
+
+provision_script_alone() (
+    exec >&4 4>&- 5>&-
+    eval "unset provision_script provision_mark provision_limit provision_input; $provision_script"
+)
 
 # Writes the script's status to descriptor 5.
 provision_execute() {
-    (
-        exec >&4 4>&- 5>&-
-        eval "unset provision_script provision_mark provision_limit provision_input; $provision_script"
-    )
+    provision_script_alone
     echo "$?" >&5
 }
 
@@ -74,7 +77,12 @@ provision_main() {
     exec 4>&1
     printf '%s-begin%010d' "$provision_mark" "$$"
     printf '%s-begin%010d' "$provision_mark" "$$" >&2
-    provision_feed 5>&1 | provision_watch
+    if [ "$provision_input" = bounded ]; then
+        provision_script_alone </dev/null
+        provision_end "$?"
+    else
+        provision_feed 5>&1 | provision_watch
+    fi
 }
 
 provision_main

@@ -6,6 +6,7 @@ set -ef
 mounts=$(cat /proc/self/mounts)
 IFS='
 '
+places=
 while [ "$1" != -- ]; do
     place=$1
     shift
@@ -13,6 +14,15 @@ while [ "$1" != -- ]; do
         case $place in /*/*) place=${place%/*} ;; *) place=$(dirname -- "$place") ;; esac
     done
     if [ -d "$place" ]; then cd -P -- "$place" && place=$PWD; else place=$(readlink -f -- "$place"); fi
+    places=$places$place$IFS
+done
+shift
+
+# shellcheck disable=SC2086 # one on each line
+devices=$(stat -c %d -- $places)$IFS
+# shellcheck disable=SC2086
+rooms=$(stat -f -c '%S %a %b %d %c' -- $places)$IFS
+for place in $places; do
     found=
     longest=0
     # Of mounts on one point, the last covers the others.
@@ -29,14 +39,10 @@ while [ "$1" != -- ]; do
             ;;
         esac
     done
-    if [ "$place" != "${measured-}" ]; then
-        device=$(stat -c %d -- "$place")
-        room=$(stat -f -c '%S %a %b %d %c' -- "$place")
-        measured=$place
-    fi
-    echo "folder $device $room $found"
+    echo "folder ${devices%%"$IFS"*} ${rooms%%"$IFS"*} $found"
+    devices=${devices#*"$IFS"}
+    rooms=${rooms#*"$IFS"}
 done
-shift
 for file; do
     shift
     [ ! -f "$file" ] || set -- "$@" "$file"

@@ -17,8 +17,8 @@ class VersionChangeTest {
         return Recorded.answers()
                 .present("/member", "")
                 .present(".service", "")
-                .present("etcd --version", "etcd Version: 3.5.9")
-                .present("--version", "Kubernetes v1.34.1");
+                .present("-- etcd", "etcd Version: 3.5.9")
+                .present("version.sh", "Kubernetes v1.34.1");
     }
 
     private static List<Finding> judge(Sites sites, Recorded answers) {
@@ -32,17 +32,17 @@ class VersionChangeTest {
 
     @Test
     void aMinorReleaseMayNot() {
-        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("version.sh", "Kubernetes v1.33.4")))
                 .extracting(Finding::id, Finding::evidence)
                 .contains(tuple("version-change", "the host has 1.33.4; artifacts_dir has 1.34.3"));
     }
 
     @Test
     void onlyTheWayForwardPointsToUpgrade() {
-        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.33.4")))
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("version.sh", "Kubernetes v1.33.4")))
                 .extracting(Finding::then)
                 .containsOnly("provision upgrade");
-        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("--version", "Kubernetes v1.35.0")))
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("version.sh", "Kubernetes v1.35.0")))
                 .isNotEmpty()
                 .allMatch(finding -> finding.then() == null && finding.fix().contains("provision restore"));
     }
@@ -59,7 +59,7 @@ class VersionChangeTest {
     @Test
     void aVersionThatCannotBeReadIsUnknown() {
         Verdicts.only(
-                judge(Sites.of(1, 2).after(BEFORE), running().unknown("etcd --version", "Exec format error")),
+                judge(Sites.of(1, 2).after(BEFORE), running().unknown("-- etcd", "Exec format error")),
                 Severity.UNKNOWN,
                 "version-change",
                 "Exec format error");

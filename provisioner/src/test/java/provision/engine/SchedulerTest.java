@@ -63,6 +63,13 @@ class SchedulerTest {
     }
 
     @Test
+    void workersGetTheirBinariesAfterTheControlPlaneEvenIfThatFails() throws InterruptedException {
+        assertThat(run(Sites.of(3, 4), Map.of(), "binaries@node2")).doesNotContainKey("binaries@node4");
+        assertThat(started.subList(0, started.indexOf("binaries@node4")))
+                .contains("binaries@node1", "binaries@node2", "binaries@node3");
+    }
+
+    @Test
     void aFailedWorkerBlocksOnlyItselfAndVerify() throws InterruptedException {
         assertThat(run(Sites.of(1, 3), Map.of(), "node@node3"))
                 .isEqualTo(
