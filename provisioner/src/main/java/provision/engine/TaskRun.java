@@ -36,7 +36,7 @@ final class TaskRun {
     private final boolean serving;
     private @Nullable Turn turn;
     private boolean onTrial;
-    private boolean changed;
+    private volatile boolean changed;
     private String note = "";
     private boolean skipped;
 
@@ -147,11 +147,24 @@ final class TaskRun {
             return;
         }
         Observations seen = run.fleet().observe(host, probes);
-        for (Resource resource : resources) {
-            for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name())
-                    .orElse(List.of())) {
-                apply(change);
+        try (Lanes lanes = new Lanes(this::make)) {
+            try {
+                for (Resource resource : resources) {
+                    for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name())
+                            .orElse(List.of())) {
+                        admit();
+                        if (run.dry()) {
+                            make(change);
+                        } else {
+                            lanes.make(change);
+                        }
+                    }
+                }
+            } catch (Failure undescribed) {
+                lanes.finish();
+                throw undescribed;
             }
+            lanes.finish();
         }
     }
 
@@ -169,12 +182,20 @@ final class TaskRun {
     }
 
     private void apply(Change change) throws InterruptedException {
+        admit();
+        make(change);
+    }
+
+    private void admit() throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         if (turn != null) {
             turn.open();
         }
+    }
+
+    private void make(Change change) {
         if (!run.dry()) {
             run.fleet().apply(host, run.gauged(task, host, change));
             run.touched().wrote(task, change.path());

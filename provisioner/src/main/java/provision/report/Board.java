@@ -31,11 +31,13 @@ final class Board {
             began.put(task, now);
         } else if (event instanceof Event.Sending sending) {
             Task task = new Task(sending.stage(), sending.host());
-            if (sending.ended()) {
-                uploads.remove(task);
-            } else {
-                uploads.put(task, sending);
-            }
+            // Of two files that are on their way at once, the one that is shown stays until it has ended.
+            uploads.compute(task, (key, shown) -> {
+                if (shown != null && !shown.description().equals(sending.description())) {
+                    return shown;
+                }
+                return sending.ended() ? null : sending;
+            });
         } else if (event instanceof Event.Finished finished) {
             Task task = new Task(finished.stage(), finished.host());
             marks.replace(task, Mark.of(finished.result()));

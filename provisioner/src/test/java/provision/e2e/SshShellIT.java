@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -241,7 +243,36 @@ class SshShellIT {
             }
         };
 
-        assertThat(me.shell(me.target()).run("wc -c", () -> slow, SECOND)).isEqualTo(new Output(0, "12\n", ""));
+        Shell.Input input = () -> new SequenceInputStream(new ByteArrayInputStream(DATA, 0, 500_000), slow);
+
+        assertThat(me.shell(me.target()).run("wc -c", input, SECOND)).isEqualTo(new Output(0, "500012\n", ""));
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSlowLinkGetsCompressedInputIfTheHostCanUnpackIt(boolean hasGzip) throws NoSuchAlgorithmException {
+        byte[] text = "a line that repeats\n".repeat(800_000).getBytes(StandardCharsets.UTF_8);
+        String digest =
+                HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text));
+        host.run("ip link add slow type ifb; ip link set slow up; tc qdisc add dev eth0 ingress");
+        try {
+            host.run("""
+                    tc qdisc add dev slow root tbf rate 64mbit burst 128kb latency 50ms
+                    tc filter add dev eth0 ingress u32 match u32 0 0 action mirred egress redirect dev slow""");
+            host.run(hasGzip ? "true" : "mv /usr/bin/gzip /usr/bin/gzip.away");
+
+            Output output = me.shell(me.target()).run("sha256sum", () -> new ByteArrayInputStream(text), AMPLE);
+
+            assertThat(output).isEqualTo(new Output(0, digest + "  -\n", ""));
+            long carried = Long.parseLong(host.run("cat /sys/class/net/slow/statistics/tx_bytes"));
+            assertThat(carried < text.length)
+                    .as("%d bytes were carried", carried)
+                    .isEqualTo(hasGzip);
+        } finally {
+            host.run(
+                    "tc qdisc del dev eth0 ingress; ip link del slow; ! [ -e /usr/bin/gzip.away ] || mv /usr/bin/gzip.away /usr/bin/gzip");
+        }
     }
 
     @Test
@@ -252,8 +283,9 @@ class SshShellIT {
         awaitNoProcess("sleep 780");
     }
 
-    @Test
-    void aScriptNeverTakesABrokenInputForAWholeOne() {
+    @ParameterizedTest
+    @ValueSource(ints = {99, 3 << 20})
+    void aScriptNeverTakesABrokenInputForAWholeOne(int length) {
         Shell shell = me.shell(me.target());
         InputStream failing = new InputStream() {
             @Override
@@ -261,7 +293,7 @@ class SshShellIT {
                 throw new IOException("bad sector");
             }
         };
-        Shell.Input input = () -> new SequenceInputStream(new ByteArrayInputStream(DATA, 0, 99), failing);
+        Shell.Input input = () -> new SequenceInputStream(new ByteArrayInputStream(DATA, 0, length), failing);
 
         assertThatThrownBy(() -> shell.run("cat >/dev/null; touch /run/taken", input, AMPLE))
                 .hasMessageContaining("ssh-input-unreadable");
