@@ -87,7 +87,7 @@ checks:
     tested: recorded
   - id: launcher
     summary: The launcher cannot build or start provision.
-    cause: Java or Maven is missing, the checkout cannot be written, or the build failed.
+    cause: Java or Maven is missing, the checkout cannot be written, the build failed, or the package's jar is missing.
     fix: Install a JDK, version 17 or newer, and Maven, and read Maven's messages on stderr.
     tested: recorded
   - id: log-unrecognised
