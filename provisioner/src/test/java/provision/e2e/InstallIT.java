@@ -87,7 +87,7 @@ class InstallIT {
         Completed first = clone.run("--version");
 
         assertThat(first.output()).matches("provision \\S+ \\(commit " + head(root) + "\\)");
-        assertThat(first.stderr()).contains("provision: building");
+        assertThat(first.stderr()).contains("provision: building").doesNotContain("\u001b");
         bringsAClusterUp(clone);
 
         git(
