@@ -3,7 +3,6 @@ package provision.ssh;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -102,7 +101,7 @@ final class Exchange {
         if (sent || room == 0) {
             return false;
         }
-        OutputStream stdin = exec.getOutputStream();
+        Outlet stdin = exec.stdin();
         try {
             Secret password = launcher.password();
             if (password != null && !begun() && stdout.countBefore(Launcher.ready(mark)) == 0) {
@@ -110,11 +109,10 @@ final class Exchange {
             }
             int length = read(source, room);
             if (length < 0) {
-                stdin.close();
+                stdin.end();
                 sent = true;
             } else {
-                stdin.write(buffer, 0, length);
-                stdin.flush();
+                stdin.send(buffer, 0, length);
             }
             return true;
         } catch (UncheckedIOException e) {
@@ -129,13 +127,13 @@ final class Exchange {
     }
 
     /** Sudo gets the password once and only when it asks, so a wrong one costs a single failed try. */
-    private boolean answer(OutputStream stdin, Secret password) throws IOException {
+    private boolean answer(Outlet stdin, Secret password) throws IOException {
         if (prompts() > 1) {
-            stdin.close();
+            stdin.end();
             sent = true;
         } else if (prompts() == 1 && !answered) {
-            stdin.write((password.reveal() + "\n").getBytes(StandardCharsets.UTF_8));
-            stdin.flush();
+            byte[] line = (password.reveal() + "\n").getBytes(StandardCharsets.UTF_8);
+            stdin.send(line, 0, line.length);
             answered = true;
         }
         return false;

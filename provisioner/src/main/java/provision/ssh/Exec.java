@@ -9,13 +9,23 @@ import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.ConnectionException;
 import net.schmizz.sshj.connection.channel.direct.SessionChannel;
 import net.schmizz.sshj.transport.TransportException;
+import org.jspecify.annotations.Nullable;
 
 /** A session that signals each packet, so that one thread can serve all three streams and block on none. */
 final class Exec extends SessionChannel {
     private final Semaphore news = new Semaphore(0);
+    private @Nullable Outlet stdin;
 
     Exec(Connection connection) {
         super(connection);
+    }
+
+    /** For the thread that runs the command. sshj has no stream before the session is open. */
+    Outlet stdin() {
+        if (stdin == null) {
+            stdin = new Outlet(getOutputStream());
+        }
+        return stdin;
     }
 
     @Override

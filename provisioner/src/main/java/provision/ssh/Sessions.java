@@ -55,7 +55,7 @@ final class Sessions {
      */
     boolean close(Exec exec, boolean wait) {
         try {
-            exec.getOutputStream().close();
+            exec.stdin().end();
             if (wait || isTight()) {
                 exec.close();
             } else {

@@ -10,11 +10,13 @@ import net.schmizz.sshj.connection.channel.Channel;
 /** A connection that a jump host forwards. */
 final class Tunnel implements Carrier {
     private final Channel channel;
+    private final Outlet outlet;
     private final Wire under;
     private volatile boolean closed;
 
     Tunnel(Channel channel, Wire under) {
         this.channel = channel;
+        this.outlet = new Outlet(channel.getOutputStream());
         this.under = under;
     }
 
@@ -35,8 +37,7 @@ final class Tunnel implements Carrier {
             if (count == 0) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
             } else {
-                channel.getOutputStream().write(bytes, offset + done, count);
-                channel.getOutputStream().flush();
+                outlet.send(bytes, offset + done, count);
                 done += count;
             }
         }
