@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
@@ -62,6 +63,21 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
                 .map(symptom -> symptom.seen(symptom.evidence() + "\n" + log.seen())
                         .fix(symptom.fix().isEmpty() ? advice(own, log) : symptom.fix()))
                 .toList();
+    }
+
+    /** The process id in klog's header keeps an earlier loss of the lease from excusing a crash. */
+    @Override
+    public Optional<Finding> excuse(long pid, String log) {
+        Pattern lost = Pattern.compile("[EF]\\d{4} \\S+ +" + pid + " \\S+] \"?(?i:leader ?election lost)");
+        return log.lines()
+                .filter(line -> lost.matcher(line).find())
+                .findFirst()
+                .map(line -> Finding.warning(
+                                "leader-restarted", subject.service() + " lost its lease and exited; it runs again")
+                        .on(subject.host().name())
+                        .seen(line)
+                        .fix("nothing, if a control-plane or etcd host has just failed; if it recurs, read the logs of"
+                                + " the apiserver and etcd for the same minute"));
     }
 
     /** Whether too few instances are left: etcd needs a majority, the others one. */

@@ -40,7 +40,12 @@ record LastLook(Run run) {
             return died;
         }
         for (Vigil.Charge charge : charges) {
-            if (run.vigil().died(subject(charge), seen.get(Vigil.state(subject(charge))))) {
+            if (run.vigil()
+                    .failed(
+                            charge.task(),
+                            charge.diagnosis(),
+                            seen.get(Vigil.state(subject(charge))),
+                            run.reporter())) {
                 died.add(fail(charge, run.vigil().explain(charge.diagnosis(), List.of())));
             }
         }

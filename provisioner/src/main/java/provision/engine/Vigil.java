@@ -1,7 +1,10 @@
 package provision.engine;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,7 +18,13 @@ import provision.plan.Diagnosis;
 
 /** Remembers the process behind each service that this run has seen up, so that a death is noticed, respawned or not. */
 final class Vigil {
+    /** Longer than the pause that our units make before a respawn. */
+    private static final Duration RESPAWN = Duration.ofSeconds(3);
+
     private final Fleet fleet;
+    /** A service that this run restarted may be dying of the change, and one that was excused is dying too often. */
+    private final Set<Diagnosis.Suspect> inexcusable = ConcurrentHashMap.newKeySet();
+
     private final Map<Diagnosis.Suspect, Long> processes = new ConcurrentHashMap<>();
     private final Map<Diagnosis.Suspect, Charge> charges = new ConcurrentHashMap<>();
 
@@ -32,6 +41,7 @@ final class Vigil {
 
     /** To be called before a restart of our own. */
     void forget(Diagnosis.Suspect suspect) {
+        inexcusable.add(suspect);
         processes.remove(suspect);
         charges.remove(suspect);
     }
@@ -51,6 +61,50 @@ final class Vigil {
         }
         long pid = state.value().map(ServiceState::pid).orElse(0L);
         return pid == 0 || processes.computeIfAbsent(suspect, first -> pid) != pid;
+    }
+
+    /** Whether the subject has died, unless it ended by design and its successor holds: that is only a warning. */
+    boolean failed(Task task, Diagnosis diagnosis, Observation<ServiceState> state, Reporter reporter) {
+        if (!died(diagnosis.subject(), state)) {
+            return false;
+        }
+        Optional<Finding> warning = excuse(diagnosis).filter(excuse -> respawned(diagnosis.subject()));
+        warning.ifPresent(finding -> reporter.found(task, List.of(finding)));
+        return warning.isEmpty();
+    }
+
+    private Optional<Finding> excuse(Diagnosis diagnosis) {
+        Diagnosis.Suspect suspect = diagnosis.subject();
+        Long pid = processes.get(suspect);
+        if (pid == null || !inexcusable.add(suspect)) {
+            return Optional.empty();
+        }
+        Probe<String> log = suspect.host().init().log(suspect.service());
+        return look(suspect, List.of(log)).get(log).value().flatMap(text -> diagnosis.excuse(pid, text));
+    }
+
+    /** Takes up the watch over the next process, if that lasts from one look to another. */
+    private boolean respawned(Diagnosis.Suspect suspect) {
+        long pid = pidAfterPause(suspect);
+        if (pid == 0 || pidAfterPause(suspect) != pid) {
+            return false;
+        }
+        processes.put(suspect, pid);
+        return true;
+    }
+
+    private long pidAfterPause(Diagnosis.Suspect suspect) {
+        try {
+            Thread.sleep(RESPAWN.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return 0;
+        }
+        return look(suspect, List.of(state(suspect)))
+                .get(state(suspect))
+                .value()
+                .map(ServiceState::pid)
+                .orElse(0L);
     }
 
     /** Whether every instance of some service that the subject depends on has died after passing its checks. */

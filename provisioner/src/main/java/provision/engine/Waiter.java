@@ -32,7 +32,8 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
             List<Probe<?>> probes = probes(expectation, Duration.between(start, asked));
             Observations seen = fleet.confirm(host, probes, answers -> holds(expectation, answers));
             List<Finding> findings = reporter.waive(expectation.judge().apply(seen));
-            if (diagnosis != null && vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject())))) {
+            if (diagnosis != null
+                    && vigil.failed(task, diagnosis, seen.get(Vigil.state(diagnosis.subject())), reporter)) {
                 throw new Failure(vigil.explain(diagnosis, List.of()));
             }
             if (findings.stream().noneMatch(Finding::blocks)) {

@@ -1,6 +1,7 @@
 package provision.plan;
 
 import java.util.List;
+import java.util.Optional;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.ServiceState;
@@ -20,6 +21,9 @@ public interface Diagnosis {
      * @param evidence on every upstream service, and last on the subject
      */
     List<Finding> explain(List<Finding> symptoms, List<Evidence> evidence);
+
+    /** A warning, if the subject's log shows that this process ended by design, for its init system to replace. */
+    Optional<Finding> excuse(long pid, String log);
 
     /** A service on a host. */
     record Suspect(Machine host, String service) {}

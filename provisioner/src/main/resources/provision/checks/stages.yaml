@@ -5,6 +5,11 @@ checks:
     cause: The finding names the first service in the chain that is down, and quotes its own log.
     fix: Mend what the log names, and retry.
     tested: lab
+  - id: leader-restarted
+    summary: The controller manager or scheduler lost its lease during the run, and runs again
+    cause: A leader exits when it cannot renew its lease, as when an etcd member falls silent.
+    fix: Nothing, if a host has just failed. If it recurs, read the logs of the apiserver and etcd.
+    tested: lab
   - id: process-flags
     summary: A daemon runs with other flags than the inventory's
     cause: A drop-in or another unit file overrides the one that provision wrote.

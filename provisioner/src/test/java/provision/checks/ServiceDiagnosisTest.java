@@ -36,6 +36,20 @@ class ServiceDiagnosisTest {
         assertThat(finding.evidence()).doesNotContain("nodePortAddresses", "something old");
     }
 
+    @Test
+    void onlyTheProcessThatLostItsLeaseIsExcused() {
+        Diagnosis scheduler = ServiceDiagnosis.of(
+                Sites.of(1, 1).build(), Sites.of(1, 1).build().machines().get("node1"), "kube-scheduler");
+        String lost = "E0301 10:00:40.579470    5826 server.go:319] \"Leaderelection lost\"";
+
+        assertThat(scheduler.excuse(5826, NOISE + lost).orElseThrow().evidence())
+                .isEqualTo(lost);
+        assertThat(scheduler.excuse(7, "F0301 10:00:00.1 7 controllermanager.go:279] leaderelection lost"))
+                .isPresent();
+        assertThat(scheduler.excuse(826, lost)).isEmpty();
+        assertThat(scheduler.excuse(1, NOISE + lost)).isEmpty();
+    }
+
     private static Finding diagnose(boolean stopped, String state, String log) {
         Diagnosis.Suspect proxy =
                 new Diagnosis.Suspect(Sites.of(1, 1).build().machines().get("node1"), "kube-proxy");

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AfterChecksIT {
+    private static final List<String> LEADERS = List.of("kube-controller-manager", "kube-scheduler");
+
     private static Lab lab;
     private static LabInventory inventory;
     private static Kubectl kubectl;
@@ -131,6 +133,35 @@ class AfterChecksIT {
 
     @Test
     @Order(7)
+    void aLeaderThatLosesItsLeaseIsAWarningAndOneThatIsKilledAFailure() {
+        Run deposed = whileARunIsHeld(() -> {
+            for (String leader : LEADERS) {
+                String usurper = "{\"spec\":{\"holderIdentity\":\"another\",\"leaseDurationSeconds\":20}}";
+                kubectl.run("-n", "kube-system", "patch", "lease", leader, "--type=merge", "-p", usurper);
+            }
+        });
+        deposed.succeeded();
+        LEADERS.forEach(leader -> assertThat(deposed.process().stdout()).contains(leader + " lost its lease"));
+
+        whileARunIsHeld(() -> lab.host("node1").run("kill -KILL $(pidof " + String.join(" ", LEADERS) + ")"))
+                .exited(1)
+                .found("service-unhealthy", "node1", "kube-");
+    }
+
+    /** Holds a run after its control-plane stage, until the fault has ended the leaders' processes. */
+    private static Run whileARunIsHeld(Runnable fault) {
+        LabHost host = lab.host("node1");
+        String pids = host.run("pidof " + String.join(" ", LEADERS)).strip();
+        try (Running run = inventory.start("up", "--stage", "control-plane,verify")) {
+            run.await("\"event\":\"stage\",\"stage\":\"control-plane\"").signal("STOP");
+            fault.run();
+            host.run("for pid in " + pids + "; do timeout 60 tail --pid=$pid -f /dev/null; done");
+            return run.signal("CONT").finish();
+        }
+    }
+
+    @Test
+    @Order(8)
     void statusNamesAFaultInEveryStageAtOnce() {
         LabHost first = lab.host("node1");
         LabHost third = lab.host("node3");
