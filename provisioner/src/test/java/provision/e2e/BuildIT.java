@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real Go builds. node1 is the cluster and has no Go; node2 builds, and is no member. */
+@Tag("slow")
 class BuildIT {
     /** Outlasts the runs, so that Go's runtime is compiled once for all of them. */
     private static final String GO_CACHE = "/srv/go-cache";
@@ -81,7 +82,6 @@ class BuildIT {
     }
 
     @Test
-    @Tag("slow")
     void aModuleIsStampedAndThenJudgedBeforeAnyHostChanges() throws IOException {
         String module = "example.test/" + word;
         Path zip = folder.resolve("module.zip");
@@ -176,7 +176,6 @@ class BuildIT {
     }
 
     @Test
-    @Tag("slow")
     void theControllerCrossCompilesAndItsBuildOutlivesTheToolchain() throws IOException {
         Path source = checkout("program", "1.18", PROGRAM.formatted(word));
         Map<String, Object> build = Map.of("dir", source.toString(), "env", Map.of("PATH", toolchain + "/bin"));

@@ -11,10 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From an empty cache to a running cluster: once through a mirror of upstream, and once from a bundle made of that. */
+@Tag("slow")
 class DownloadAndBundleIT {
     /**
      * The lab's builds are not upstream's, so they cannot have the pinned sums. A vendor's suffix gives versions

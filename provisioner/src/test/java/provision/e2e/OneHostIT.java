@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class OneHostIT {
     /** The part of the password that no quoting or escaping changes. */
     private static final String SECRET = "s3cret";
@@ -113,7 +114,6 @@ class OneHostIT {
     }
 
     @Test
-    @Tag("slow")
     void aClusterWithoutAPodNetworkSaysWhatItWaitsFor() {
         try (Lab lab = Lab.start(1)) {
             Run run = lab.inventory()
@@ -127,7 +127,6 @@ class OneHostIT {
     }
 
     @Test
-    @Tag("slow")
     void aNodePastAnEvictionThresholdIsAWarning() {
         try (Lab lab = Lab.start(1)) {
             LabInventory inventory = lab.inventory();
