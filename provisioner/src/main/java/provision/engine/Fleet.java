@@ -32,6 +32,7 @@ final class Fleet {
 
     private final Map<String, Shell> shells;
     private final List<Machine> controlPlane;
+    private final int etcdMembers;
     private final Brake brake;
     private final @Nullable Lease lease;
     private final Consumer<Event> listener;
@@ -57,6 +58,9 @@ final class Fleet {
         this.lease = lease;
         this.shells = shells;
         this.controlPlane = site.with(Role.CONTROL_PLANE);
+        this.etcdMembers = (int) site.cluster().nodes().stream()
+                .filter(node -> node.is(Role.ETCD))
+                .count();
     }
 
     /** The control-plane host whose apiserver answered last, unless it has gone away since. */
@@ -129,7 +133,7 @@ final class Fleet {
                 .distinct()
                 .toList()) {
             try {
-                Observations seen = ask(host, questions);
+                Observations seen = stalls(host).observe(questions);
                 if (questions.stream().anyMatch(probe -> fromApi(seen.get(probe)))) {
                     answering.set(host);
                     return seen;
@@ -148,26 +152,39 @@ final class Fleet {
 
     void apply(Machine host, Change change) {
         Machine place = change.onApi() ? apiHost() : host;
-        Output output;
-        endRecall();
-        brake.enter(change.description() + " on " + place.name());
-        try {
-            listener.accept(new Event.Command(place.name(), change.script().line(), false));
-            Brake.Upload input = brake.upload(change.input());
-            output = lease == null
-                    ? shell(place).run(change.script().standalone(place.node().binDir()), input, CHANGE_LIMIT)
-                    : lease.run(place, shell(place), change, input);
-            if (input.wasCut() && !output.ok()) {
-                throw new Brake.Stopped();
-            }
-        } finally {
-            brake.leave();
-        }
+        Output output = change.onApi() ? stalls(place).change(() -> attempt(place, change)) : attempt(place, change);
         if (!output.ok()) {
             throw new Failure(Finding.error("change-failed", "could not " + change.description())
                     .seen(output.complaint())
                     .fix(remedy(output.complaint())));
         }
+    }
+
+    private Output attempt(Machine place, Change change) {
+        endRecall();
+        brake.enter(change.description() + " on " + place.name());
+        try {
+            listener.accept(new Event.Command(place.name(), change.script().line(), false));
+            Brake.Upload input = brake.upload(change.input());
+            Output output = lease == null
+                    ? shell(place).run(change.script().standalone(place.node().binDir()), input, CHANGE_LIMIT)
+                    : lease.run(place, shell(place), change, input);
+            if (input.wasCut() && !output.ok()) {
+                throw new Brake.Stopped();
+            }
+            return output;
+        } finally {
+            brake.leave();
+        }
+    }
+
+    private Stalls stalls(Machine host) {
+        return new Stalls(
+                probes -> {
+                    brake.check();
+                    return ask(host, probes);
+                },
+                etcdMembers);
     }
 
     /**

@@ -12,7 +12,7 @@ import provision.ssh.Shell;
  *
  * @param creates whether the thing is missing, as opposed to different
  * @param path the file whose content it replaces, or "": services that read it must then restart
- * @param onApi whether it runs on any control-plane host that answers
+ * @param onApi whether it runs on any control-plane host that answers; it is then repeated if it times out
  */
 public record Change(
         String description,
