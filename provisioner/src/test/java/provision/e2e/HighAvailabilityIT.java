@@ -80,8 +80,7 @@ class HighAvailabilityIT {
                 "the others are down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node2", "node3"));
         worker.run("iptables -D OUTPUT 1; iptables -D OUTPUT 1");
         inventory.kubectl().run("config", "use-context", "node1");
-        String first = lab.host("node1").container().getContainerId();
-        worker.container().getDockerClient().pauseContainerCmd(first).exec();
+        lab.host("node1").freeze();
         try {
             Await.until("node1 is down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node1"));
             LabInventory laptop = describe().set("artifacts_dir", "/not/on/this/laptop");
@@ -91,15 +90,22 @@ class HighAvailabilityIT {
             assertThat(event(fetched).path("path").asText()).isEqualTo(file.toString());
             assertThat(event(fetched).path("context").asText()).isIn("node2", "node3");
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-            laptop.kubectl().serve("survivor", "node4");
 
+            // The label makes this run write to the API and start test pods, while etcd's first member is silent.
             inventory
-                    .provision("up", "--limit", "node2,node4", "--stage", "control-plane,node")
+                    .set("node_labels", Map.of("survives", "node1"))
+                    .provision("up", "--limit", "all,!node1")
                     .succeeded()
                     .found("api-proxy-degraded", "node4", "node1: ");
             assertThat(inventory.kubectl().run("config", "current-context")).isIn("node2", "node3");
+
+            // Unlike Kubernetes' own daemons, kubectl does not repeat a write that went to that member.
+            Await.until("a user's pod runs", () -> {
+                laptop.kubectl().run("delete", "pod,service", "survivor", "--ignore-not-found", "--now");
+                laptop.kubectl().serve("survivor", "node4");
+            });
         } finally {
-            worker.container().getDockerClient().unpauseContainerCmd(first).exec();
+            lab.host("node1").thaw();
         }
         Await.until("node1 is back", MINUTE, () -> assertThat(proxy.down()).isEmpty());
     }

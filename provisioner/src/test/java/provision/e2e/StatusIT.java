@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import provision.diagnostic.Secret;
+import provision.host.Script;
 import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.pki.Identity;
@@ -46,6 +47,24 @@ class StatusIT {
         assertThat(run.alarms())
                 .extracting(finding -> finding.host() + ":" + finding.id())
                 .containsExactly("node1:drift", "node2:drift");
+    }
+
+    @Test
+    @Order(1)
+    void aLongLogIsReadFromItsEnd() {
+        LabHost host = lab.host("node2");
+        host.run("systemd-run --unit chatty sh -c 'seq -f \"line %g\" 2000; exec sleep 600'");
+        try {
+            Await.until(
+                    "the last line is read",
+                    Duration.ofSeconds(20),
+                    () -> assertThat(host.run(Script.of("systemd-log", "chatty").standalone("/usr/local/bin"))
+                                    .lines())
+                            .hasSize(600)
+                            .endsWith("line 1999", "line 2000"));
+        } finally {
+            host.run("systemctl stop chatty");
+        }
     }
 
     @Test
