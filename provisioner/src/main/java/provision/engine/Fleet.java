@@ -58,9 +58,7 @@ final class Fleet {
         this.lease = lease;
         this.shells = shells;
         this.controlPlane = site.with(Role.CONTROL_PLANE);
-        this.etcdMembers = (int) site.cluster().nodes().stream()
-                .filter(node -> node.is(Role.ETCD))
-                .count();
+        this.etcdMembers = site.cluster().with(Role.ETCD).size();
     }
 
     /** The control-plane host whose apiserver answered last, unless it has gone away since. */
