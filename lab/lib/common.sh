@@ -7,7 +7,7 @@ shopt -s inherit_errexit
 LAB=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/provision-lab
 PATH=$PATH:/usr/sbin:/sbin
-LAB_NETWORK=${LAB_NETWORK:-routes}
+LAB_NETWORK=${LAB_NETWORK:-flannel}
 
 say() { printf 'lab: %s\n' "$*" >&2; }
 
@@ -17,7 +17,7 @@ die() {
 }
 
 [ "$(uname -sm)" = "Linux x86_64" ] || die "the lab needs Linux on x86-64, and this is $(uname -sm)"
-[[ $LAB_NETWORK =~ ^(routes|flannel)$ ]] || die "LAB_NETWORK is routes or flannel, not '$LAB_NETWORK'"
+[[ $LAB_NETWORK =~ ^(routes|flannel)$ ]] || die "LAB_NETWORK is flannel or routes, not '$LAB_NETWORK'"
 mkdir -p "$CACHE"
 
 can_be_root() { [ "$(id -u)" = 0 ] || { command -v sudo >/dev/null && { sudo -n true 2>/dev/null || sudo -v; }; }; }
