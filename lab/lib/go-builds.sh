@@ -14,6 +14,8 @@ need_go() {
     PATH=$CACHE/go-toolchain/bin:$PATH
   fi
   export CGO_ENABLED=0 GOFLAGS='-mod=mod -trimpath -buildvcs=false' GOWORK=off
+  # The compiler spends much of its time collecting garbage otherwise.
+  export GOGC=400 GOMEMLIMIT=2GiB
 }
 
 # own_module MODULE@VERSION...: enters a new module that requires these. Their own "replace" lines do not count there.

@@ -1,5 +1,6 @@
 # Where upstream publishes each program. The layouts are those in Kubespray's download.yml and in its
-# scripts/component_hash_update (Apache License 2.0). releases.sha256 pins the files.
+# scripts/component_hash_update (Apache License 2.0). releases.sha256 pins the files, and
+# branches.yaml says how long each version lives.
 #
 #   variable  the inventory's name for the version
 #   version   the default
@@ -7,17 +8,18 @@
 #   url       the file; with several, the first that exists
 #   sums      upstream's checksum file, for a file that is not pinned; {url} is the file's own
 #   image     an image, in place of a URL
+#   before    the image of the versions before the one named, where the project has moved
 #   holds     each binary or image role, with its path in the archive or image; "" where it is the download itself
 kubernetes:
   variable: kube_version
-  version: "1.34.3"
+  version: "1.36.3"
   oldest: "1.30"
   url: ["https://dl.k8s.io/release/v{version}/bin/linux/{arch}/{name}"]
   sums: "{url}.sha256"
   holds: {kube-apiserver: "", kube-controller-manager: "", kube-scheduler: "", kubelet: "", kube-proxy: "", kubectl: ""}
 etcd:
   variable: etcd_version
-  version: "3.5.16"
+  version: "3.6.14"
   oldest: "3.4"
   url: ["https://github.com/etcd-io/etcd/releases/download/v{version}/etcd-v{version}-linux-{arch}.tar.gz"]
   sums: "https://github.com/etcd-io/etcd/releases/download/v{version}/SHA256SUMS"
@@ -27,7 +29,7 @@ etcd:
     etcdutl: "etcd-v{version}-linux-{arch}/etcdutl"
 containerd:
   variable: containerd_version
-  version: "1.7.24"
+  version: "2.3.4"
   oldest: "1.6"
   # The static build runs whatever the host's C library is. Not every release has one.
   url:
@@ -37,7 +39,7 @@ containerd:
   holds: {containerd: bin/containerd, containerd-shim-runc-v2: bin/containerd-shim-runc-v2, ctr: bin/ctr}
 runc:
   variable: runc_version
-  version: "1.3.6"
+  version: "1.4.3"
   url: ["https://github.com/opencontainers/runc/releases/download/v{version}/runc.{arch}"]
   sums: "https://github.com/opencontainers/runc/releases/download/v{version}/runc.sha256sum"
   holds: {runc: ""}
@@ -49,22 +51,24 @@ cni-plugins:
   holds: {cni/bridge: bridge, cni/host-local: host-local, cni/loopback: loopback, cni/portmap: portmap}
 flannel:
   variable: flannel_version
-  version: "0.28.4"
-  image: "docker.io/flannel/flannel:v{version}"
+  version: "0.28.9"
+  image: "ghcr.io/flannel-io/flannel:v{version}"
+  before: {"0.28.6": "docker.io/flannel/flannel:v{version}"}
   holds: {flanneld: opt/bin/flanneld}
 flannel-cni-plugin:
   variable: flannel_cni_version
-  version: "1.7.1-flannel1"
-  image: "docker.io/flannel/flannel-cni-plugin:v{version}"
+  version: "1.9.1-flannel3"
+  image: "ghcr.io/flannel-io/flannel-cni-plugin:v{version}"
+  before: {"1.8": "docker.io/flannel/flannel-cni-plugin:v{version}"}
   holds: {cni/flannel: flannel}
 pause:
   variable: pod_infra_version
-  version: "3.10.1"
+  version: "3.10.2"
   image: "registry.k8s.io/pause:{version}"
   holds: {pause: ""}
 coredns:
   variable: coredns_version
-  version: "1.12.1"
+  version: "1.14.7"
   image: "registry.k8s.io/coredns/coredns:v{version}"
   holds: {coredns: ""}
 busybox:
@@ -74,6 +78,6 @@ busybox:
   holds: {busybox: ""}
 haproxy:
   variable: haproxy_version
-  version: "3.2.6"
+  version: "3.2.26"
   image: "docker.io/library/haproxy:{version}-alpine"
   holds: {haproxy: ""}

@@ -49,6 +49,11 @@ public interface Artifacts {
         return false;
     }
 
+    /** The sha256 of the index that its image's tag led to; empty if it came from none, or that is not known. */
+    default String imageDigest(String name, String arch) {
+        return "";
+    }
+
     /** The version of the upstream release that it was downloaded from, if it was. */
     default Optional<String> release(String name, String arch) {
         return Optional.empty();

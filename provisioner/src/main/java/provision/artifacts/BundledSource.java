@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -85,7 +84,7 @@ public final class BundledSource implements Source {
         BundleManifest manifest = bundle.manifest();
         Map<Want, Path> files = new HashMap<>();
         Map<Lack, Set<String>> lacks = new LinkedHashMap<>();
-        Set<Want> released = new HashSet<>();
+        Map<Want, String> released = new HashMap<>();
         for (Want want : wants) {
             Optional<Item> item = manifest.find(want.isImage() ? Kind.IMAGE : Kind.BINARY, want.name(), want.arch());
             Optional<Lack> lack = item.isEmpty() ? Optional.of(absent(want, manifest)) : unlike(item.get(), releases);
@@ -95,7 +94,7 @@ public final class BundledSource implements Source {
             } else {
                 files.put(want, bundle.path(item.orElseThrow()));
                 if (item.get().release().equals(want.version())) {
-                    released.add(want);
+                    released.put(want, "");
                 }
             }
         }

@@ -71,9 +71,13 @@ public final class Downloader implements Source {
                 objection(want, releases).ifPresentOrElse(findings::add, () -> rest.add(want));
             }
         }
-        deliver(released(rest, releases), progress, files, failed);
+        Map<Want, Parcel> released = released(rest, releases);
+        deliver(released, progress, files, failed);
+        Map<Want, String> digests = new HashMap<>();
+        released.forEach((want, parcel) ->
+                digests.put(want, store.sum(parcel.key(), RegistryImage.INDEX).orElse("")));
         findings.addAll(Courier.merge(failed));
-        return new Supply(files, Set.copyOf(rest), List.copyOf(findings));
+        return new Supply(files, digests, List.copyOf(findings));
     }
 
     private void deliver(
@@ -117,7 +121,7 @@ public final class Downloader implements Source {
         for (Want want : wants) {
             Release release = releases.holding(want.name()).orElseThrow();
             if (release.urls().isEmpty()) {
-                parcels.put(want, new RegistryImage(release, want, cluster.downloads()));
+                parcels.put(want, new RegistryImage(release, want, releases.pins(), cluster.downloads()));
                 continue;
             }
             String url = release.urls().get(0);

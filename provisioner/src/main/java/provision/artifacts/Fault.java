@@ -83,7 +83,7 @@ final class Fault extends Exception {
                         .fix("run it again, which goes on from what has arrived; or " + elsewhere);
             case BUSY ->
                 Finding.error("download-failed", server + " is failing, or is limiting this machine's requests")
-                        .fix("run it again later; or " + elsewhere);
+                        .fix("run it again later; for a registry's limit, `docker login` to it; or " + elsewhere);
             case REDIRECT ->
                 Finding.error("download-failed", server + " gives a redirect that cannot be followed")
                         .fix(
@@ -94,7 +94,7 @@ final class Fault extends Exception {
             case DENIED ->
                 Finding.error("download-denied", server + " refuses the download")
                         .fix(
-                                "give a mirror's login in its URL, as https://USER:PASSWORD@HOST; a registry also answers so for an image that does not exist");
+                                "give a mirror's login in its URL, as https://USER:PASSWORD@HOST, or `docker login` to a registry; one also answers so for an image that does not exist");
             case CHECKSUM ->
                 Finding.error("download-checksum", "what " + server + " sent does not have the right checksum")
                         .fix(

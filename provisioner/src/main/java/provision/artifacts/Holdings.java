@@ -21,9 +21,14 @@ import provision.host.Script;
  * @param sums of the programs that are installed, by name
  * @param answers what those without a receipt say of their versions
  * @param images in the order of their first import
+ * @param goals the versions that an unfinished upgrade is going to, by release
  */
 public record Holdings(
-        List<Receipt> receipts, Map<String, String> sums, Map<String, String> answers, List<String> images) {
+        List<Receipt> receipts,
+        Map<String, String> sums,
+        Map<String, String> answers,
+        List<String> images,
+        Map<String, String> goals) {
     /** The programs by which a release is known. The clients are left out, as they may be of any version. */
     private static final List<String> WITNESSES =
             List.of("kube-apiserver", "kubelet", "etcd", "containerd", "runc", "cni/bridge", "flanneld", "cni/flannel");
@@ -41,22 +46,23 @@ public record Holdings(
     static Holdings parse(String text) {
         Fields fields = Fields.parse(text, ' ');
         return new Holdings(
-                fields.all("receipt").stream()
-                        .flatMap(line -> Receipt.parse(line).stream())
-                        .toList(),
+                Receipt.parse(fields.all("receipt").stream()),
                 pairs(fields.all("sum")),
                 pairs(fields.all("says")),
-                fields.all("image"));
+                fields.all("image"),
+                pairs(fields.all("goal")));
     }
 
     /**
      * The version that a cluster runs. Where hosts differ it is the newest, which finishes a change and undoes none.
-     * Receipts come before answers, so that one binary that was swapped by hand does not move every host.
+     * The goal of an unfinished upgrade comes first. Receipts come before answers, so that one binary that was
+     * swapped by hand does not move every host.
      *
      * @param fromRelease false for a binary with a source of its own, which says nothing of the rest of the release
      */
     public static Optional<String> running(Release release, Collection<Holdings> hosts, Predicate<String> fromRelease) {
         List<Function<Holdings, Optional<String>>> evidence = new ArrayList<>();
+        evidence.add(host -> Optional.ofNullable(host.goals.get(release.name())));
         for (String name : WITNESSES) {
             if (release.holds().containsKey(name) && fromRelease.test(name)) {
                 evidence.add(host -> host.receipt(name)
@@ -77,7 +83,7 @@ public record Holdings(
                 .findFirst();
     }
 
-    Optional<Receipt> receipt(String name) {
+    public Optional<Receipt> receipt(String name) {
         return receipts.stream().filter(receipt -> receipt.name().equals(name)).findFirst();
     }
 

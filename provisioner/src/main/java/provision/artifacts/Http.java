@@ -1,6 +1,8 @@
 package provision.artifacts;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Authenticator;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** One GET, with its redirects. It is built on URLConnection, since HttpClient has no time limit for a silent body. */
 final class Http {
     private static final int MOST_REDIRECTS = 10;
+    private static final int LONGEST_BODY = 8192;
+    private static final int LONGEST_REASON = 300;
 
     static {
         // Java otherwise withholds the password in HTTPS_PROXY from the proxy that it is meant for.
@@ -46,6 +51,34 @@ final class Http {
             return Objects.requireNonNullElse(connection.getHeaderField(name), "");
         }
 
+        /** Every header of that name, as one list. */
+        String headers(String name) {
+            return connection.getHeaderFields().entrySet().stream()
+                    .filter(header -> name.equalsIgnoreCase(header.getKey()))
+                    .flatMap(header -> header.getValue().stream())
+                    .collect(Collectors.joining(", "));
+        }
+
+        /** What a registry gives as its reason, such as the limit that was reached. A web page is left out. */
+        private String reason() {
+            try (InputStream body = connection.getErrorStream()) {
+                String type = header("Content-Type");
+                if (body == null || !(type.contains("json") || type.startsWith("text/plain"))) {
+                    return "";
+                }
+                String text = new String(body.readNBytes(LONGEST_BODY), StandardCharsets.UTF_8);
+                String words = (text.startsWith("{")
+                                ? String.join(
+                                        "; ", new ObjectMapper().readTree(text).findValuesAsText("message"))
+                                : text)
+                        .replaceAll("[\\s\\p{Cntrl}]+", " ")
+                        .strip();
+                return words.isEmpty() ? "" : ": " + words.substring(0, Math.min(words.length(), LONGEST_REASON));
+            } catch (IOException e) {
+                return "";
+            }
+        }
+
         Fault refusal() {
             Fault.Kind kind =
                     switch (status) {
@@ -58,7 +91,7 @@ final class Http {
             return new Fault(
                     kind,
                     Fault.server(url),
-                    "HTTP " + status + " for " + Fault.shown(url),
+                    "HTTP " + status + " for " + Fault.shown(url) + reason(),
                     Duration.ofSeconds(wait.matches("\\d{1,9}") ? Long.parseLong(wait) : 0));
         }
 

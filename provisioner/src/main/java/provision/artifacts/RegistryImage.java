@@ -21,7 +21,10 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import provision.cluster.Downloads;
 
 /** An image in a registry: wanted as an archive for containerd, or for one program in its layers. */
-record RegistryImage(Release release, Want want, Downloads settings) implements Parcel {
+record RegistryImage(Release release, Want want, Map<String, String> pins, Downloads settings) implements Parcel {
+    /** What the tag led to. The store keeps it beside the image, under its sha256, which is the image's digest. */
+    static final String INDEX = "index.json";
+
     private static final String OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json";
     private static final Map<String, String> ACCEPT = Map.of(
             "Accept",
@@ -39,7 +42,8 @@ record RegistryImage(Release release, Want want, Downloads settings) implements 
 
     @Override
     public String key() {
-        return reference() + " " + want.arch() + " " + settings.sums().getOrDefault(reference(), "published");
+        return reference() + " " + want.arch() + " "
+                + expected().map(Transfers.Expected::sha256).orElse("published");
     }
 
     @Override
@@ -56,7 +60,8 @@ record RegistryImage(Release release, Want want, Downloads settings) implements 
     public Map<String, Path> open(Transfers transfers, Path folder, Meter meter)
             throws Fault, IOException, InterruptedException {
         Registry registry = new Registry(transfers);
-        byte[] text = manifest(transfers, registry, meter);
+        byte[] index = index(transfers, registry, meter);
+        byte[] text = manifest(index, transfers, registry, meter);
         JsonNode manifest = Registry.json(address(), text);
         if (!manifest.has("config") || !manifest.path("layers").isArray()) {
             throw unfit("is no OCI or Docker schema 2 image");
@@ -88,15 +93,36 @@ record RegistryImage(Release release, Want want, Downloads settings) implements 
         Path result = want.isImage()
                 ? archive(text, manifest.path("mediaType").asText(OCI_MANIFEST), blobs, folder.resolve("image.tar"))
                 : program(blobs.subList(1, blobs.size()), folder.resolve("unpacked"));
-        return Map.of(want.name(), result);
+        return Map.of(want.name(), result, INDEX, Files.write(folder.resolve(INDEX), index));
     }
 
-    private byte[] manifest(Transfers transfers, Registry registry, Meter meter) throws Fault, InterruptedException {
-        byte[] top = transfers.bytes(registry, address(), ACCEPT, meter);
-        String given = settings.sums().get(reference());
-        if (given != null) {
-            new Transfers.Expected(given, "which download_checksums gives").verify(address(), Store.sha256(top));
+    private Optional<Transfers.Expected> expected() {
+        return Optional.ofNullable(settings.sums().get(reference()))
+                .map(given -> new Transfers.Expected(given, "which download_checksums gives"))
+                .or(() -> Optional.ofNullable(pins.get(reference()))
+                        .map(pin -> new Transfers.Expected(pin, "which provision pins for " + reference())));
+    }
+
+    /** Where the tag has left an expected digest, the registry may still have that image. */
+    private byte[] index(Transfers transfers, Registry registry, Meter meter) throws Fault, InterruptedException {
+        byte[] index = transfers.bytes(registry, address(), ACCEPT, meter);
+        Transfers.Expected expected = expected().orElse(null);
+        if (expected == null || expected.sha256().equals(Store.sha256(index))) {
+            return index;
         }
+        try {
+            index = transfers.bytes(registry, api("manifests/sha256:" + expected.sha256()), ACCEPT, meter);
+        } catch (Fault fault) {
+            if (fault.kind.passes) {
+                throw fault;
+            }
+        }
+        expected.verify(address(), Store.sha256(index));
+        return index;
+    }
+
+    private byte[] manifest(byte[] top, Transfers transfers, Registry registry, Meter meter)
+            throws Fault, InterruptedException {
         JsonNode list = Registry.json(address(), top).path("manifests");
         if (!list.isArray()) {
             return top;

@@ -15,7 +15,9 @@ public record Release(
         List<String> urls,
         String sums,
         String image,
-        Map<String, String> holds) {
+        Map<String, String> before,
+        Map<String, String> holds,
+        Branches branches) {
     static String fill(String template, Want want) {
         return template.replace("{version}", want.version())
                 .replace("{arch}", want.arch())
@@ -30,7 +32,13 @@ public record Release(
     }
 
     public String reference(Want want) {
-        return fill(image, want);
+        return fill(
+                before.entrySet().stream()
+                        .filter(moved -> Versions.compare(want.version(), moved.getKey()) < 0)
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(image),
+                want);
     }
 
     /** Empty where the want is the download itself. */

@@ -17,11 +17,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
+import provision.kube.Version;
 
 /**
  * The upstream releases that provision knows.
  *
- * @param pins the sha256 of files, by URL
+ * @param pins the sha256 of files by URL, and of images by name
  */
 public record Releases(List<Release> all, Map<String, String> pins) {
     private static final Pattern VERSION_IN_URL = Pattern.compile("/v(\\d+\\.\\d+\\.\\d+)/");
@@ -29,7 +30,9 @@ public record Releases(List<Release> all, Map<String, String> pins) {
     public static Releases builtIn() {
         Map<String, Map<String, Object>> entries = new Yaml().load(resource("releases.yaml"));
         List<Release> all = new ArrayList<>();
-        entries.forEach((name, entry) -> all.add(release(name, entry)));
+        Map<String, Map<?, ?>> branches = new Yaml().load(resource("branches.yaml"));
+        entries.forEach((name, entry) -> all.add(
+                release(name, entry, branches.containsKey(name) ? Branches.read(branches.get(name)) : Branches.NONE)));
         Map<String, String> pins = new HashMap<>();
         resource("releases.sha256")
                 .lines()
@@ -58,10 +61,27 @@ public record Releases(List<Release> all, Map<String, String> pins) {
         if (running != null && running.startsWith(asked + ".")) {
             return running;
         }
+        return newest(release, asked);
+    }
+
+    /** As far towards the default as upstream lets one upgrade go. What is newer than the default stays. */
+    public String next(Release release, String running) {
+        if (Versions.compare(running, release.version()) >= 0) {
+            return running;
+        }
+        return Version.find(running)
+                .flatMap(from -> release.branches()
+                        .stopBetween(from, Version.find(release.version()).orElseThrow()))
+                .map(stop -> newest(release, stop.branch()))
+                .orElse(release.version());
+    }
+
+    /** The newest patch of a minor version that is known here; the two numbers if there is none. */
+    public String newest(Release release, String branch) {
         return known(release).stream()
-                .filter(version -> version.startsWith(asked + "."))
+                .filter(version -> version.startsWith(branch + "."))
                 .max(Versions::compare)
-                .orElse(asked);
+                .orElse(branch);
     }
 
     /** The default, and the versions that are pinned. */
@@ -77,10 +97,7 @@ public record Releases(List<Release> all, Map<String, String> pins) {
                 .toList();
     }
 
-    private static Release release(String name, Map<String, Object> entry) {
-        Map<String, String> holds = new LinkedHashMap<>();
-        ((Map<?, ?>) entry.getOrDefault("holds", Map.of()))
-                .forEach((binary, member) -> holds.put(binary.toString(), member.toString()));
+    private static Release release(String name, Map<String, Object> entry, Branches branches) {
         UnaryOperator<String> text = key -> entry.getOrDefault(key, "").toString();
         return new Release(
                 name,
@@ -91,7 +108,17 @@ public record Releases(List<Release> all, Map<String, String> pins) {
                         .stream().map(Object::toString).toList(),
                 text.apply("sums"),
                 text.apply("image"),
-                Collections.unmodifiableMap(holds));
+                texts(entry.get("before")),
+                texts(entry.get("holds")),
+                branches);
+    }
+
+    private static Map<String, String> texts(@Nullable Object mapping) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        if (mapping instanceof Map<?, ?> entries) {
+            entries.forEach((key, value) -> texts.put(key.toString(), value.toString()));
+        }
+        return Collections.unmodifiableMap(texts);
     }
 
     private static String resource(String name) {

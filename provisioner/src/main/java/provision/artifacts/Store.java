@@ -72,6 +72,11 @@ final class Store {
                 .map(sum -> place(sum, name));
     }
 
+    /** The sha256 of what was kept under that name. */
+    Optional<String> sum(String key, String name) {
+        return index.get(key + " " + name);
+    }
+
     Path keep(String key, String name, Path draft) throws IOException {
         String sum = sha256(draft);
         Path file = place(sum, name);

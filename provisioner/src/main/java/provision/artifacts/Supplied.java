@@ -18,7 +18,7 @@ import provision.diagnostic.Finding;
 public final class Supplied implements Artifacts {
     private final Artifacts rest;
     private final Set<Want> taken = new HashSet<>();
-    private final Set<Want> released = new HashSet<>();
+    private final Map<Want, String> released = new HashMap<>();
     private final Map<Want, Path> files = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
@@ -39,7 +39,7 @@ public final class Supplied implements Artifacts {
                 Supply supply = source.obtain(its, progress);
                 supplied.taken.addAll(its);
                 supplied.files.putAll(supply.files());
-                supplied.released.addAll(supply.released());
+                supplied.released.putAll(supply.released());
                 supplied.findings.addAll(supply.findings());
             }
         }
@@ -50,7 +50,7 @@ public final class Supplied implements Artifacts {
     public Supplied foreseeing(List<Want> pending) {
         Supplied copy = new Supplied(rest);
         copy.taken.addAll(taken);
-        copy.released.addAll(released);
+        copy.released.putAll(released);
         copy.files.putAll(files);
         copy.foreseen.addAll(pending);
         return copy;
@@ -67,7 +67,12 @@ public final class Supplied implements Artifacts {
 
     @Override
     public Optional<String> release(String name, String arch) {
-        return want(name, arch).filter(released::contains).map(Want::version);
+        return want(name, arch).filter(released::containsKey).map(Want::version);
+    }
+
+    @Override
+    public String imageDigest(String name, String arch) {
+        return want(name, arch).map(released::get).orElse("");
     }
 
     @Override

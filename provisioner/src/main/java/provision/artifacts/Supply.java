@@ -3,17 +3,17 @@ package provision.artifacts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import provision.diagnostic.Finding;
 
 /**
  * What a source delivered.
  *
  * @param files each a binary or an image archive
- * @param released those that are the upstream release of the wanted version
+ * @param released those that are the upstream release of the wanted version, each with the digest of the image that it
+ *     came from, or empty
  */
-public record Supply(Map<Want, Path> files, Set<Want> released, List<Finding> findings) {
+public record Supply(Map<Want, Path> files, Map<Want, String> released, List<Finding> findings) {
     public Supply(Map<Want, Path> files, List<Finding> findings) {
-        this(files, Set.of(), findings);
+        this(files, Map.of(), findings);
     }
 }

@@ -23,6 +23,7 @@ final class Transfers {
 
     private final Http http;
     private final Patience patience;
+    private final DockerLogins logins;
     private final Map<String, Fault> dead = new ConcurrentHashMap<>();
 
     /** How requests are made: a registry adds its token. */
@@ -51,6 +52,11 @@ final class Transfers {
     Transfers(Map<String, String> environment, Patience patience) {
         this.http = new Http(environment, patience);
         this.patience = patience;
+        this.logins = new DockerLogins(environment);
+    }
+
+    DockerLogins logins() {
+        return logins;
     }
 
     Getter plain() {

@@ -13,6 +13,7 @@ final class BinaryChecks {
                 new BinaryChecksums(),
                 new BinaryFit(),
                 new BinaryVersions(),
-                new VersionSkew());
+                new VersionSkew(),
+                new VersionLife());
     }
 }

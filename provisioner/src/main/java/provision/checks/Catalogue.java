@@ -14,22 +14,8 @@ import provision.diagnostic.Spelling;
 
 /** What every id means: the one source of {@code checks}, {@code explain ID} and docs/checks.md. */
 public record Catalogue(List<Entry> entries) {
-    /**
-     * One id.
-     *
-     * @param tested "lab" if a test plants it on a real host, "recorded" if it is tested on recorded observations, "log"
-     *     if only a log's wording reveals it
-     */
-    public record Entry(String id, String family, String summary, String cause, String fix, String tested) {
-        public String howTested() {
-            return switch (tested) {
-                case "lab" -> "planted on a lab host";
-                case "recorded" -> "on recorded observations";
-                case "log" -> "on sample log lines";
-                default -> throw new IllegalStateException(id + " has tested: " + tested);
-            };
-        }
-    }
+    /** One id. */
+    public record Entry(String id, String family, String summary, String cause, String fix) {}
 
     public static Catalogue load() {
         List<Entry> entries = new ArrayList<>();
@@ -40,8 +26,7 @@ public record Catalogue(List<Entry> entries) {
                         file.text("title"),
                         check.text("summary").replaceFirst("\\.$", ""),
                         check.text("cause"),
-                        check.text("fix"),
-                        check.text("tested")));
+                        check.text("fix")));
             }
         }
         Set<String> described = entries.stream().map(Entry::id).collect(Collectors.toCollection(HashSet::new));
@@ -52,8 +37,7 @@ public record Catalogue(List<Entry> entries) {
                         "In logs: " + signature.family(),
                         signature.summary(),
                         signature.cause(),
-                        signature.fix(),
-                        "log"));
+                        signature.fix()));
             }
         }
         return new Catalogue(List.copyOf(entries));

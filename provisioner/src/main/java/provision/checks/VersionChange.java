@@ -21,7 +21,7 @@ public final class VersionChange implements Check {
     /** On a host from an upgrade's backup to its end. */
     public static final String UNFINISHED_UPGRADE = HostRecord.FOLDER + "/upgrading";
 
-    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet");
+    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet", Daemons.CONTAINERD);
 
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
@@ -68,13 +68,12 @@ public final class VersionChange implements Check {
         }
         boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
         String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
-        String back = "point " + variable + " at " + running.get().major() + "."
-                + running.get().minor();
+        String back = "point " + variable + " at " + running.get().branch();
         Finding refusal = Finding.error("version-change", "`up` does not move " + name + " to another minor version")
                 .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
                 .from(site.cluster().origin(variable));
         return Optional.of(
-                offered.get().compareTo(running.get()) > 0
+                offered.get().compareTo(running.get()) > 0 || name.equals(Daemons.CONTAINERD)
                         ? refusal.fix("run `provision upgrade`, which checks skew, takes a backup and drains nodes; or "
                                         + back)
                                 .then("provision upgrade")

@@ -3,6 +3,7 @@ package provision.checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -26,8 +27,6 @@ final class VersionSkew implements Check {
     private static final String ID = "version-skew";
     private static final String UNSUPPORTED = "version-unsupported";
     private static final String APISERVER = "kube-apiserver";
-    private static final int OLDEST = 30;
-    private static final int NEWEST = 34;
     /** How many minor versions each may be behind an apiserver. */
     private static final Map<String, Integer> LAG = Map.of(
             APISERVER,
@@ -81,21 +80,23 @@ final class VersionSkew implements Check {
         });
         tooOld(site, host, "etcd", 3, 4, "before 3.4 etcdctl speaks the v2 API, which Kubernetes does not use")
                 .ifPresent(findings::add);
+        if (host.facts().arch().equals("arm64")) {
+            tooOld(site, host, "etcd", 3, 5, "before 3.5 etcd exits on arm64").ifPresent(findings::add);
+        }
         tooOld(site, host, Daemons.CONTAINERD, 1, 6, "the kubelet speaks only CRI v1, which came with 1.6")
                 .ifPresent(findings::add);
         outgrownRuntime(site, host).ifPresent(findings::add);
         return findings;
     }
 
-    /** Only a warning: upstream announced the end of support, and no such kubelet has been run to see it refuse. */
     private static Optional<Finding> outgrownRuntime(Site site, Machine host) {
         return site.version("kubelet", host)
-                .filter(kubelet -> host.node().runsPods() && kubelet.atLeast(1, 36))
+                .filter(kubelet -> host.node().runsPods() && kubelet.atLeast(1, 38))
                 .flatMap(kubelet -> site.version(Daemons.CONTAINERD, host)
                         .filter(runtime -> !runtime.atLeast(2, 0))
-                        .map(runtime -> Finding.warning(ID, "containerd is too old for the kubelet")
+                        .map(runtime -> Finding.error(ID, "containerd is too old for the kubelet")
                                 .seen("containerd is " + runtime + " and the kubelet " + kubelet
-                                        + "; Kubernetes 1.35 is the last to support containerd 1")
+                                        + "; Kubernetes 1.37 is the last to support containerd 1")
                                 .fix("use containerd 2.0 or newer")));
     }
 
@@ -122,11 +123,13 @@ final class VersionSkew implements Check {
         List<Offered> daemons = binaries.stream()
                 .filter(offered -> !offered.name().equals("kubectl"))
                 .toList();
-        if (daemons.isEmpty() || (version.atLeast(1, OLDEST) && !version.atLeast(1, NEWEST + 1))) {
+        NavigableMap<Version, ?> known =
+                ReleaseInUse.holding(APISERVER).branches().byMinor();
+        if (daemons.isEmpty() || known.keySet().stream().anyMatch(version::sameMinor)) {
             return Optional.empty();
         }
-        String range = "1." + OLDEST + " to 1." + NEWEST;
-        Finding finding = version.atLeast(1, OLDEST)
+        String range = known.firstKey().branch() + " to " + known.lastKey().branch();
+        Finding finding = version.compareTo(known.firstKey()) > 0
                 ? Finding.warning(UNSUPPORTED, "Kubernetes " + version + " is newer than any that provision knows")
                         .fix("go on, and the binaries will still judge their own flags; or use a release from " + range)
                 : Finding.error(UNSUPPORTED, "Kubernetes " + version + " is older than provision supports")

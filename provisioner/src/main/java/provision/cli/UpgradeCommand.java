@@ -7,8 +7,7 @@ import provision.upgrade.Upgrade;
 
 @Command(
         name = "upgrade",
-        description =
-                "Take a cluster to the versions that the inventory gives: check, back up, then one host at a time.",
+        description = "Take a cluster to the inventory's versions, or a step towards the defaults, one host at a time.",
         footer = {
             "  provision upgrade -i hosts.yaml --dry-run",
             "  provision upgrade -i hosts.yaml",

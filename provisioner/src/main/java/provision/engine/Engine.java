@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.ssh.Connector;
@@ -223,6 +224,9 @@ public final class Engine {
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
         findings.addAll(stock.findings());
+        request.preflight().stream()
+                .filter(Check::inStatus)
+                .forEach(check -> findings.addAll(reporter.waive(check.judgeTogether(site, Map.of()))));
         reporter.found(
                 new Task(PREFLIGHT, null),
                 findings.stream()

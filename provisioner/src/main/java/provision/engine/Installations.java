@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import provision.artifacts.Holdings;
+import provision.artifacts.Releases;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
@@ -45,6 +47,17 @@ record Installations(Map<Machine, Holdings> hosts, List<Finding> findings) {
         });
         return new Installations(
                 hosts, failures.values().stream().flatMap(List::stream).toList());
+    }
+
+    /** False while an upgrade is unfinished, or has reached only some hosts: that one ends before another begins. */
+    boolean settled(Releases releases, Predicate<String> fromRelease) {
+        return hosts.values().stream().allMatch(held -> held.goals().isEmpty())
+                && releases.all().stream()
+                        .allMatch(release -> hosts.values().stream()
+                                        .flatMap(held -> Holdings.running(release, List.of(held), fromRelease).stream())
+                                        .distinct()
+                                        .count()
+                                <= 1);
     }
 
     Map<String, List<Holdings>> byArchitecture() {

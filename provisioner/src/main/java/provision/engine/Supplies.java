@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import provision.artifacts.Artifacts;
 import provision.artifacts.AsInstalled;
@@ -46,7 +47,11 @@ public record Supplies(Artifacts local, List<Source> sources) {
                 .forEach(host ->
                         architectures.put(host.node(), List.of(host.facts().arch())));
         Installations installed = Installations.observe(survey, parallel);
-        Stock stock = obtain(survey.site().cluster(), architectures, installed, reporter);
+        Cluster cluster = survey.site().cluster();
+        // Images and add-ons concern every node, so a part of the cluster takes no step by itself.
+        boolean advance = request.procedure().advancesVersions()
+                && targets(request).size() == request.cluster().nodes().size();
+        Stock stock = obtain(cluster, architectures, installed, advance, reporter);
         return request.offline() && !installed.hosts().isEmpty()
                 ? new Stock(
                         stock.wants(),
@@ -69,28 +74,25 @@ public record Supplies(Artifacts local, List<Source> sources) {
             }
         }
         return complete(
-                obtain(request.cluster(), architectures, Installations.observe(survey, parallel), reporter), findings);
+                obtain(request.cluster(), architectures, Installations.observe(survey, parallel), false, reporter),
+                findings);
     }
 
     Stock forArchitectures(Request request, List<String> given, Reporter reporter) throws InterruptedException {
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         targets(request).forEach(node -> architectures.put(node, given));
-        return complete(obtain(request.cluster(), architectures, Installations.NONE, reporter), List.of());
+        return complete(obtain(request.cluster(), architectures, Installations.NONE, false, reporter), List.of());
     }
 
     private Stock obtain(
-            Cluster cluster, Map<Node, List<String>> architectures, Installations installed, Reporter reporter)
+            Cluster cluster,
+            Map<Node, List<String>> architectures,
+            Installations installed,
+            boolean advance,
+            Reporter reporter)
             throws InterruptedException {
         Releases releases = Releases.builtIn();
-        Map<String, String> versions = new HashMap<>();
-        for (Release release : releases.all()) {
-            String version = releases.version(
-                    release,
-                    cluster.versions().get(release.variable()),
-                    Holdings.running(release, installed.hosts().values(), name -> fromRelease(cluster, name))
-                            .orElse(null));
-            release.holds().keySet().forEach(name -> versions.put(name, version));
-        }
+        Map<String, String> versions = versions(cluster, releases, installed, advance);
         Set<Want> wants = new LinkedHashSet<>();
         architectures.forEach((node, its) -> {
             for (String arch : its) {
@@ -109,8 +111,32 @@ public record Supplies(Artifacts local, List<Source> sources) {
         return new Stock(
                 List.copyOf(wants),
                 supplied,
-                Stream.concat(installed.findings().stream(), supplied.findings().stream())
+                Stream.of(
+                                installed.findings(),
+                                supplied.findings(),
+                                new MovedTags(cluster, releases, installed.byArchitecture()).among(wants, supplied))
+                        .flatMap(List::stream)
                         .toList());
+    }
+
+    /** By binary or image role. */
+    private Map<String, String> versions(Cluster cluster, Releases releases, Installations installed, boolean advance) {
+        Predicate<String> fromRelease = name -> fromRelease(cluster, name);
+        boolean stepping = advance && installed.settled(releases, fromRelease);
+        Map<String, String> versions = new HashMap<>();
+        for (Release release : releases.all()) {
+            // A binary with a source of its own would be left behind by the rest of its release.
+            boolean steps = stepping && release.holds().keySet().stream().allMatch(fromRelease);
+            String asked = cluster.versions().get(release.variable());
+            String version = releases.version(
+                    release,
+                    asked,
+                    Holdings.running(release, installed.hosts().values(), fromRelease)
+                            .map(running -> steps && asked == null ? releases.next(release, running) : running)
+                            .orElse(null));
+            release.holds().keySet().forEach(name -> versions.put(name, version));
+        }
+        return versions;
     }
 
     /** From etcd 3.6 a restore needs etcdutl, so caches and bundles hold it. A user's own folder may do without. */

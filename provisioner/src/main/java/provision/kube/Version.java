@@ -29,6 +29,11 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
         return major == other.major && minor == other.minor;
     }
 
+    /** Such as "1.36". */
+    public String branch() {
+        return major + "." + minor;
+    }
+
     @Override
     public int compareTo(Version other) {
         return Comparator.comparingInt(Version::major)

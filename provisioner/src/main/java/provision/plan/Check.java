@@ -35,6 +35,11 @@ public interface Check {
         return List.of();
     }
 
+    /** Whether {@code status} reports {@link #judgeTogether} too, which then gets no observations. */
+    default boolean inStatus() {
+        return false;
+    }
+
     /** One further look. */
     @FunctionalInterface
     interface Round {

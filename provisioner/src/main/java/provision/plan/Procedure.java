@@ -29,6 +29,11 @@ public interface Procedure {
         return Binaries.WANTED;
     }
 
+    /** Whether a release that the inventory gives no version of takes a step towards the default. */
+    default boolean advancesVersions() {
+        return false;
+    }
+
     /** Whether it changes hosts, and so must keep other runs out. */
     default boolean changesHosts() {
         return true;

@@ -40,10 +40,9 @@ public final class Reference {
                                 .with("summary", entry.summary())
                                 .with("cause", entry.cause())
                                 .with("fix", entry.fix())
-                                .with("tested", entry.tested())
                                 .text()
                         : entry.id() + ": " + entry.summary() + "\n  cause:  " + entry.cause() + "\n  fix:    "
-                                + entry.fix() + "\n  tested: " + entry.howTested());
+                                + entry.fix());
     }
 
     /** The text of a new inventory, and what it leaves out. */

@@ -2,9 +2,6 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import provision.artifacts.Receipt;
 import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
 import provision.cluster.Role;
@@ -15,7 +12,6 @@ import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
-import provision.plan.TextFile;
 import provision.plan.Work;
 
 /** Uploads the binaries that the host's roles need, and verifies them there. */
@@ -51,17 +47,8 @@ final class BinariesStage implements Stage {
                                 Daemons.binary(site, host, name),
                                 Versions.question(name).orElse(List.of())))
                         .toList())
-                .want(receipts(site, host))
+                .want(Receipts.of(site, host))
                 .and(new Step.Inspect(observer -> BinariesRun.onHost(site, host, observer)))
                 .and(Services.flagsChecked(site, host, Daemons.on(site, host)));
-    }
-
-    /** Later runs, from any controller, keep to the releases that these name. */
-    private static List<TextFile> receipts(Site site, Machine host) {
-        String text = Stream.concat(Daemons.binaries(site, host).stream(), Daemons.images(site, host).stream())
-                .flatMap(name -> Receipt.of(site.artifacts(), name, host.facts().arch()).stream())
-                .map(Receipt::line)
-                .collect(Collectors.joining());
-        return text.isEmpty() ? List.of() : List.of(TextFile.of(Receipt.PATH, text));
     }
 }

@@ -1,6 +1,7 @@
 package provision.upgrade;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.kube.KubeNode;
@@ -126,6 +128,32 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
                 .toList();
     }
 
+    /** What still lies between this run's versions and the defaults, as sentences. */
+    List<String> nextSteps() {
+        List<String> unasked = new ArrayList<>();
+        List<String> edits = new ArrayList<>();
+        for (ReleaseInUse use : ReleaseInUse.on(site)) {
+            use.next().ifPresent(next -> {
+                if (use.heldBy(site.cluster()).isEmpty()) {
+                    unasked.add(use.release().name() + " " + next);
+                } else {
+                    edits.add(use.askFor(next, site.cluster()));
+                }
+            });
+        }
+        List<String> sentences = new ArrayList<>();
+        if (!unasked.isEmpty()) {
+            boolean limited = site.targets().size() < site.cluster().nodes().size();
+            sentences.add("Next step: `provision upgrade` " + (limited ? "without --limit" : "again") + " goes to "
+                    + String.join(", ", unasked) + ".");
+        }
+        if (!edits.isEmpty()) {
+            sentences.add("The inventory keeps older versions than the defaults. For the next step, "
+                    + String.join("; ", edits) + ".");
+        }
+        return sentences;
+    }
+
     /** One line for each change of version, then the drains and the backup. */
     String outline() {
         Map<String, List<String>> hostsByMove = new LinkedHashMap<>();
@@ -149,10 +177,17 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
         if (backsUp()) {
             lines.add("first, a backup to " + backupFile());
         }
+        nextSteps().forEach(lines::add);
         return lines.build().collect(Collectors.joining("\n"));
     }
 
     private String move(Standing standing, String name) {
+        if (standing.images().containsKey(name)) {
+            return standing.images().get(name) + " to "
+                    + site.artifacts()
+                            .release(name, standing.host().facts().arch())
+                            .orElseThrow();
+        }
         Optional<Version> wanted = site.version(name, standing.host());
         Optional<Version> old = standing.versions(name).stream()
                 .filter(version -> !wanted.equals(Optional.of(version)))

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import provision.backup.BackupStage;
 import provision.checks.ApiHealth;
+import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.cluster.Network;
 import provision.cluster.Role;
@@ -81,17 +82,12 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
             Assessment found = assessment.get();
             String first = found.earlierBackup().orElse(found.backupFile().toString());
             Work work = found.backsUp() ? BackupStage.work(site, found.backupFile()) : Work.NONE;
-            List<Machine> unmarked = found.targeted().stream()
-                    .filter(standing -> standing.unfinished().isEmpty())
-                    .map(Standing::host)
-                    .toList();
-            return unmarked.isEmpty()
-                    ? work
-                    : work.act("note on the hosts that an upgrade has begun", hands -> {
-                        for (Machine each : unmarked) {
-                            hands.apply(each, Unfinished.begin(first));
-                        }
-                    });
+            Change note = Unfinished.begin(first, ReleaseInUse.on(site));
+            return work.act("note on the hosts that an upgrade has begun", hands -> {
+                for (Standing each : found.targeted()) {
+                    hands.apply(each.host(), note);
+                }
+            });
         });
     }
 

@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.diagnostic.Failure;
@@ -18,15 +21,21 @@ import provision.kube.Kubectl;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
+import provision.plan.Stage;
 import provision.stages.Drain;
 
 /** The preflight of an upgrade. It asks in rounds, which also reach the control plane and etcd outside the limit. */
 final class Readiness implements Check {
     private final Path backups;
+    private volatile List<Stage> playbook = List.of();
     private volatile @Nullable Assessment assessment;
 
     Readiness(Path backups) {
         this.backups = backups;
+    }
+
+    void consider(List<Stage> stages) {
+        playbook = stages;
     }
 
     Assessment assessment() {
@@ -44,6 +53,9 @@ final class Readiness implements Check {
                 (site, seen) -> {
                     Map<String, List<Probe<?>>> probes = new HashMap<>();
                     site.machines().forEach((name, host) -> probes.put(name, Standing.probes(site, host)));
+                    asker(site)
+                            .ifPresent(host -> Objects.requireNonNull(probes.get(host.name()))
+                                    .addAll(RemovedApis.readings(playbook, site, host)));
                     return probes;
                 },
                 (site, seen) -> {
@@ -58,6 +70,9 @@ final class Readiness implements Check {
     private static List<Probe<?>> further(Site site, Machine host, Observations seen) {
         List<Probe<?>> probes = new ArrayList<>(Standing.versionProbes(site, host, seen));
         probes.addAll(Health.probes(site, host));
+        if (host.is(Role.CONTROL_PLANE)) {
+            probes.add(RemovedApis.probe());
+        }
         if (asker(site).filter(host::equals).isPresent()) {
             probes.addAll(Drain.obstacleProbes());
         }
@@ -94,9 +109,16 @@ final class Readiness implements Check {
                 backups);
         assessment = found;
         if (!found.due()) {
-            return everythingOffered(site) ? List.of(nothingToDo(site)) : List.of();
+            return everythingOffered(site) ? List.of(nothingToDo(found)) : List.of();
         }
         List<Finding> findings = new ArrayList<>(new Skew(found).findings());
+        findings.addAll(RemovedApis.findings(found, seen));
+        findings.addAll(KubeletKeys.onController(
+                site,
+                found.targeted().stream()
+                        .filter(standing -> standing.outdated().contains(Component.KUBELET.binary()))
+                        .map(Standing::host)
+                        .toList()));
         findings.addAll(health.findings(found.resuming()));
         findings.addAll(Drain.obstacles(
                 found.drained().stream().map(host -> host.node().nodeName()).collect(Collectors.toSet()),
@@ -141,7 +163,8 @@ final class Readiness implements Check {
                         .allMatch(name -> site.binary(name, host).isPresent()));
     }
 
-    private static Finding nothingToDo(Site site) {
+    private static Finding nothingToDo(Assessment found) {
+        Site site = found.site();
         String versions = site.targeted().stream()
                 .flatMap(host -> Standing.services(site, host).stream()
                         .filter(name -> name.matches("etcd|kubelet|kube-apiserver|containerd|flanneld"))
@@ -149,7 +172,8 @@ final class Readiness implements Check {
                 .distinct()
                 .collect(Collectors.joining(", "));
         return Finding.info("upgrade-plan", "nothing to upgrade: the hosts run the binaries that the inventory gives")
-                .seen(versions)
+                .seen(Stream.concat(Stream.of(versions), found.nextSteps().stream())
+                        .collect(Collectors.joining("\n")))
                 .fix(
                         "to go to another version, set kube_version or point artifacts_dir at it; `up` applies other changes");
     }

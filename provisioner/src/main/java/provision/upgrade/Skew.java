@@ -7,11 +7,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.artifacts.Release;
+import provision.artifacts.Versions;
+import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.cluster.Role;
+import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
-import provision.diagnostic.Severity;
 import provision.kube.Version;
 import provision.plan.Site;
 
@@ -25,11 +28,6 @@ record Skew(Assessment assessment) {
             List.of(Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary());
     private static final List<String> AGENTS = List.of(KUBELET, Component.KUBE_PROXY.binary());
 
-    /** etcd's guide to 3.6 first asked for this, without which the upgrade can fail, and later for the second. */
-    private static final Version ETCD_NEEDED = new Version(3, 5, 20);
-
-    private static final Version ETCD_ADVISED = new Version(3, 5, 26);
-
     /** A service's version on a host. */
     private record Instance(String service, String host, Version version) {}
 
@@ -42,7 +40,13 @@ record Skew(Assessment assessment) {
                                 .toList(),
                         "Kubernetes")
                 .ifPresent(findings::add);
-        List<Finding> leaps = Stream.of(ETCD, APISERVER)
+        downgrade(List.of(Daemons.CONTAINERD), "containerd")
+                .map(finding -> Finding.warning(ID, "containerd goes back to an earlier minor version")
+                        .seen(finding.evidence())
+                        .from(finding.from())
+                        .fix("upstream does not test that way; if it then fails on a node, go forward again"))
+                .ifPresent(findings::add);
+        List<Finding> leaps = Stream.of(ETCD, APISERVER, Daemons.CONTAINERD)
                 .flatMap(service -> leap(service).stream())
                 .toList();
         findings.addAll(leaps);
@@ -50,7 +54,6 @@ record Skew(Assessment assessment) {
             leftBehind(CONTROLLERS, 1).ifPresent(findings::add);
             leftBehind(AGENTS, 3).ifPresent(findings::add);
             ahead().ifPresent(findings::add);
-            etcdPatchLevel().ifPresent(findings::add);
         }
         return findings;
     }
@@ -86,13 +89,34 @@ record Skew(Assessment assessment) {
     }
 
     private Optional<Finding> leap(String service) {
+        Release release = ReleaseInUse.holding(service);
         return newest(wanted(List.of(service))).flatMap(target -> {
-            List<Instance> old = olderThan(target, 1, List.of(service));
-            return oldest(old)
-                    .map(from -> Finding.error(ID, service + " can only go one minor version at a time")
-                            .seen(describe(old) + "\nthe inventory gives " + target)
-                            .from(origin(service))
-                            .fix("upgrade to " + minor(from, 1) + " first"));
+            // Each node's containerd stands alone, so one outside the limit bars nothing.
+            List<Instance> barred = running(List.of(service)).stream()
+                    .filter(now -> !service.equals(Daemons.CONTAINERD)
+                            || site().targets().contains(now.host()))
+                    .filter(now -> ReleaseInUse.stopBetween(release, now.version(), target)
+                            .isPresent())
+                    .toList();
+            return oldest(barred).map(from -> {
+                String stop = ReleaseInUse.stopBetween(release, from, target).orElseThrow();
+                Finding refusal = stop.startsWith(from.branch() + ".")
+                        ? Finding.error(
+                                "upgrade-etcd-patch",
+                                service + " needs "
+                                        + release.branches().of(from).leaves() + " or a later patch before it leaves "
+                                        + from.branch())
+                        : Finding.error(
+                                ID,
+                                service + " cannot go from " + from.branch() + " to " + target.branch()
+                                        + " in one step");
+                String edit = site().cluster().artifactsDir() == null
+                        ? "set " + release.variable() + ": " + stop
+                        : "put it in artifacts_dir";
+                return refusal.seen(describe(barred) + "\nthe inventory gives " + target)
+                        .from(origin(service))
+                        .fix("upgrade to " + stop + " first: " + edit + "; that run names the step after it");
+            });
         });
     }
 
@@ -122,22 +146,6 @@ record Skew(Assessment assessment) {
                                     .fix("upgrade the whole control plane first, with --limit "
                                             + Role.CONTROL_PLANE.group()));
                 });
-    }
-
-    private Optional<Finding> etcdPatchLevel() {
-        List<Instance> old = running(List.of(ETCD)).stream()
-                .filter(member -> member.version().compareTo(ETCD_ADVISED) < 0)
-                .toList();
-        return newest(wanted(List.of(ETCD)))
-                .filter(target -> target.atLeast(3, 6))
-                .flatMap(target -> oldest(old))
-                .map(from -> Finding.of(
-                                "upgrade-etcd-patch",
-                                from.compareTo(ETCD_NEEDED) < 0 ? Severity.ERROR : Severity.WARNING,
-                                "etcd needs a later patch of 3.5 before it goes to 3.6")
-                        .seen(describe(old))
-                        .from(origin(ETCD))
-                        .fix("upgrade to etcd " + ETCD_ADVISED + " or a later 3.5 first"));
     }
 
     private List<Instance> olderThan(Version target, int lag, List<String> services) {
@@ -206,7 +214,7 @@ record Skew(Assessment assessment) {
     }
 
     private @Nullable Origin origin(String service) {
-        Origin version = site().cluster().origin(service.equals(ETCD) ? "etcd_version" : "kube_version");
+        Origin version = site().cluster().origin(Versions.variable(service));
         return version == null ? site().cluster().origin("artifacts_dir") : version;
     }
 

@@ -6,6 +6,7 @@ import provision.artifacts.Binary;
 import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
 import provision.checks.ComponentFlags;
+import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.host.FileState;
 import provision.host.Observations;
@@ -40,7 +41,10 @@ record Staging(Site site, Machine host) {
                         Daemons.on(site, host).stream()
                                 .filter(component -> names.contains(component.binary()))
                                 .toList(),
-                        observer)));
+                        observer)))
+                .and(new Step.Inspect(observer -> names.contains(Component.KUBELET.binary())
+                        ? KubeletKeys.staged(FOLDER, site, host, observer)
+                        : List.of()));
     }
 
     Work install(List<String> names) {

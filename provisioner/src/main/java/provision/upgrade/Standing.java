@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import provision.artifacts.Receipt;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.host.Fields;
@@ -26,6 +28,7 @@ import provision.plan.Site;
  * How far one host is from the wanted binaries.
  *
  * @param outdated the binaries that differ from the wanted ones
+ * @param images the images of which the host has the receipt for another version, with that version
  * @param unsettled the services whose files were touched, and which have not been seen healthy since
  * @param versions for each service that has served here, those of its file and of its process, where they can be read
  * @param unfinished the backup from before an upgrade that has begun here and not ended
@@ -33,11 +36,12 @@ import provision.plan.Site;
 record Standing(
         Machine host,
         List<String> outdated,
+        Map<String, String> images,
         List<String> unsettled,
         Map<String, Set<Version>> versions,
         Optional<String> unfinished) {
     static List<Probe<?>> probes(Site site, Machine host) {
-        List<Probe<?>> probes = new ArrayList<>(List.of(Unfinished.probe()));
+        List<Probe<?>> probes = new ArrayList<>(List.of(Unfinished.probe(), FileState.withContent(Receipt.PATH)));
         Daemons.binaries(site, host).forEach(name -> probes.add(FileState.probe(host.binary(name))));
         served(site, host).forEach(name -> probes.addAll(List.of(host.init().state(name), stamp(name))));
         return probes;
@@ -64,11 +68,26 @@ record Standing(
                                         .equals(Optional.of(wanted.sha256())))
                                 .isPresent())
                         .toList(),
+                outdatedImages(site, host, seen),
                 served(site, host).stream()
                         .filter(name -> seen.get(stamp(name)).isAbsent())
                         .toList(),
                 versions,
                 seen.known(Unfinished.probe(), "an earlier upgrade"));
+    }
+
+    private static Map<String, String> outdatedImages(Site site, Machine host, Observations seen) {
+        Map<String, String> images = new TreeMap<>();
+        Receipt.parse(seen.known(FileState.withContent(Receipt.PATH), Receipt.PATH).stream()
+                        .flatMap(file -> file.content().reveal().lines()))
+                .stream()
+                .filter(receipt -> Daemons.images(site, host).contains(receipt.name()))
+                .filter(receipt -> site.artifacts()
+                        .release(receipt.name(), host.facts().arch())
+                        .filter(wanted -> !wanted.equals(receipt.version()))
+                        .isPresent())
+                .forEach(receipt -> images.put(receipt.name(), receipt.version()));
+        return images;
     }
 
     /** The services that the inventory gives the host. */
@@ -85,9 +104,10 @@ record Standing(
                 .toList();
     }
 
-    /** The binaries that are yet to be replaced, and the services that may still run a replaced one. */
+    /** The binaries and images that are yet to be replaced, and the services that may still run a replaced one. */
     List<String> pending() {
-        return Stream.concat(outdated.stream(), unsettled.stream())
+        return Stream.of(outdated, images.keySet(), unsettled)
+                .flatMap(Collection::stream)
                 .distinct()
                 .sorted()
                 .toList();

@@ -1,5 +1,8 @@
 package provision.upgrade;
 
+import java.util.ArrayList;
+import java.util.List;
+import provision.checks.ReleaseInUse;
 import provision.checks.VersionChange;
 import provision.host.Fields;
 import provision.host.FileState;
@@ -27,9 +30,13 @@ final class Unfinished {
                                 Fields.parse(state.content().reveal(), ' ').one("backup")));
     }
 
-    static Change begin(String backup) {
-        return Change.of(
-                "note that an upgrade has begun", Script.of("upgrade-begin", VersionChange.UNFINISHED_UPGRADE, backup));
+    /** The goals keep a run that goes on from choosing other versions than the one that began. */
+    static Change begin(String backup, List<ReleaseInUse> goals) {
+        List<String> arguments = new ArrayList<>(List.of(VersionChange.UNFINISHED_UPGRADE, backup));
+        goals.stream()
+                .filter(ReleaseInUse::downloaded)
+                .forEach(goal -> arguments.add(goal.release().name() + " " + goal.version()));
+        return Change.of("note that an upgrade has begun", Script.of("upgrade-begin", arguments));
     }
 
     static Change end() {

@@ -3,6 +3,7 @@ package provision.upgrade;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.checks.VersionChange;
 import provision.plan.Check;
@@ -10,7 +11,10 @@ import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
 
-/** Takes a running cluster to the binaries that the inventory now gives. One instance serves one run. */
+/**
+ * Takes a running cluster to the versions that the inventory gives, and where it gives none a step towards the
+ * defaults. One instance serves one run.
+ */
 public final class Upgrade implements Procedure {
     private final Readiness readiness;
 
@@ -22,6 +26,11 @@ public final class Upgrade implements Procedure {
     @Override
     public String name() {
         return "upgrade";
+    }
+
+    @Override
+    public boolean advancesVersions() {
+        return true;
     }
 
     @Override
@@ -39,18 +48,20 @@ public final class Upgrade implements Procedure {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
+        readiness.consider(playbook);
         return new Phases(playbook, readiness::assessment).all();
     }
 
     /** What to tell the operator after a run that passed. */
     public String conclusion() {
         Assessment assessment = readiness.assessment();
-        if (!assessment.due()) {
-            return "Nothing to upgrade.";
-        }
         List<String> behind = assessment.behind();
-        return behind.isEmpty()
-                ? "The upgrade is complete."
-                : "Still on another version, outside --limit: " + String.join(", ", behind) + ".";
+        String outcome = !assessment.due()
+                ? "Nothing to upgrade."
+                : behind.isEmpty()
+                        ? "The upgrade is complete."
+                        : "Still on another version, outside --limit: " + String.join(", ", behind) + ".";
+        return Stream.concat(Stream.of(outcome), assessment.nextSteps().stream())
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -4,68 +4,63 @@ checks:
     summary: A binary or image archive cannot be read
     cause: The path is wrong, or the user who runs provision may not read the file.
     fix: Correct the path in the inventory, or the file's permissions.
-    tested: recorded
   - id: image-archive-invalid
     summary: A file is not a complete image archive
     cause: >-
       A copy was cut short, the file is a container's file system from "docker export", or it is compressed with
       something other than gzip.
     fix: Copy it again, or make it anew with "docker save NAME:TAG" or "ctr images export".
-    tested: recorded
   - id: image-archive-unnamed
     summary: An image archive gives its image no name
     cause: The image was saved by its id, or as an OCI layout with only a tag. No pod could refer to it.
     fix: Save the image by its repository and tag.
-    tested: recorded
   - id: binary-checksum
     summary: A binary or image archive does not have the checksum that is given for it
     cause: A download was cut short or altered, or the file was replaced and its sum was not.
     fix: Fetch it again, or correct the sum in the artifacts variable or the checksum file.
-    tested: lab
   - id: binary-format
     summary: A file is not a Linux program
     cause: It is an error page, an archive, a build for another system, or only part of a download.
     fix: Download or unpack the Linux build again.
-    tested: lab
   - id: binary-arch
     summary: A binary is built for another architecture than the host's
     cause: It was downloaded for the controller, or the hosts are of mixed architectures.
     fix: Put each architecture's builds in linux-amd64/ or linux-arm64/ of artifacts_dir.
-    tested: lab
   - id: image-arch
     summary: An image is built for another architecture than the host's
     cause: Docker pulls the image for the machine that it runs on.
     fix: Pull it with --platform, and save it again.
-    tested: recorded
   - id: binary-glibc
     summary: A binary needs a newer glibc than the host has
     cause: It was built on, or packaged for, a newer distribution.
     fix: Use a static build, or one for the host's distribution.
-    tested: lab
   - id: binary-library
     summary: A binary needs a library or loader that the host lacks, or a newer release of one
     cause: It is linked dynamically, most often runc against libseccomp.
     fix: Use a static build, or install or update the library.
-    tested: lab
   - id: binary-unusable
     summary: An installed binary does not start on the host
     cause: The loader, the processor or a security policy refuses it, for a reason that its headers do not show.
     fix: Act on the host's message, which the finding quotes.
-    tested: lab
   - id: binary-version
     summary: A binary is not of the version that the inventory asks for
     cause: kube_version, etcd_version, containerd_version or flannel_version differs from the files on the controller.
     fix: Change the files or the variable. A version without its third number takes any patch release.
-    tested: lab
   - id: version-skew
     summary: A component is too new or too old for the apiserver
     cause: >-
       No daemon may be of a newer minor version than the apiserver. The controller manager and the scheduler may be one
       behind, the kubelet and kube-proxy three. kubectl more than one away is a warning.
     fix: Take all components from one release.
-    tested: lab
+  - id: version-end-of-life
+    summary: Upstream makes no more fixes for a version of Kubernetes, etcd, containerd or runc
+    cause: Updating provision never changes a cluster's versions. This is a warning, in `status` too.
+    fix: Run `upgrade`. Where the inventory gives the version, change that first.
+  - id: version-unsafe
+    summary: A version has a known critical hole, or a flaw that can damage the cluster
+    cause: It is below the lowest safe patch of its minor version. This is a warning, in `status` too.
+    fix: Run `upgrade`. Where the inventory gives the version, change that first.
   - id: version-unsupported
     summary: A component's version is outside the supported range
-    cause: Kubernetes before 1.30, etcd before 3.4 and containerd before 1.6 are refused. Kubernetes after 1.34 is a warning.
+    cause: Kubernetes before 1.30, etcd before 3.4 (3.5 on arm64) and containerd before 1.6 are refused. Kubernetes after 1.37 is a warning.
     fix: Use a supported release.
-    tested: lab

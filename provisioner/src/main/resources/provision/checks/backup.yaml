@@ -4,84 +4,67 @@ checks:
     summary: The backup cannot be written or read, or would replace something else
     cause: The folder is missing, full or not writable; or the name is taken by a folder or by a file that is no backup.
     fix: Name another file, or mend the folder.
-    tested: recorded
   - id: backup-source
     summary: The hosts cannot give a backup
     cause: They hold no cluster, no etcd member answers, or none has room to hold its snapshot for a moment.
     fix: Start one member, or free some space on it.
-    tested: lab
   - id: backup-quorum
     summary: etcd has no leader, so a snapshot may lack the last writes
     cause: Most members are down, or cannot reach each other.
     fix: Bring them back. If they are lost, waive this check to save what the survivor has.
-    tested: lab
   - id: backup-written
     summary: A backup was written and read back
     cause: It names the cluster, the revision, and where an earlier backup of that name was kept.
     fix: Keep a copy away from the cluster, and guard it like the cluster's keys.
-    tested: lab
   - id: backup-format
     summary: The file is not a backup that this provision can read
     cause: It is some other file, such as a bare etcd snapshot, or a newer provision made it.
     fix: Name a file that `backup` wrote, or update provision.
-    tested: recorded
   - id: backup-damaged
     summary: The backup fails its checksums
     cause: It was cut short, or its bytes changed after it was made.
     fix: Copy it again, or use another backup.
-    tested: lab
   - id: restore-unfinished
     summary: A restore was begun and has not been finished
     cause: It failed or was killed before every member had the backup's data, so members may hold data of different times.
     fix: Run the restore again.
-    tested: lab
   - id: backup-foreign
     summary: The backup is of another cluster than the host
     cause: The file or the inventory is the wrong one, or `up` has built a new cluster on the hosts.
     fix: Check both. To give the hosts to the backup's cluster, `reset` them first.
-    tested: recorded
   - id: backup-setting
     summary: A network setting is not what the backup's data has
     cause: Services and nodes keep their addresses in the data, so the ranges, domain and plugin must stay.
     fix: Set it to the value that the finding names.
-    tested: lab
   - id: backup-version
     summary: The backup is of another minor version of Kubernetes or etcd
     cause: An older version may not read the data, and a newer one is reached through `upgrade`.
     fix: Restore with the backup's versions.
-    tested: recorded
   - id: restore-hosts
     summary: A restore lacks a host, or leaves one as it is
     cause: An etcd or control-plane host is away or outside --limit, and could go on serving the old data.
     fix: Include it; or take it out of the inventory, and keep it off.
-    tested: lab
   - id: restore-space
     summary: There is no room to unpack the snapshot
     cause: A member needs twice the snapshot's size and 192 MiB beside its present data.
     fix: Free some space under etcd_data_dir.
-    tested: recorded
   - id: restore-tool
     summary: etcdutl is missing
     cause: From etcd 3.6 only etcdutl unpacks a snapshot.
     fix: Take it from etcd's release archive, and put it in artifacts_dir.
-    tested: recorded
   - id: restore-revision
     summary: The restored etcd is at a lower revision than it should be
     cause: An older etcdctl cannot raise it, so clients may keep what they last saw; or etcd found no data.
     fix: Restart the pods that watch the API.
-    tested: recorded
   - id: restore-kept
     summary: A restore moved earlier data or keys aside
     cause: It deletes neither.
     fix: Delete the folders that the finding names, once you are sure of the restored cluster.
-    tested: lab
   - id: restore-done
     summary: Every etcd member has the backup's data
     cause: The remaining stages are those of `up`.
     fix: Should one of them fail, mend the cause and run `up`.
-    tested: lab
   - id: restore-stale-node
     summary: The backup has a Node that is not in the inventory
     cause: The host was lost, removed or renamed after the backup.
     fix: Delete the Node, or add its host to the inventory.
-    tested: lab

@@ -4,74 +4,59 @@ checks:
     summary: The host's init system is neither systemd nor upstart
     cause: Services are installed as systemd units or upstart jobs. A container that was started with sshd as its first process has no init system.
     fix: Use a host that boots with systemd or upstart; in a container, start /sbin/init.
-    tested: lab
   - id: tool-missing
     summary: A tool that provision or Kubernetes needs is not on the host
     cause: Minimal images leave out tools such as ip and iptables.
     fix: Set install_packages to true, or install the packages that the finding names.
-    tested: lab
   - id: host-address
     summary: The host has no address that the cluster can use
     cause: "`ip` or `flannel_interface` names something that the host does not have, or all of its addresses are on other hosts too."
     fix: Set `ip` to an address that is on one of the host's interfaces. An address behind NAT goes in `access_ip`.
-    tested: lab
   - id: host-format
     summary: The host was set up by a newer provision
     cause: Its records in /var/lib/provision have a format that this version does not know.
     fix: Update provision.
-    tested: lab
   - id: cluster-foreign
     summary: The host belongs to another cluster
     cause: It records another cluster's id, or holds Kubernetes keys that another installer made. Often an address in the inventory is wrong.
     fix: Correct the inventory, or remove the other cluster from the host with the tool that made it.
-    tested: lab
   - id: etcd-data-foreign
     summary: The etcd data folder holds data that provision did not make
     cause: etcd would come up as a member of that other cluster.
     fix: Point etcd_data_dir at an empty folder, or move the old data away.
-    tested: lab
   - id: cluster-keys
     summary: The cluster's keys are lost, or differ between control-plane hosts
     cause: Hosts were set up with authorities and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
     fix: Put /etc/kubernetes/pki back from a backup or from another control-plane host.
-    tested: lab
   - id: control-plane-unreachable
     summary: No control-plane host with the cluster's keys was reached
     cause: Even a run limited to workers reads the keys from the control plane.
     fix: Make a control-plane host reachable.
-    tested: recorded
   - id: cluster-setting
     summary: A setting that is fixed for a cluster's life has changed
     cause: Address ranges, the DNS domain, the network plugin, node names and etcd's data folder are built into running pods and stored objects.
     fix: Set it back, or build a new cluster.
-    tested: lab
   - id: etcd-data-lost
     summary: An etcd member that has run before has no data
     cause: Its data folder was deleted, or its disk is not mounted. The others count on what it stored, so it cannot start empty.
     fix: Mount the folder. If the other members hold a quorum, `up --skip-check etcd-data-lost` has it join afresh; if not, restore a backup.
-    tested: lab
   - id: version-change
     summary: The binaries are of another minor version than the cluster runs
     cause: A minor upgrade needs a backup, skew checks and drained nodes, and often cannot be undone.
     fix: Point artifacts_dir at the minor version that the cluster runs. Patch versions may differ.
-    tested: lab
   - id: artifact-missing
     summary: A binary or image is not on the controller
     cause: artifacts_dir is unset, or lacks a file that a host's roles need.
     fix: Put the file there, or in the subfolder of the host's architecture.
-    tested: lab
   - id: stage-order
     summary: A stage needs an earlier one that has not been done
     cause: With --stage, --limit or retry, the hosts are asked whether the stages left out have their files and running services.
     fix: Run those stages too, or all of `up`.
-    tested: lab
   - id: probe-failed
     summary: Something that a change depends on could not be observed
     cause: A command on the host failed or did not end in time. Nothing is changed on a guess.
     fix: Mend what the quoted message names.
-    tested: lab
   - id: change-failed
     summary: A change could not be made
     cause: A command on the host failed, or a file arrived with another checksum. Files are replaced whole or not at all.
     fix: Mend what the quoted message names, and retry.
-    tested: lab

@@ -10,4 +10,3 @@ checks:
       that turns authentication or authorisation off, and for --endpoint-reconciler-type=none. It is unknown where the
       binary cannot be run, and only the rules were applied.
     fix: Correct or remove the flag at the inventory line that the finding gives, or set the variable that it names.
-    tested: lab

@@ -4,14 +4,11 @@ checks:
     summary: A command that a playbook lists under before or after did not exit 0.
     cause: The host is not in the state that the playbook's author asked for. The finding has the command's output.
     fix: Run the command as root on the host. If it only needs time, give the check a `wait`.
-    tested: lab
   - id: step-failed
     summary: A step of a playbook does not fit the host.
     cause: The host lacks the user, group, service or kernel setting that it names, its dest is a folder, or its guard hangs.
     fix: Mend the line that the finding names, or add a step above it that provides what is missing.
-    tested: lab
   - id: manifest-invalid
     summary: Something that `manifests` names is not a set of Kubernetes objects.
     cause: A document lacks apiVersion, kind or a name, an object is described in two ways, or a Secret's data is not base64.
     fix: Mend the document that starts on the line that the finding names.
-    tested: recorded

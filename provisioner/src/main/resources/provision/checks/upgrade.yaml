@@ -4,29 +4,31 @@ checks:
     summary: What an upgrade will change, or that it has nothing to do
     cause: The hosts' binaries were compared with those that the inventory gives.
     fix: Nothing; `upgrade --dry-run` shows each step.
-    tested: lab
   - id: upgrade-skew
     summary: The way to the new versions would break a skew policy
-    cause: etcd or the apiserver would skip a minor version or go back one; a kubelet would be more than three behind the apiserver; or `--limit` leaves out an apiserver that would be older than its clients.
+    cause: etcd, containerd or the apiserver would skip a minor version that upstream asks for; etcd or the apiserver would go back one; a kubelet would be more than three behind the apiserver; or `--limit` leaves out an apiserver that would be older than its clients.
     fix: Go one minor version at a time, and upgrade the whole control plane before any worker. The way back is `restore`.
-    tested: lab
   - id: upgrade-etcd-patch
-    summary: etcd's patch release is too old to go to 3.6
-    cause: Before 3.5.20 a member can fail to start as 3.6, which is an error here. Releases up to 3.5.26 mend further obstacles, which is a warning.
-    fix: Upgrade to the latest 3.5 first.
-    tested: recorded
+    summary: etcd's patch release is too old to go to the next minor version
+    cause: etcd asks for 3.5.32 before 3.6, and for 3.6.11 before 3.7. From an older patch a member can fail to start, or a removed one return.
+    fix: Upgrade to the latest patch first.
+  - id: upgrade-removed-api
+    summary: An API version is in use that the new Kubernetes does not serve
+    cause: An apiserver has been asked for it since it started, by a client or for one of the playbook's manifests.
+    fix: Move those to a newer API version. Then waive the check, since an apiserver remembers until it restarts.
+  - id: upgrade-kubelet-config
+    summary: The new kubelet does not know a key of `kubelet_config`, or refuses it
+    cause: The key or the feature gate is misspelt or was removed, or its value is of the wrong type.
+    fix: Correct or remove it.
   - id: upgrade-unhealthy
     summary: The cluster is not well enough to upgrade
     cause: A service is down, an etcd member or an apiserver is not ready, or a node within `--limit` is not Ready. While an upgrade is unfinished, this is a warning.
     fix: Run `status`, and mend what it names. Leave a dead worker out with `--limit`.
-    tested: lab
   - id: upgrade-not-installed
     summary: A host has nothing to upgrade yet
     cause: The inventory gives it a role whose services it has never run.
     fix: Add hosts with `up`, before the versions change or after the upgrade.
-    tested: recorded
   - id: upgrade-unfinished
     summary: An upgrade has begun and has not ended
     cause: It was interrupted, or it halted on a failure. A node may still be cordoned.
     fix: Run `upgrade` again.
-    tested: recorded

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Which releases the host has: its receipts, the images that we imported, and for each NAME PATH QUESTION among the
-# arguments the program's sum and, unless a receipt has that sum, what it says of its version.
+# Which releases the host has: its receipts, the images that we imported, the goals of an unfinished upgrade, and for each
+# NAME PATH QUESTION among the arguments the program's sum and, unless a receipt has that sum, what it says of its version.
 [ ! -e "$RECORDS/receipts" ] || sed 's/^/receipt /' "$RECORDS/receipts" || exit
 [ ! -e "$RECORDS/manifest" ] || sed -n '/^image /p' "$RECORDS/manifest" || exit
+[ ! -e "$RECORDS/upgrading" ] || sed -n '/^goal /p' "$RECORDS/upgrading" || exit
 while [ $# -ge 3 ]; do
     if [ -f "$2" ] && owns_file "$2"; then
         sum=$(digest "$2") || exit

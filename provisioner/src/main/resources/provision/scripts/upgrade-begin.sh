@@ -1,7 +1,10 @@
 #!/bin/sh
-# Notes in the file $1 that an upgrade has begun, after the backup $2.
+# Notes in the file $1 that an upgrade has begun, after the backup $2. Each further argument is a release and its goal.
 set -e
 changing
-printf 'format 1\nbackup %s\n' "$2" >"$1.new"
-sync -- "$1.new"
-mv -f -- "$1.new" "$1"
+note=$1
+printf 'format 1\nbackup %s\n' "$2" >"$note.new"
+shift 2
+for goal; do echo "goal $goal"; done >>"$note.new"
+sync -- "$note.new"
+mv -f -- "$note.new" "$note"

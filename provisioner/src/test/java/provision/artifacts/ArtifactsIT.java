@@ -15,7 +15,7 @@ class ArtifactsIT {
     Path cache;
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.34.3", "1.23.6", "1.17.5"})
+    @ValueSource(strings = {"1.36.3", "1.34.3", "1.23.6", "1.17.5"})
     void theBytesGiveTheVersionThatRunningGives(String version) throws Exception {
         Artifacts artifacts = LabArtifacts.of(version, cache);
         for (String name : List.of("kube-apiserver", "kube-proxy", "kubelet", "kubectl", "etcd", "containerd")) {
@@ -29,6 +29,15 @@ class ArtifactsIT {
         }
         assertThat(artifacts.binary("kube-proxy", "amd64").flatMap(Binary::version))
                 .contains(version);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kubelet", "etcd", "containerd", "runc", "flanneld", "cni/bridge"})
+    void withNoArgumentTheLabGivesTheDefaults(String name) {
+        assertThat(LabArtifacts.of(LabArtifacts.defaultVersion("kubelet"), cache)
+                        .program(name, LabArtifacts.folder().resolve(name))
+                        .version())
+                .contains(LabArtifacts.defaultVersion(name));
     }
 
     @ParameterizedTest

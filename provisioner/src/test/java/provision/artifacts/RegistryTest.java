@@ -2,8 +2,12 @@ package provision.artifacts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -11,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import provision.testing.FileServer;
 
 class RegistryTest extends DownloadBench {
@@ -52,6 +57,110 @@ class RegistryTest extends DownloadBench {
         };
         assertThat(delivered(PAUSE)).isNotEmptyFile();
         assertThat(queries).hasSize(2).containsOnly("service=here&scope=repository:pause:pull");
+    }
+
+    /** Serves the image for a token, which takes this login, or none if it is empty. */
+    private void demandToken(String login, String... challenges) throws IOException {
+        list("pause", "3.10.1", manifest("pause", OCI, "arm64", tarGz("pause", "sleep")));
+        server.files.put("/token", bytes("{\"token\":\"granted\"}"));
+        server.usual = exchange -> {
+            String given = exchange.getRequestHeaders().getFirst("Authorization");
+            String needed = !exchange.getRequestURI().getPath().equals("/token")
+                    ? "Bearer granted"
+                    : login.isEmpty() ? null : Http.basic(login);
+            if (Objects.equals(given, needed)) {
+                server.serve(exchange);
+                return;
+            }
+            for (String challenge : challenges) {
+                exchange.getResponseHeaders()
+                        .add("WWW-Authenticate", challenge.replace("URL", server.url() + "/token"));
+            }
+            exchange.sendResponseHeaders(401, -1);
+        };
+    }
+
+    private void dockerConfig(String json) throws IOException {
+        Files.writeString(
+                Files.createDirectories(folder.resolve(".docker")).resolve("config.json"),
+                json.replace('\'', '"').replace("HOST", "127.0.0.1:" + server.port()));
+        environment.put("HOME", folder.toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Bearer realm=\"URL\"|Basic realm=\"registry\"",
+                "Basic realm=\"registry\"|Bearer realm=\"URL\"",
+                "Basic realm=\"registry\", Bearer realm=\"URL\",service=\"a, b\"",
+                "bearer realm=\"URL\", service=here, Basic realm=\"registry\""
+            })
+    void theBearerChallengeIsFoundAmongOthers(String headers) throws Exception {
+        demandToken("", headers.split("\\|"));
+        assertThat(delivered(PAUSE)).isNotEmptyFile();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'auths': {'HOST': {'auth': 'b3BzOnMzY3JldA=='}}}",
+                "\uFEFF{'auths': {'https://HOST/v2/': {'username': 'ops', 'password': 's3cret'}}}\r\n",
+                "{'auths': {'HOST': {}}, 'credsStore': 'test'}",
+                "{'credHelpers': {'HOST': 'test'}, 'credsStore': 'absent'}"
+            })
+    void theLoginThatDockerStoredIsUsed(String config) throws Exception {
+        demandToken("ops:s3cret", "Bearer realm=\"URL\"");
+        refused("download-denied", PAUSE);
+        Path helper = Files.writeString(folder.resolve("docker-credential-test"), """
+                #!/bin/sh
+                [ "$1 $(cat)" = "get 127.0.0.1:%d" ] && echo '{"Username":"ops","Secret":"s3cret"}'
+                """.formatted(server.port()));
+        assertThat(helper.toFile().setExecutable(true)).isTrue();
+        environment.put("PATH", folder + ":" + System.getenv("PATH"));
+        dockerConfig(config);
+        assertThat(delivered(PAUSE)).isNotEmptyFile();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'auths': {'HOST': {'auth': 'b3BzOm9sZA=='}}}", "{'credsStore': 'absent'}", "{'auths"})
+    void aLoginThatIsStaleOrUnreadableBarsNoPublicImage(String config) throws Exception {
+        demandToken("", "Bearer realm=\"URL\"");
+        dockerConfig(config);
+        assertThat(delivered(PAUSE)).isNotEmptyFile();
+    }
+
+    @Test
+    void aStoredLoginGoesOnlyToItsRegistryAndNeverInTheClear() throws IOException {
+        dockerConfig("{'auths': {'https://index.docker.io/v1/': {'auth': 'YTpi'}, 'own.invalid': {'auth': 'Yzpk'}}}");
+        DockerLogins logins = new DockerLogins(environment);
+        assertThat(logins.of(URI.create("https://registry-1.docker.io/v2/"))).contains("a:b");
+        assertThat(logins.of(URI.create("https://own.invalid/v2/"))).contains("c:d");
+        assertThat(logins.of(URI.create("http://own.invalid/v2/"))).isEmpty();
+        assertThat(logins.of(URI.create("https://own.invalid:5000/v2/"))).isEmpty();
+    }
+
+    @Test
+    void aRegistrysReasonIsShown() throws Exception {
+        byte[] body = bytes("{\"errors\":[{\"code\":\"TOOMANYREQUESTS\",\"message\":\"Pull limit\\nreached\"}]}");
+        server.usual = exchange -> {
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(429, body.length);
+            exchange.getResponseBody().write(body);
+        };
+        assertThat(refused("download-failed", PAUSE).evidence()).contains("HTTP 429", ": Pull limit reached");
+    }
+
+    @Test
+    void aPinnedImageIsHeldToItsDigestAndFoundByItOnceTheTagHasMoved() throws Exception {
+        Want pinned = new Want("pause", "arm64", "3.10.2");
+        list("pause", "3.10.2", manifest("pause", OCI, "arm64", tarGz("pause", "first")));
+        assertThat(refused("download-checksum", pinned).evidence()).contains("which provision pins");
+
+        byte[] first = server.files.get("/v2/pause/manifests/3.10.2");
+        server.files.put("/v2/pause/manifests/sha256:" + Store.sha256(first), first);
+        list("pause", "3.10.2", manifest("pause", OCI, "arm64", tarGz("pause", "second")));
+        variables.add("download_checksums: {\"registry.k8s.io/pause:3.10.2\": " + Store.sha256(first) + "}");
+        assertThat(obtain(pinned).released()).containsEntry(pinned, Store.sha256(first));
     }
 
     @Test

@@ -122,7 +122,7 @@ class ReleaseFilesTest extends DownloadBench {
 
     @ParameterizedTest
     @CsvSource({
-        ",,1.34.3",
+        ",,1.36.3",
         ",1.31.2,1.31.2",
         "1.30,,1.30.14",
         "1.30,1.30.3,1.30.3",

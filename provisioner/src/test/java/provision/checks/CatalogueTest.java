@@ -52,19 +52,14 @@ class CatalogueTest {
 
                 Every finding has one of these ids. `provision checks` lists them, `provision explain ID` describes one, and
                 `--skip-check ID` waives one. Those under "In logs" come from [a log's wording](commands.md#explaining-a-log).
-                The last column says whether a test plants the fault on a lab host, or judges recorded or sample input.
 
                 This page is generated from `resources/provision/checks` and `resources/provision/signatures`. After a change
                 there, run `mvn test -Dtest=CatalogueTest -Dupdate.docs=true`.
                 """);
         catalogue.families().forEach((family, entries) -> {
-            page.append("\n## " + family + "\n\n| Id | Meaning | Fix | Tested |\n|---|---|---|---|\n");
+            page.append("\n## " + family + "\n\n| Id | Meaning | Fix |\n|---|---|---|\n");
             for (Catalogue.Entry entry : entries) {
-                page.append(Stream.of(
-                                "`" + entry.id() + "`",
-                                entry.summary() + ". " + entry.cause(),
-                                entry.fix(),
-                                entry.howTested())
+                page.append(Stream.of("`" + entry.id() + "`", entry.summary() + ". " + entry.cause(), entry.fix())
                         .map(cell -> cell.replace("|", "\\|").replace('\n', ' '))
                         .collect(Collectors.joining(" | ", "| ", " |\n")));
             }

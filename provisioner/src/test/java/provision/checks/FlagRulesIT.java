@@ -3,7 +3,6 @@ package provision.checks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static provision.checks.FlagReviewTest.flags;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,14 +23,14 @@ import provision.testing.LabArtifacts;
 
 /** Holds the questions and the rules to real binaries. */
 @ParameterizedClass
-@ValueSource(strings = {"1.34.3", "1.23.6", "1.17.5"})
+@ValueSource(strings = {"1.36.3", "1.34.3", "1.23.6", "1.17.5"})
 class FlagRulesIT {
     @TempDir
     static Path cache;
 
     private final Artifacts artifacts;
 
-    FlagRulesIT(String kubeVersion) throws IOException, InterruptedException {
+    FlagRulesIT(String kubeVersion) {
         artifacts = LabArtifacts.of(kubeVersion, cache);
     }
 

@@ -18,6 +18,7 @@ class VersionChangeTest {
                 .present("/member", "")
                 .present(".service", "")
                 .present("-- etcd", "etcd Version: 3.5.9")
+                .present("-- containerd", "containerd github.com/containerd/containerd v1.7.20")
                 .present("version.sh", "Kubernetes v1.34.1");
     }
 
@@ -35,6 +36,13 @@ class VersionChangeTest {
         assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("version.sh", "Kubernetes v1.33.4")))
                 .extracting(Finding::id, Finding::evidence)
                 .contains(tuple("version-change", "the host has 1.33.4; artifacts_dir has 1.34.3"));
+    }
+
+    @Test
+    void norMayOneOfContainerd() {
+        assertThat(judge(Sites.of(1, 2).after(BEFORE), running().present("-- containerd", "containerd v1.6.39")))
+                .extracting(Finding::id, Finding::then)
+                .containsExactly(tuple("version-change", "provision upgrade"));
     }
 
     @Test

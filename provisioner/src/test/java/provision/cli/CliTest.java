@@ -76,7 +76,7 @@ class CliTest {
                     .isEqualTo(3);
             assertThat(text()).containsOnlyOnce("error[download-not-found]").doesNotContain("architecture-assumed");
             assertThat(server.requests)
-                    .contains("/release/v1.30.14/bin/linux/arm64/kubelet", "/v2/flannel/flannel/manifests/v0.28.4")
+                    .contains("/release/v1.30.14/bin/linux/arm64/kubelet", "/v2/flannel-io/flannel/manifests/v0.28.9")
                     .noneMatch(path -> path.contains("amd64"));
         }
     }

@@ -27,7 +27,7 @@ class AfterChecksIT {
     @BeforeAll
     static void buildCluster() {
         lab = Lab.start(3);
-        inventory = lab.inventory();
+        inventory = lab.inventory().set("kube_network_plugin", "routes");
         inventory.provision("up").succeeded();
         kubectl = inventory.kubectl();
     }

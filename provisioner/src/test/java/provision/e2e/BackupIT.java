@@ -10,13 +10,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One member, reached as a sudo user, whose data folder is a mount point. A worker joins after the backup. */
-@Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BackupIT {
     private static Lab lab;

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import provision.testing.LabArtifacts;
 
 /** Real Go builds. node1 is the cluster and has no Go; node2 builds, and is no member. */
 @Tag("slow")
@@ -106,7 +107,7 @@ class BuildIT {
                 func Get() string { return gitVersion }
                 """);
         LabInventory inventory = building(Map.of("kube-proxy", Map.of("module", module, "version", "1.21.7")))
-                .set("kube_version", "1.34");
+                .set("kube_version", LabArtifacts.defaultVersion("kubelet"));
         Snapshot before = lab.files(GO_CACHE);
 
         inventory.provision("up").exited(3).found("binary-version", "node1", "1.21.7", "kube-proxy");

@@ -14,16 +14,11 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import provision.testing.LabArtifacts;
 
 /** From an empty cache to a running cluster: once through a mirror of upstream, and once from a bundle made of that. */
 @Tag("slow")
 class DownloadAndBundleIT {
-    /**
-     * The lab's builds are not upstream's, so they cannot have the pinned sums. A vendor's suffix gives versions
-     * without a pin, which are held to the checksum files beside them.
-     */
-    private static final String VENDOR = "-lab.1";
-
     @TempDir
     Path folder;
 
@@ -33,33 +28,30 @@ class DownloadAndBundleIT {
     void aClusterComesUpFromDownloadsAndAnotherFromTheirBundle() throws IOException {
         Path bundle = folder.resolve("cluster.bundle");
         try (Lab lab = Lab.start(1);
-                UpstreamMirror upstream =
-                        new UpstreamMirror(lab.artifacts(), Files.createDirectory(folder.resolve("served")))) {
+                UpstreamMirror upstream = new UpstreamMirror(Files.createDirectory(folder.resolve("served")))) {
             publish(upstream, lab);
-            LabInventory online = inventory(lab, upstream.url(), "online");
+            LabInventory online = inventory(lab, upstream, "online");
             aPinnedVersionWithOtherBytesIsRefused(lab, upstream);
 
             assertThat(online.provision("up").succeeded().alarms()).isEmpty();
 
             works(lab, online);
             assertThat(upstream.requests())
-                    .contains("200 /token", "401 /v2/k8s/pause/manifests/3.10.1", "200 /v2/k8s/pause/manifests/3.10.1");
+                    .contains("200 /token", "401 /v2/k8s/pause/manifests/3.10.2", "200 /v2/k8s/pause/manifests/3.10.2");
             int requests = upstream.requests().size();
             online.provision("bundle", bundle.toString())
                     .succeeded()
                     .found("bundle-written", null, UpstreamMirror.sha256(bundle));
             assertThat(upstream.requests()).as("the cache has it all").hasSize(requests);
+            aTagThatHasMovedIsRefused(lab, upstream);
         }
         Files.delete(folder.resolve("patched-kube-proxy"));
         Files.delete(folder.resolve("app.tar"));
         variables.put("artifacts_dir", bundle.toString());
         try (Lab lab = Lab.start(1);
-                UpstreamMirror witness = new UpstreamMirror(lab.artifacts(), folder)) {
-            variables.put("download_mirrors", witness.mirrors());
-            LabInventory offline = inventory(lab, witness.url(), "offline");
-            LabInventory other = inventory(lab, witness.url(), "offline")
-                    .set("kube_network_plugin", "flannel")
-                    .set("kube_version", "1.99.0");
+                UpstreamMirror witness = new UpstreamMirror(folder)) {
+            LabInventory offline = inventory(lab, witness, "offline");
+            LabInventory other = inventory(lab, witness, "offline").set("kube_version", "1.99.0");
 
             // Both unpack into the same empty cache.
             CompletableFuture<Run> lacking =
@@ -80,39 +72,44 @@ class DownloadAndBundleIT {
     }
 
     private void publish(UpstreamMirror upstream, Lab lab) throws IOException {
-        String kubernetes = Completed.run(
-                        List.of(lab.artifacts().resolve("kubelet").toString(), "--version"))
-                .output()
-                .replaceFirst(".* v([\\d.]+).*", "$1");
-        upstream.kubernetes(version("kube_version", kubernetes + VENDOR));
-        upstream.etcd(version("etcd_version", "3.5.16" + VENDOR));
-        upstream.containerd(version("containerd_version", "1.7.24" + VENDOR));
-        upstream.runc(version("runc_version", "1.1.5"));
-        upstream.cniPlugins(version("cni_version", "1.1.1"));
-        upstream.image("pause", "k8s/pause", version("pod_infra_version", "3.10.1"));
-        upstream.image("coredns", "k8s/coredns/coredns", "v" + version("coredns_version", "1.8.4"));
-        upstream.image("busybox", "hub/library/busybox", version("busybox_version", "1.37.0"));
+        upstream.from(lab.artifacts()).publish(UpstreamMirror.defaults());
         Path proxy = Files.createSymbolicLink(
                 folder.resolve("patched-kube-proxy"), lab.artifacts().resolve("kube-proxy"));
         Path app = Files.copy(lab.artifacts().resolve("images/busybox.tar"), folder.resolve("app.tar"));
         variables.put("artifacts", Map.of("kube-proxy", Map.of("path", proxy.toString())));
         variables.put("preload_images", List.of(app.toString()));
-        variables.put("download_mirrors", upstream.mirrors());
-        variables.put("kube_network_plugin", "routes");
+        variables.put("download_checksums", upstream.checksums());
     }
 
-    private void aPinnedVersionWithOtherBytesIsRefused(Lab lab, UpstreamMirror upstream) throws IOException {
-        upstream.etcd("3.5.16");
-        Run run = inventory(lab, upstream.url(), "online")
-                .set("etcd_version", "3.5.16")
+    private void aPinnedVersionWithOtherBytesIsRefused(Lab lab, UpstreamMirror upstream) {
+        Map<String, String> sums = upstream.checksums();
+        sums.keySet().removeIf(file -> file.contains("etcd-io"));
+        Run run = inventory(lab, upstream, "online")
+                .set("download_checksums", sums)
                 .provision("up")
                 .exited(3);
-
         assertThat(run.alarms()).singleElement().satisfies(finding -> {
             assertThat(finding.id()).isEqualTo("download-checksum");
-            assertThat(finding.message() + finding.evidence()).contains("etcd-v3.5.16-linux-amd64.tar.gz");
+            assertThat(finding.evidence()).contains("etcd-v" + LabArtifacts.defaultVersion("etcd"));
         });
         assertThat(lab.host("node1").run("ls /usr/local/bin")).doesNotContain("etcd", "kube");
+    }
+
+    /** As a colleague with an empty cache meets it, who then follows the advice to keep the cluster's image. */
+    private void aTagThatHasMovedIsRefused(Lab lab, UpstreamMirror upstream) throws IOException {
+        String image = "docker.io/library/busybox:" + LabArtifacts.defaultVersion("busybox");
+        upstream.image(image, "pause", "");
+        LabInventory colleague = inventory(lab, upstream, "colleague");
+        Run refused = colleague.provision("up").exited(3).found("image-moved", null, "the cluster has sha256:");
+
+        Map<String, String> sums = upstream.checksums();
+        sums.put(image, refused.findings("image-moved").get(0).fix().replaceFirst(".*?(sha256:\\w+).*", "$1"));
+        assertThat(colleague
+                        .set("download_checksums", sums)
+                        .provision("up")
+                        .succeeded()
+                        .stagesThatWere("changed"))
+                .noneMatch(stage -> stage.matches(".*:(binaries|runtime)"));
     }
 
     /** The pod's image is the preloaded one; its sandbox and the name that it looks up need the pulled ones. */
@@ -122,23 +119,13 @@ class DownloadAndBundleIT {
         kubectl.serve("web", "node1");
         kubectl.awaitPage("web", "web");
         assertThat(kubectl.run("get", "pods", "-n", "kube-system", "-o", "jsonpath={..image}"))
-                .contains("registry.k8s.io/coredns/coredns:v1.8.4");
+                .contains("registry.k8s.io/coredns/coredns:v" + LabArtifacts.defaultVersion("coredns"));
         assertThat(lab.host("node1").run("sha256sum /usr/local/bin/kube-proxy"))
                 .startsWith(UpstreamMirror.sha256(lab.artifacts().resolve("kube-proxy")));
     }
 
-    private String version(String variable, String version) {
-        variables.put(variable, version);
-        return version;
-    }
-
-    /** The proxy tunnels nothing, so that an address that escapes the mirrors fails on this machine. */
-    private LabInventory inventory(Lab lab, String proxy, String cache) {
-        LabInventory inventory = lab.inventory()
-                .unset("artifacts_dir")
-                .environment("XDG_CACHE_HOME", folder.resolve(cache).toString());
-        List.of("HTTPS_PROXY", "https_proxy").forEach(name -> inventory.environment(name, proxy));
-        List.of("NO_PROXY", "no_proxy").forEach(name -> inventory.environment(name, "127.0.0.1"));
+    private LabInventory inventory(Lab lab, UpstreamMirror upstream, String cache) {
+        LabInventory inventory = upstream.serving(lab.inventory(), folder.resolve(cache));
         variables.forEach(inventory::set);
         return inventory;
     }

@@ -18,17 +18,19 @@ import org.yaml.snakeyaml.Yaml;
 
 /** An inventory of lab hosts, and the way to run the packaged program on it. Each run sees the edits made so far. */
 final class LabInventory {
+    static final List<String> CHECKOUT = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:+UseSerialGC",
+            "-jar",
+            Lab.ROOT.resolve("provisioner/target/provision.jar").toString());
+
     private final Path folder;
     private final Path artifacts;
     private final Map<String, Object> variables;
     private final Map<String, Map<String, Object>> hostVariables = new LinkedHashMap<>();
     private final Map<String, List<String>> groups = new LinkedHashMap<>();
     private final List<String> environment = new ArrayList<>();
-    private List<String> program = List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseSerialGC",
-            "-jar",
-            Lab.ROOT.resolve("provisioner/target/provision.jar").toString());
+    private List<String> program = CHECKOUT;
     private int runs;
 
     LabInventory(Path folder, Path artifacts, List<LabHost> hosts, Map<String, Object> variables) {

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 import provision.kube.Documents;
 
 /** One cluster of two hosts: its certificates expire, evidence is collected from it, and it is reset. */
-@Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LifeEndIT {
@@ -175,7 +173,13 @@ class LifeEndIT {
         kubectl.run("wait", "--for=condition=Ready", "--timeout=60s", "pod/db");
         worker.run("iptables-legacy -N KUBE-STALE; iptables-legacy -A INPUT -j KUBE-STALE");
         assertThat(inventory.provisionAsText("reset", "--dry-run").output())
-                .contains("stop kubelet", "volume-subpaths", "link cni0", "chain KUBE-STALE", "/usr/local/bin/kubelet")
+                .contains(
+                        "stop kubelet",
+                        "volume-subpaths",
+                        "link cni0",
+                        "link flannel.1",
+                        "chain KUBE-STALE",
+                        "/usr/local/bin/kubelet")
                 .doesNotContain("MINE", "config.json");
         Running killed = inventory.start("reset", "--yes");
         killed.await("end the pods");
@@ -188,7 +192,7 @@ class LifeEndIT {
         softly.assertThat(network()).isEqualTo(originalNetwork);
         for (LabHost host : lab.hosts()) {
             softly.assertThat(host.run("ps -eo comm,stat | grep -v ' Z'"))
-                    .doesNotContainPattern(Pattern.compile("kube|etcd|containerd|pause|coredns|sleep|pod-routes"));
+                    .doesNotContainPattern(Pattern.compile("kube|etcd|containerd|pause|coredns|sleep|flanneld"));
             softly.assertThat(host.run("ls /var/log /run"))
                     .doesNotContain("pods", "containers", "containerd", "provision");
         }

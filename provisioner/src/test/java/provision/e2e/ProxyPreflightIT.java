@@ -70,15 +70,9 @@ class ProxyPreflightIT {
     void theImageIsPulledThroughAMirrorAndOnlyWhereItIsNeeded(@TempDir Path folder) throws IOException {
         Release release = Releases.builtIn().holding("haproxy").orElseThrow();
         String tag = release.version() + "-alpine";
-        try (UpstreamMirror upstream =
-                new UpstreamMirror(lab.artifacts(), Files.createDirectory(folder.resolve("served")))) {
-            upstream.image("haproxy", "hub/library/haproxy", tag);
-            LabInventory inventory = inventory()
-                    .unset("artifacts_dir")
-                    .set("download_mirrors", upstream.mirrors())
-                    .environment("XDG_CACHE_HOME", folder.resolve("cache").toString());
-            List.of("HTTPS_PROXY", "https_proxy").forEach(name -> inventory.environment(name, upstream.url()));
-            List.of("NO_PROXY", "no_proxy").forEach(name -> inventory.environment(name, "127.0.0.1"));
+        try (UpstreamMirror upstream = new UpstreamMirror(Files.createDirectory(folder.resolve("served")))) {
+            upstream.from(lab.artifacts()).image("docker.io/library/haproxy:" + tag, "haproxy", "");
+            LabInventory inventory = upstream.serving(inventory(), folder.resolve("cache"));
 
             // The mirror has nothing else, so both fail for the other files.
             inventory.provision("fetch", "--arch=amd64", "--limit", "node1").exited(3);

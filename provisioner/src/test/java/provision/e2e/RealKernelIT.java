@@ -3,13 +3,15 @@ package provision.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What containers cannot show: cgroup v2, swap, kernel modules and machine-wide sysctls. */
 @Tag("slow")
 class RealKernelIT {
-    @Test
-    void aVirtualMachineJoinsAndCarriesPodTrafficAlsoAfterAReboot() {
+    @ParameterizedTest
+    @ValueSource(strings = {"vxlan", "host-gw"})
+    void aVirtualMachineJoinsAndCarriesPodTrafficAlsoAfterAReboot(String backEnd) {
         try (Lab lab = Lab.start(1)) {
             LabVm vm = LabVm.start(lab);
             assertThat(vm.run("stat -fc %T /sys/fs/cgroup")).isEqualTo("cgroup2fs");
@@ -17,6 +19,7 @@ class RealKernelIT {
             assertThat(vm.run("cat /proc/modules")).doesNotContain("br_netfilter", "overlay");
             assertThat(vm.run("cat /etc/resolv.conf")).contains("nameserver 127.0.0.53");
             LabInventory inventory = lab.inventory()
+                    .set("flannel_backend_type", backEnd)
                     .setOn(LabVm.NAME, "ansible_host", vm.address())
                     .group("kube_node", "node1", LabVm.NAME);
 

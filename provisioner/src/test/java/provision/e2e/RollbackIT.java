@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import provision.testing.LabArtifacts;
 
 /** Changes that pass every check beforehand, and fail on a running member. */
 @Tag("slow")
@@ -131,20 +132,22 @@ class RollbackIT {
     @Test
     @Order(5)
     void anotherMinorVersionOfEtcdIsNotTakenBack(@TempDir Path folder) throws IOException {
-        // The lab has one etcd, so a copy of it is made to name another version.
+        // The lab has no newer etcd, so a copy of it is made to name another version.
+        String version = LabArtifacts.defaultVersion("etcd");
+        String later = version.replace("3.6.", "3.7.");
         String bytes = Files.readString(lab.artifacts().resolve("etcd"), StandardCharsets.ISO_8859_1);
-        Path next = Files.writeString(
-                folder.resolve("etcd"), bytes.replace("3.5.16", "3.6.16"), StandardCharsets.ISO_8859_1);
+        Path next =
+                Files.writeString(folder.resolve("etcd"), bytes.replace(version, later), StandardCharsets.ISO_8859_1);
         assertThat(next.toFile().setExecutable(true)).isTrue();
 
         up("--skip-check", "version-change", "-e", """
                 {"artifacts": {"etcd": {"path": "%s"}},
                  "etcd_extra_args": ["--log-outputs=/proc/none/etcd.log"]}""".formatted(next))
                 .exited(1)
-                .found("rollback-unsafe", "node1", "3.5.16", "3.6.16");
+                .found("rollback-unsafe", "node1", version, later);
 
-        assertThat(lab.host("node1").run("etcd --version")).contains("3.6.16");
-        assertThat(lab.host("node2").run("etcd --version")).contains("3.5.16");
+        assertThat(lab.host("node1").run("etcd --version")).contains(later);
+        assertThat(lab.host("node2").run("etcd --version")).contains(version);
         assertThat(new Etcdctl(lab.host("node2")).run("put planted still")).isEqualTo("OK");
     }
 }

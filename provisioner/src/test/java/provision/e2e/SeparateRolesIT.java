@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import provision.testing.LabArtifacts;
 
 /** Day two with etcd on its own host, two control-plane hosts and two workers. Each test builds on the last. */
 @Tag("slow")
@@ -28,9 +29,7 @@ class SeparateRolesIT {
 
     @BeforeAll
     static void buildOldCluster() {
-        oldArtifacts =
-                Path.of(Completed.run(List.of(Lab.ROOT.resolve("lab/artifacts").toString(), OLD))
-                        .output());
+        oldArtifacts = LabArtifacts.folder(OLD);
         lab = Lab.start(5);
         inventory = lab.inventory()
                 .group("etcd", "node1")
@@ -69,7 +68,7 @@ class SeparateRolesIT {
     @Test
     @Order(2)
     void anUpgradeGoesInParts() {
-        inventory.set("artifacts_dir", lab.artifacts().toString()).set("kube_version", NEW);
+        inventory.set("artifacts_dir", LabArtifacts.folder(NEW).toString()).set("kube_version", NEW);
         inventory.provision("upgrade", "--yes", "--limit", "node4").exited(3).found("upgrade-skew", null, OLD);
 
         try (Writer writer = Writer.start(inventory.kubectl(), List.of(lab.host("node2"), lab.host("node3")))) {

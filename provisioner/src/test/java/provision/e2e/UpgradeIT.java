@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import provision.testing.LabArtifacts;
 
-/** From 1.33 to 1.34 on three control-plane hosts. The tests share the cluster, and each builds on the last. */
-@Tag("slow")
+/**
+ * Kubernetes, etcd and containerd each go to their next minor version on three control-plane hosts. Both versions of
+ * Kubernetes are ready-built. The tests share the cluster, and each builds on the last.
+ */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UpgradeIT {
     private static final String[] HOSTS = {"node1", "node2", "node3"};
@@ -50,34 +50,22 @@ class UpgradeIT {
 
     @BeforeAll
     static void buildOldCluster() throws IOException {
-        oldArtifacts = Completed.run(List.of(Lab.ROOT.resolve("lab/artifacts").toString(), OLD))
-                .output();
+        oldArtifacts =
+                LabArtifacts.folder(OLD, "etcd=3.5.33", "containerd=1.7.24").toString();
         lab = Lab.start(3);
         inventory = lab.inventory().group("kube_control_plane", HOSTS);
         inventory.set("artifacts_dir", oldArtifacts).set("kube_version", OLD);
-        inventory.provision("up").succeeded();
+        inventory
+                .provision("up")
+                .succeeded()
+                .found("version-unsafe", "node1", "CVE-2026-53488")
+                .found("version-end-of-life", "node1", "since 2026-06-28");
         kubectl = inventory.kubectl();
         kubectl.run("cordon", "node3");
         Path workload = Files.writeString(inventory.file().resolveSibling("workload.yaml"), WORKLOAD);
         kubectl.run("apply", "--validate=false", "-f", workload.toString());
         awaitBudget("3 0");
-        inventory.set("artifacts_dir", withAnotherEtcd().toString()).set("kube_version", NEW);
-    }
-
-    /** The lab has one release of etcd. With a byte appended it still runs, and has to be rolled out. */
-    private static Path withAnotherEtcd() throws IOException {
-        Path folder = Files.createDirectory(inventory.file().resolveSibling("artifacts"));
-        try (Stream<Path> files = Files.list(lab.artifacts())) {
-            for (Path file : files.toList()) {
-                Path copy = folder.resolve(file.getFileName());
-                if (file.endsWith("etcd")) {
-                    Files.write(Files.copy(file, copy), new byte[1], StandardOpenOption.APPEND);
-                } else {
-                    Files.createSymbolicLink(copy, file);
-                }
-            }
-        }
-        return folder;
+        inventory.set("artifacts_dir", LabArtifacts.folder(NEW).toString()).set("kube_version", NEW);
     }
 
     @AfterAll
@@ -106,11 +94,13 @@ class UpgradeIT {
 
         // 1.33 takes this flag.
         inventory.set("kubelet_extra_args", List.of("--register-schedulable=true"));
-        Run refused = inventory.provision("upgrade", "--yes", "--limit", "node1,node2");
+        Run refused = inventory.provision(
+                "upgrade", "--yes", "--limit", "node1,node2", "-e", "{\"kubelet_config\": {\"maxPod\": 200}}");
         inventory.unset("kubelet_extra_args");
 
         refused.exited(3)
                 .found("component-flag", "node1", "--register-schedulable")
+                .found("upgrade-kubelet-config", "node1", "maxPod")
                 .found("disruption-budget", null, "minAvailable is 3", "default/web-")
                 .found("upgrade-skew", null, "kube-apiserver is " + OLD + " on node3");
         assertThat(lab.serviceStarts().changedSince(before)).isEmpty();
@@ -128,6 +118,8 @@ class UpgradeIT {
         assertThat(shown)
                 .contains(
                         OLD + " to " + NEW,
+                        "etcd: 3.5.33 to 3.6",
+                        "containerd: 1.7.24 to 2.3",
                         "restart etcd",
                         "restart kube-apiserver",
                         "default/web-",
@@ -165,7 +157,11 @@ class UpgradeIT {
         assertThat(kubectl.field("nodes", ".items[*].status.nodeInfo.kubeletVersion")
                         .split(" "))
                 .allMatch(version -> version.startsWith("v" + NEW));
+        assertThat(kubectl.field("nodes", ".items[*].status.nodeInfo.containerRuntimeVersion")
+                        .split(" "))
+                .containsOnly("containerd://" + LabArtifacts.defaultVersion("containerd"));
         for (LabHost host : lab.hosts()) {
+            assertThat(new Etcdctl(host).run("endpoint status")).contains(LabArtifacts.defaultVersion("etcd"));
             assertThat(kubectl.run("--server=https://" + host.address() + ":6443", "get", "--raw", "/version"))
                     .contains("v" + NEW);
             assertThat(host.run("ls -A /usr/local/bin /var/lib/provision")).doesNotContain(".provision", "upgrading");
@@ -183,6 +179,7 @@ class UpgradeIT {
         Run again = inventory.provision("upgrade").succeeded();
 
         assertThat(again.findings("upgrade-plan").get(0).message()).contains("nothing to upgrade");
+        assertThat(again.findings("upgrade-plan").get(0).evidence()).contains("next step, give kubernetes 1.35");
         assertThat(again.stagesThatWere("changed")).isEmpty();
         assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
                 .isEmpty();

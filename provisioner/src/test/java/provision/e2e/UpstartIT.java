@@ -168,7 +168,7 @@ class UpstartIT {
     @Test
     @Order(8)
     void servicesAreRemovedUnderBothInitSystemsAndAgainWithoutError() {
-        List<String> services = List.of("kubelet", "kube-proxy", "pod-routes");
+        List<String> services = List.of("kubelet", "kube-proxy", "flanneld");
         Map.of("node1", "upstart", "node2", "systemd").forEach((name, system) -> {
             apply(lab.host(name), system, init -> init.remove(services));
             apply(lab.host(name), system, init -> init.remove(services));
@@ -176,7 +176,7 @@ class UpstartIT {
             assertThat(lab.host(name)
                             .run("ps -e -o comm; find /etc/init* /etc/systemd /var/log -name '*' -printf '%f\\n'"))
                     .contains("containerd")
-                    .doesNotContain("kubelet", "kube-proxy", "pod-routes");
+                    .doesNotContain("kubelet", "kube-proxy", "flanneld");
         });
     }
 

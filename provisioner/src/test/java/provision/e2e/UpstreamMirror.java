@@ -28,6 +28,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import provision.artifacts.Release;
+import provision.artifacts.Releases;
+import provision.artifacts.Want;
 
 /**
  * A server on loopback with upstream's paths, filled from the lab's binaries and images. Like GitHub it redirects to
@@ -42,14 +47,14 @@ final class UpstreamMirror implements AutoCloseable {
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final String secret = UUID.randomUUID().toString();
-    private final Path artifacts;
+    private final Map<String, String> checksums = new TreeMap<>();
     private final Path store;
     private final HttpServer server;
+    private Path artifacts;
 
     private record Served(Path file, String type, String sha256) {}
 
-    UpstreamMirror(Path artifacts, Path store) throws IOException {
-        this.artifacts = artifacts;
+    UpstreamMirror(Path store) throws IOException {
         this.store = store;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
         server.createContext("/", exchange -> {
@@ -71,7 +76,50 @@ final class UpstreamMirror implements AutoCloseable {
                 "https://dl.k8s.io", url() + "/dl.k8s.io",
                 "https://github.com", url() + "/github.com",
                 "registry.k8s.io", url() + "/k8s",
-                "docker.io", url() + "/hub");
+                "docker.io", url() + "/hub",
+                "ghcr.io", url() + "/ghcr");
+    }
+
+    /** For {@code download_checksums}: the lab's builds are not upstream's, so they cannot have the pinned sums. */
+    Map<String, String> checksums() {
+        return new TreeMap<>(checksums);
+    }
+
+    /** Names the folder of lab/artifacts that is published next. */
+    UpstreamMirror from(Path folder) {
+        artifacts = folder;
+        return this;
+    }
+
+    /** Publishes everything under these versions, by the names in releases.yaml. */
+    void publish(Map<String, String> versions) throws IOException {
+        kubernetes(versions.get("kubernetes"));
+        etcd(versions.get("etcd"));
+        containerd(versions.get("containerd"));
+        runc(versions.get("runc"));
+        cniPlugins(versions.get("cni-plugins"));
+        for (Release release : Releases.builtIn().all()) {
+            if (!release.image().isEmpty()) {
+                for (Map.Entry<String, String> held : release.holds().entrySet()) {
+                    Want want = new Want(held.getKey(), "amd64", versions.get(release.name()));
+                    image(release.reference(want), held.getKey(), held.getValue());
+                }
+            }
+        }
+    }
+
+    static Map<String, String> defaults() {
+        return Releases.builtIn().all().stream().collect(Collectors.toMap(Release::name, Release::version));
+    }
+
+    /** An inventory that downloads from here alone. The proxy tunnels nothing, so an address that escapes fails. */
+    LabInventory serving(LabInventory inventory, Path cache) {
+        List.of("HTTPS_PROXY", "https_proxy").forEach(name -> inventory.environment(name, url()));
+        List.of("NO_PROXY", "no_proxy").forEach(name -> inventory.environment(name, "127.0.0.1"));
+        return inventory
+                .unset("artifacts_dir")
+                .set("download_mirrors", mirrors())
+                .environment("XDG_CACHE_HOME", cache.toString());
     }
 
     /** Each as its status and path. */
@@ -79,7 +127,7 @@ final class UpstreamMirror implements AutoCloseable {
         return List.copyOf(requests);
     }
 
-    void kubernetes(String version) throws IOException {
+    private void kubernetes(String version) throws IOException {
         for (String name : List.of(
                 "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy", "kubectl")) {
             String path = "/dl.k8s.io/release/v" + version + "/bin/linux/amd64/" + name;
@@ -87,35 +135,50 @@ final class UpstreamMirror implements AutoCloseable {
         }
     }
 
-    void etcd(String version) throws IOException {
+    private void etcd(String version) throws IOException {
         String folder = "etcd-v" + version + "-linux-amd64";
-        release("etcd-io/etcd", version, folder + ".tar.gz", pack(artifacts, folder, "etcd", "etcdctl"), "SHA256SUMS");
+        String[] names = Stream.of("etcd", "etcdctl", "etcdutl")
+                .filter(name -> Files.exists(artifacts.resolve(name)))
+                .toArray(String[]::new);
+        release("etcd-io/etcd", version, folder + ".tar.gz", pack(artifacts, folder, names), "SHA256SUMS");
     }
 
     /** Without the static build, as some releases are. */
-    void containerd(String version) throws IOException {
+    private void containerd(String version) throws IOException {
         String name = "containerd-" + version + "-linux-amd64.tar.gz";
         Path archive = pack(artifacts, "bin", "containerd", "containerd-shim-runc-v2", "ctr");
         release("containerd/containerd", version, name, archive, name + ".sha256sum");
     }
 
-    void runc(String version) throws IOException {
+    private void runc(String version) throws IOException {
         release("opencontainers/runc", version, "runc.amd64", artifacts.resolve("runc"), "runc.sha256sum");
     }
 
-    void cniPlugins(String version) throws IOException {
+    private void cniPlugins(String version) throws IOException {
         String name = "cni-plugins-linux-amd64-v" + version + ".tgz";
         Path archive = pack(artifacts.resolve("cni"), ".", "bridge", "host-local", "loopback", "portmap");
         release("containernetworking/plugins", version, name, archive, name + ".sha256");
     }
 
-    /** Publishes one of the lab's images under an index, whose first entry is for another architecture. */
-    void image(String role, String repository, String tag) throws IOException {
-        Path parts = Files.createTempDirectory(store, role);
-        run("tar", "-xf", artifacts.resolve("images/" + role + ".tar").toString(), "-C", parts.toString());
+    /**
+     * Publishes one of the lab's images under an index, whose first entry is for another architecture.
+     *
+     * @param member empty where the name is an image's role; else the name is a binary, to be at this path in the image
+     */
+    void image(String reference, String name, String member) throws IOException {
+        Path parts = Files.createTempDirectory(store, "image");
+        Path archive = artifacts.resolve("images/" + (member.isEmpty() ? name : "pause") + ".tar");
+        run("tar", "-xf", archive.toString(), "-C", parts.toString());
+        if (!member.isEmpty()) {
+            String layer = parts.resolve("layer.tar").toString();
+            run("tar", "-cf", layer, "--transform=s,.*," + member + ",", "-C", artifacts.toString(), name);
+        }
         JsonNode saved = json.readTree(parts.resolve("manifest.json").toFile()).get(0);
-        String blobs = "/v2/" + repository + "/blobs/";
-        String manifests = "/v2/" + repository + "/manifests/";
+        String[] place = reference.split("[/:]", 2);
+        String repository = mirrors().get(place[0]).substring(url().length()) + "/" + place[1].replaceFirst(":.*", "");
+        String tag = reference.replaceFirst(".*:", "");
+        String blobs = "/v2" + repository + "/blobs/";
+        String manifests = "/v2" + repository + "/manifests/";
         List<Object> layers = new ArrayList<>();
         for (JsonNode layer : saved.get("Layers")) {
             run("gzip", "-1n", parts.resolve(layer.asText()).toString());
@@ -127,11 +190,15 @@ final class UpstreamMirror implements AutoCloseable {
             Map<String, Object> manifest =
                     Map.of("config", config, "layers", arch.equals("amd64") ? layers : List.of());
             Map<String, Object> entry = byDigest(manifests, document("manifest.v1+json", manifest), "manifest.v1+json");
-            entry.put("platform", Map.of("os", "linux", "architecture", arch));
+            entry.put("platform", new TreeMap<>(Map.of("os", "linux", "architecture", arch)));
             platforms.add(entry);
         }
         Path index = document("index.v1+json", Map.of("manifests", platforms));
+        byDigest(manifests, index, "index.v1+json");
         paths.put(manifests + tag, new Served(index, OCI + "index.v1+json", sha256(index)));
+        if (Releases.builtIn().pins().containsKey(reference)) {
+            checksums.put(reference, sha256(index));
+        }
     }
 
     static String sha256(Path file) throws IOException {
@@ -202,6 +269,9 @@ final class UpstreamMirror implements AutoCloseable {
     private String file(String path, Path content) throws IOException {
         String sum = sha256(content);
         paths.put(path, new Served(content, "application/octet-stream", sum));
+        if (!path.matches("(?i).*sha256(sums?)?")) {
+            checksums.put("https:/" + path, sum);
+        }
         return sum;
     }
 

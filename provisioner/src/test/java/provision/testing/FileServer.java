@@ -58,7 +58,7 @@ public final class FileServer implements AutoCloseable {
 
     /** Leads every upstream server here, so that no test can reach a real one. */
     public static String mirrors(String url) {
-        return Stream.of("https://dl.k8s.io", "https://github.com", "registry.k8s.io", "docker.io")
+        return Stream.of("https://dl.k8s.io", "https://github.com", "registry.k8s.io", "docker.io", "ghcr.io")
                 .map(prefix -> "\"" + prefix + "\": \"" + url + "\"")
                 .collect(Collectors.joining(", ", "download_mirrors: {", "}"));
     }

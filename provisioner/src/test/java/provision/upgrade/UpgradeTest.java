@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,7 @@ class UpgradeTest {
 
     private Set<String> limit = Set.of("node1", "node2", "node3");
     private String wantedEtcd = "3.5.16";
+    private String wantedContainerd = "1.7.24";
     private String kubernetes = "1.33.4";
     private String nodeSpec = "{}";
     private Optional<String> unfinished = Optional.empty();
@@ -67,10 +69,11 @@ class UpgradeTest {
                 .artifacts(new FakeArtifacts() {
                     @Override
                     public Optional<Binary> binary(String name, String arch) {
+                        String wanted = name.equals("etcd") ? wantedEtcd : wantedContainerd;
                         return super.binary(name, arch)
-                                .map(usual -> name.equals("etcd")
+                                .map(usual -> name.matches("etcd|containerd")
                                         ? new FakeBinary(
-                                                usual.path(), 1, usual.sha256(), usual.elf(), Optional.of(wantedEtcd))
+                                                usual.path(), 1, usual.sha256(), usual.elf(), Optional.of(wanted))
                                         : usual);
                     }
                 })
@@ -104,7 +107,7 @@ class UpgradeTest {
                 site.version(service, host).filter(next -> !next.equals(now)).ifPresent(next -> outdated.add(service));
             }
             if (!host.name().equals("node3") || limit.contains("node3")) {
-                hosts.add(new Standing(host, outdated, List.of(), versions, unfinished));
+                hosts.add(new Standing(host, outdated, Map.of(), List.of(), versions, unfinished));
             }
             nodes.add(new KubeNode(Documents.parse(
                     "{\"metadata\":{\"name\":\"%s\"},\"spec\":%s,\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"v%s\"}}}"
@@ -118,7 +121,7 @@ class UpgradeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1.33.4,", "1.34.1,", "1.34.9,", "1.32.3, upgrade to 1.33 first", "1.35.0, go forward with 1.35"})
+    @CsvSource({"1.33.4,", "1.34.1,", "1.34.9,", "1.32.3, upgrade to 1.33.13 first", "1.35.0, go forward with 1.35"})
     void kubernetesGoesOneMinorForwardOrStaysWithinIt(String from, String fix) {
         kubernetes = from;
 
@@ -161,8 +164,10 @@ class UpgradeTest {
     @ParameterizedTest
     @CsvSource({
         "3.4.30, 3.5.16,,",
-        "3.5.26, 3.6.5,,",
-        "3.5.21, 3.6.5, upgrade-etcd-patch, WARNING",
+        "3.5.32, 3.6.5,,",
+        "3.5.31, 3.6.5, upgrade-etcd-patch, ERROR",
+        "3.6.10, 3.7.4, upgrade-etcd-patch, ERROR",
+        "3.6.11, 3.7.4,,",
         "3.5.16, 3.6.5, upgrade-etcd-patch, ERROR",
         "3.4.30, 3.6.5, upgrade-skew, ERROR",
         "3.6.5, 3.5.16, upgrade-skew, ERROR"
@@ -174,6 +179,41 @@ class UpgradeTest {
         assertThat(skew())
                 .extracting(Finding::id, Finding::severity)
                 .isEqualTo(id == null ? List.of() : List.of(tuple(id, severity)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1.7.24, 2.0.11,,",
+        "1.7.24, 2.3.4,,",
+        "2.2.7, 2.3.4,,",
+        "1.7.24, 2.2.7, ERROR, upgrade to 2.0.11 first",
+        "1.6.39, 2.3.4, ERROR, upgrade to 1.7.34 first",
+        "2.1.9, 2.3.4, ERROR, upgrade to 2.2.7 first",
+        "2.3.4, 1.7.34, WARNING, upstream does not test"
+    })
+    void containerdTakesUpstreamsSteps(String from, String to, Severity severity, String fix) {
+        running.put("containerd", from);
+        wantedContainerd = to;
+        assertThat(skew()).hasSize(fix == null ? 0 : 1).allSatisfy(finding -> {
+            assertThat(finding.severity()).isEqualTo(severity);
+            assertThat(finding.fix()).startsWith(fix);
+        });
+    }
+
+    @Test
+    void anApiInUseStopsOnlyTheUpgradeThatRemovesIt() {
+        String series = "apiserver_requested_deprecated_apis{group=\"a.k8s.io\",removed_release=\"%s\","
+                + "resource=\"things\",subresource=\"\",version=\"v1beta1\"} 1\n";
+        Function<String, Observations> counted = release -> Recorded.answers()
+                .present("deprecated-apis.sh", series.formatted("") + series.formatted(release))
+                .to(List.of(RemovedApis.probe()));
+        assertThat(RemovedApis.findings(
+                        assessment(true), Map.of("node1", counted.apply("1.35"), "node2", counted.apply("1.34"))))
+                .extracting(Finding::severity, Finding::evidence)
+                .containsExactly(tuple(Severity.ERROR, "a.k8s.io/v1beta1 things, removed in 1.34"));
+        assertThat(RemovedApis.findings(assessment(true), Map.of("node1", counted.apply("1.35"))))
+                .extracting(Finding::severity, Finding::host)
+                .containsExactly(tuple(Severity.UNKNOWN, "node2"));
     }
 
     @Test
@@ -202,7 +242,8 @@ class UpgradeTest {
     void everyBinaryIsReplacedOnceAndJustBeforeItsService() {
         Site site = site();
         Machine host = site.machines().get("node1");
-        Standing everything = new Standing(host, Daemons.binaries(site, host), List.of(), Map.of(), unfinished);
+        Standing everything =
+                new Standing(host, Daemons.binaries(site, host), Map.of(), List.of(), Map.of(), unfinished);
         Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, BACKUPS);
         List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment).all();
 

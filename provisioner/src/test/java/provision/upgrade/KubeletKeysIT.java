@@ -1,0 +1,55 @@
+package provision.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import provision.artifacts.Artifacts;
+import provision.plan.Site;
+import provision.testing.LabArtifacts;
+import provision.testing.Sites;
+
+/** Holds the question, and the reading of its answer, to real kubelets. */
+@ParameterizedClass
+@MethodSource("versions")
+class KubeletKeysIT {
+    @TempDir
+    static Path cache;
+
+    private final Artifacts artifacts;
+
+    KubeletKeysIT(String version) {
+        artifacts = LabArtifacts.of(version, cache);
+    }
+
+    static List<String> versions() {
+        return List.of(LabArtifacts.defaultVersion("kubelet"), "1.33.4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {maxPods: 200, featureGates: {AllAlpha: false}} | |
+        {logging: {format: json}}                       | |
+        {maxPod: 200, memorySwap: {behaviour: x}}       | does not know keys | maxPod, memorySwap.behaviour
+        {maxPods: many}                                 | refuses            | maxPods
+        {featureGates: {DynamicKubeletConfig: true}}    | refuses            | DynamicKubeletConfig
+        """)
+    void theKubeletJudgesItsConfiguration(String config, String message, String evidence) {
+        Site site = Sites.of(1, 1)
+                .with("kubelet_config: " + config)
+                .artifacts(artifacts)
+                .build();
+        assertThat(KubeletKeys.onController(site, site.targeted()))
+                .hasSize(message == null ? 0 : 1)
+                .allSatisfy(finding -> {
+                    assertThat(finding.blocks()).isTrue();
+                    assertThat(finding.message()).contains(message);
+                    assertThat(finding.evidence()).contains(evidence);
+                });
+    }
+}
