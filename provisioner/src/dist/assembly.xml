@@ -50,6 +50,7 @@
       <outputDirectory>share/doc/provision</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*.md</include>
         <include>inventories/*.yaml</include>
         <include>playbooks/**/*.yaml</include>

@@ -35,7 +35,7 @@ class FlagRulesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "FLANNELD", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource
     void historyAgreesWithTheBinary(Component component) {
         Binary binary = binary(component);
         String version = binary.version().orElseThrow();
