@@ -109,9 +109,11 @@ final class KubeletKeys {
                     .seen(String.join(", ", unknown))
                     .fix("correct or remove them; the release notes name what replaces a key that was removed"));
         }
+        // An unknown feature gate makes it panic, so its last words may be followed by a stack.
         if (!answer.contains("provision-stop")) {
             findings.add(Finding.error(ID, kubelet + " refuses kubelet_config")
-                    .seen(answer.strip()
+                    .seen(answer.replaceFirst("(?s)\ngoroutine .*", "")
+                            .strip()
                             .lines()
                             .reduce("", (earlier, last) -> last)
                             .replaceFirst(".*error: ", "")
@@ -119,7 +121,7 @@ final class KubeletKeys {
                     .fix("correct or remove that setting"));
         }
         return findings.stream()
-                .map(finding -> finding.from(site.cluster().origin("kubelet_config")))
+                .map(finding -> finding.from(host.node().origin("kubelet_config")))
                 .toList();
     }
 }

@@ -50,6 +50,7 @@ class KubeletKeysIT {
                     assertThat(finding.blocks()).isTrue();
                     assertThat(finding.message()).contains(message);
                     assertThat(finding.evidence()).contains(evidence);
+                    assertThat(finding.from()).isNotNull();
                 });
     }
 }
