@@ -4,10 +4,11 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import provision.cluster.Network;
 import provision.cluster.Node;
+import provision.components.Kernel;
 import provision.components.Ports;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -23,40 +24,57 @@ import provision.plan.Site;
 public final class PodTraffic {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** The Service's ports. Each leads to one pod alone, so a caller can be sent to a node other than its own. */
+    public static final int TO_FIRST_POD = 80;
+
+    public static final int TO_SECOND_POD = 81;
+
+    /** Each pod calls this many that follow it: all others in most clusters, at a linear cost in large ones. */
+    private static final int PEERS = 32;
+
+    private static final String CHECKSUMS = "VXLAN's checksum offload may be broken, as under VMware or behind NAT: try"
+            + " `ethtool -K flannel.1 tx-checksum-ip-generic off` on every node, and keep it with a udev rule; else ";
+
     private PodTraffic() {}
 
-    /** Each pod calls the next, so the cost grows with the number of nodes and every node both sends and receives. */
-    public static Expectation ring(Site site, List<KubePod> pods, String serviceAddress, String serviceName) {
-        Map<Hop, Probe<String>> hops = new LinkedHashMap<>();
+    /** @param pods the Service's first pod, then the others */
+    public static Expectation between(Site site, List<KubePod> pods, String serviceAddress, String serviceName) {
+        Map<KubePod, Probe<String>> calls = new LinkedHashMap<>();
         for (int i = 0; i < pods.size(); i++) {
-            Hop hop = new Hop(pods.get(i), pods.get((i + 1) % pods.size()));
-            hops.put(
-                    hop,
-                    Kubectl.run(
-                            "--namespace=kube-system",
-                            "exec",
-                            hop.from().name(),
-                            "--",
-                            "sh",
-                            "-c",
-                            Script.source("pod-traffic"),
-                            "pod-traffic",
-                            hop.to().address(),
-                            serviceAddress,
-                            serviceName));
+            KubePod pod = pods.get(i);
+            Stream<String> command = Stream.of(
+                    "--namespace=kube-system",
+                    "exec",
+                    pod.name(),
+                    "--",
+                    "sh",
+                    "-c",
+                    Script.source("pod-traffic"),
+                    "pod-traffic",
+                    serviceAddress,
+                    portFrom(pod.node(), pods),
+                    serviceName);
+            Stream<String> peers = IntStream.rangeClosed(i + 1, i + Math.max(1, Math.min(PEERS, pods.size() - 1)))
+                    .mapToObj(peer -> pods.get(peer % pods.size()).address());
+            calls.put(pod, Kubectl.run(Stream.concat(command, peers).toArray(String[]::new)));
         }
         return Expectation.of(
                         "traffic between the test pods",
-                        List.copyOf(hops.values()),
-                        seen -> hops.entrySet().stream()
-                                .flatMap(hop -> judge(site, hop.getKey(), seen.get(hop.getValue())).stream())
+                        List.copyOf(calls.values()),
+                        seen -> calls.entrySet().stream()
+                                .flatMap(call -> judge(site, pods, call.getKey(), seen.get(call.getValue())))
                                 .toList())
                 .within(PATIENCE);
     }
 
+    private static String portFrom(String node, List<KubePod> pods) {
+        return Integer.toString(pods.get(0).node().equals(node) ? TO_SECOND_POD : TO_FIRST_POD);
+    }
+
     /** The way that the apiserver takes to a webhook. */
-    public static Expectation fromHost(Machine host, String serviceAddress) {
-        Probe<String> page = ServiceHealth.http(serviceAddress, "80", "/hostname");
+    public static Expectation fromHost(Site site, Machine host, List<KubePod> pods, String serviceAddress) {
+        Probe<String> page =
+                ServiceHealth.http(serviceAddress, portFrom(host.node().nodeName(), pods), "/hostname");
         return Expectation.of(
                         "the control plane to reach a Service",
                         List.of(page),
@@ -66,35 +84,49 @@ public final class PodTraffic {
                                                 "the control plane cannot reach a Service, so webhooks would fail")
                                         .on(host.name())
                                         .seen(seen.get(page).reason())
-                                        .fix(
-                                                "the host needs a default route, or one that covers the Service range; then read `"
-                                                        + host.init().logCommand("kube-proxy") + "`"))
+                                        .fix(checksums(site, pods)
+                                                + "the host needs a default route, or one that covers the Service range; then read `"
+                                                + host.init().logCommand("kube-proxy") + "`"))
                                 : List.of())
                 .within(PATIENCE);
     }
 
-    private record Hop(KubePod from, KubePod to) {}
+    /** A line of the script's answer. */
+    private record Loss(String kind, String address, String seen) {
+        static Loss parse(String line) {
+            String[] words = (line + "  ").split(" ", 3);
+            return new Loss(words[0], words[1], words[2].strip());
+        }
+    }
 
-    private static Optional<Finding> judge(Site site, Hop hop, Observation<String> answer) {
+    private static Stream<Finding> judge(Site site, List<KubePod> pods, KubePod from, Observation<String> answer) {
         String host = site.cluster().nodes().stream()
-                .filter(node -> node.nodeName().equals(hop.from().node()))
+                .filter(node -> node.nodeName().equals(from.node()))
                 .map(Node::name)
                 .findFirst()
-                .orElse(hop.from().node());
+                .orElse(from.node());
         if (answer.isUnknown()) {
-            return Optional.of(Finding.error(
+            return Stream.of(Finding.error(
                             "kubelet-unreachable", "the apiserver cannot run a command in a pod, so exec and logs fail")
                     .on(host)
                     // The URL's query is our whole script, and would bury the cause that follows it.
                     .seen(answer.reason().replaceAll("\\?command=[^\\s\"]*", ""))
                     .fix(execRemedy(answer.reason())));
         }
-        return answer.value().filter(line -> !line.isEmpty()).map(line -> {
-            String[] words = line.split(" ", 2);
-            return finding(site, words[0], hop)
-                    .on(host)
-                    .seen("from a pod on " + hop.from().node() + ": " + words[words.length - 1]);
-        });
+        return answer
+                .value()
+                .orElse("")
+                .lines()
+                .sorted()
+                .map(Loss::parse)
+                .collect(Collectors.groupingBy(Loss::kind, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(losses -> finding(site, pods, losses)
+                        .on(host)
+                        .seen(losses.stream()
+                                .map(loss -> "from a pod on " + from.node() + ": " + loss.seen())
+                                .collect(Collectors.joining("\n"))));
     }
 
     /** An open port does not help where the kubelet answered, and refused. */
@@ -115,30 +147,41 @@ public final class PodTraffic {
         return "open TCP " + Ports.KUBELET + " from the control-plane hosts to this node";
     }
 
-    private static Finding finding(Site site, String kind, Hop hop) {
-        boolean vxlan = site.network().plugin() == Network.Plugin.FLANNEL
-                && site.network().flannelBackend().equals("vxlan");
-        return switch (kind) {
+    private static String checksums(Site site, List<KubePod> pods) {
+        return Kernel.usesVxlan(site.network()) && pods.size() > 1 ? CHECKSUMS : "";
+    }
+
+    private static Finding finding(Site site, List<KubePod> pods, List<Loss> losses) {
+        String nodes = pods.stream()
+                .filter(pod -> losses.stream().anyMatch(loss -> loss.address().equals(pod.address())))
+                .map(KubePod::node)
+                .collect(Collectors.joining(", "));
+        String filters = "look for a rule that drops forwarded packets: `iptables -S FORWARD`, `nft list ruleset`";
+        boolean vxlan = Kernel.usesVxlan(site.network());
+        return switch (losses.get(0).kind()) {
             case "pod" ->
-                Finding.error(
-                                "pod-traffic",
-                                "pods cannot reach the pods on " + hop.to().node())
-                        .fix(
-                                (vxlan
-                                                ? "open UDP " + Ports.VXLAN + " between the nodes"
-                                                : "the network must carry packets from "
-                                                        + site.network().pods()
-                                                        + " (in a cloud, turn off source address checks)")
-                                        + ", and look for a rule that drops forwarded packets: `iptables -S FORWARD`, `nft list ruleset`");
+                Finding.error("pod-traffic", "pods cannot reach the pods on " + nodes)
+                        .fix((vxlan
+                                        ? "open UDP " + Ports.VXLAN + " between the nodes"
+                                        : "the network must carry packets from "
+                                                + site.network().pods()
+                                                + " (in a cloud, turn off source address checks)")
+                                + ", and " + filters);
+            case "transport" ->
+                Finding.error("pod-traffic", "TCP or UDP to the pods on " + nodes + " is lost, though pings pass")
+                        .fix(checksums(site, pods)
+                                + filters
+                                + (vxlan
+                                        ? ""
+                                        : "; a firewall between the nodes must pass every protocol from the pods"));
             case "mtu" ->
-                Finding.error(
-                                "pod-mtu",
-                                "full-size packets to the pods on " + hop.to().node() + " are lost")
+                Finding.error("pod-mtu", "full-size packets to the pods on " + nodes + " are lost")
                         .fix("lower the MTU of the nodes' interfaces to what the network between them carries");
             case "service" ->
                 Finding.error("service-traffic", "pods cannot reach a Service, though they reach each other")
                         .fix(
-                                "read the log of kube-proxy on this node, and check that net.bridge.bridge-nf-call-iptables is 1");
+                                checksums(site, pods)
+                                        + "read the log of kube-proxy on this node, and check that net.bridge.bridge-nf-call-iptables is 1");
             default ->
                 Finding.error("dns-lookup", "pods cannot resolve a Service's name, though they reach its address")
                         .fix(

@@ -2,10 +2,13 @@ package provision.stages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import provision.checks.DepartedHosts;
 import provision.checks.NetworkHealth;
 import provision.checks.PodHealth;
@@ -32,6 +35,7 @@ import provision.plan.Work;
 /** Proves with test pods that pods, Services and DNS work across nodes. */
 final class VerifyStage implements Stage {
     private static final String LABEL = "provision/verify";
+    private static final int PORT = 8080;
 
     @Override
     public String name() {
@@ -72,7 +76,7 @@ final class VerifyStage implements Stage {
             }
             if (site.network().plugin() != Network.Plugin.ROUTES
                     || site.targets().size() == site.cluster().nodes().size()) {
-                return trial(site);
+                return trial(site, nodes);
             }
             if (host.node().spared()) {
                 return Work.NONE.and(
@@ -83,7 +87,7 @@ final class VerifyStage implements Stage {
             return Work.NONE.then("run test pods", NetworkHealth.routeTable(), table -> {
                 List<String> missing = NetworkHealth.unrouted(others, table);
                 return missing.isEmpty()
-                        ? trial(site)
+                        ? trial(site, nodes)
                         : Work.NONE.and(new Step.Skip(
                                 "hosts outside --limit lack routes",
                                 List.of(NetworkHealth.outsideLimit(host, missing))));
@@ -91,15 +95,36 @@ final class VerifyStage implements Stage {
         });
     }
 
-    private static Work trial(Site site) {
+    /**
+     * The nodes that get a pod, each with its image. Those within --limit could agree among themselves and still be cut
+     * off from the rest, so one node outside it takes part: one that the run has reached, else any for a lone node.
+     */
+    private static Map<String, String> places(Site site, List<KubeNode> registered) {
+        Map<String, String> images = new LinkedHashMap<>();
+        site.targeted().stream()
+                .filter(machine -> machine.node().runsPods())
+                .forEach(machine -> images.put(machine.node().nodeName(), Daemons.imageName(site, machine, "busybox")));
+        Stream<Node> reached = site.machines().values().stream().map(Machine::node);
+        Stream.concat(reached, images.size() == 1 ? site.cluster().nodes().stream() : Stream.empty())
+                .map(Node::nodeName)
+                .filter(name -> !images.containsKey(name)
+                        && registered.stream()
+                                .anyMatch(node -> node.name().equals(name)
+                                        && node.notReady().isEmpty()
+                                        && node.pressures().isEmpty()))
+                .findFirst()
+                .ifPresent(name -> images.put(name, images.values().iterator().next()));
+        return images;
+    }
+
+    private static Work trial(Site site, List<KubeNode> registered) {
         // A new name each time, so that no resolver has an answer for it in its cache.
         String name = "provision-verify-" + UUID.randomUUID().toString().substring(0, 8);
-        List<Machine> nodes = site.targeted().stream()
-                .filter(machine -> machine.node().runsPods())
-                .toList();
-        List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name)));
+        List<Map.Entry<String, String>> nodes =
+                List.copyOf(places(site, registered).entrySet());
+        List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name, nodes.size())));
         for (int i = 0; i < nodes.size(); i++) {
-            objects.add(pod(site, nodes.get(i), name, i));
+            objects.add(pod(nodes.get(i).getKey(), nodes.get(i).getValue(), name, i));
         }
         Probe<List<KubePod>> pods = Kubectl.pods(LABEL, name);
         Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
@@ -112,7 +137,9 @@ final class VerifyStage implements Stage {
                         List.of(pods, service),
                         seen -> traffic(
                                 site,
-                                seen.known(pods, "the test pods").orElseThrow(),
+                                seen.known(pods, "the test pods").orElseThrow().stream()
+                                        .sorted(Comparator.comparing(KubePod::name))
+                                        .toList(),
                                 seen.known(service, "the test Service")
                                         .orElseThrow()
                                         .at("/spec/clusterIP")
@@ -130,17 +157,18 @@ final class VerifyStage implements Stage {
     }
 
     private static Work traffic(Site site, List<KubePod> pods, String address, String name) {
-        Work work = Work.NONE.expect(PodTraffic.ring(site, pods, address, name));
+        Work work = Work.NONE.expect(PodTraffic.between(site, pods, address, name));
         for (Machine controlPlane : site.with(Role.CONTROL_PLANE)) {
             if (site.targets().contains(controlPlane.name())
                     && controlPlane.node().runsPods()) {
-                work = work.and(new Step.Expect(PodTraffic.fromHost(controlPlane, address), controlPlane));
+                work = work.and(new Step.Expect(PodTraffic.fromHost(site, controlPlane, pods, address), controlPlane));
             }
         }
         return work;
     }
 
-    private static Map<String, Object> service(String name) {
+    /** A target port that is given by name leads only to the pod that declares it. */
+    private static Map<String, Object> service(String name, int pods) {
         return ApiObjects.object(
                 "v1",
                 "Service",
@@ -150,20 +178,34 @@ final class VerifyStage implements Stage {
                         "selector",
                         Map.of(LABEL, name),
                         "ports",
-                        List.of(Documents.map("port", 80, "targetPort", 8080))));
+                        List.of(
+                                Documents.map("name", "first", "port", PodTraffic.TO_FIRST_POD, "targetPort", "pod-0"),
+                                Documents.map(
+                                        "name",
+                                        "second",
+                                        "port",
+                                        PodTraffic.TO_SECOND_POD,
+                                        "targetPort",
+                                        "pod-" + 1 % pods))));
     }
 
-    private static Map<String, Object> pod(Site site, Machine node, String name, int index) {
+    private static Map<String, Object> pod(String node, String image, String name, int index) {
         Map<String, Object> container = Documents.map(
-                "name", "test",
-                "image", Daemons.imageName(site, node, "busybox"),
-                "imagePullPolicy", "Never",
-                "terminationMessagePolicy", "FallbackToLogsOnError",
+                "name",
+                "test",
+                "image",
+                image,
+                "ports",
+                List.of(Documents.map("name", "pod-" + index, "containerPort", PORT)),
+                "imagePullPolicy",
+                "Never",
+                "terminationMessagePolicy",
+                "FallbackToLogsOnError",
                 "command",
-                        List.of(
-                                "sh",
-                                "-c",
-                                "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p 8080 -h /www"));
+                List.of(
+                        "sh",
+                        "-c",
+                        "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p " + PORT + " -h /www"));
         return ApiObjects.object(
                 "v1",
                 "Pod",
@@ -171,7 +213,7 @@ final class VerifyStage implements Stage {
                 "spec",
                 Documents.map(
                         "nodeName",
-                        node.node().nodeName(),
+                        node,
                         "tolerations",
                         List.of(Map.of("operator", "Exists")),
                         "automountServiceAccountToken",

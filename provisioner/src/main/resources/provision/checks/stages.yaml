@@ -62,7 +62,7 @@ checks:
     tested: recorded
   - id: pod-routes
     summary: A host has no route to some nodes' pods
-    cause: flanneld or pod-routes could not add it; or, with static routes, the host was outside --limit when a node joined.
+    cause: flanneld or pod-routes could not add it, or it went with a deleted flannel.1; or, with static routes, the host was outside --limit when a node joined.
     fix: Mend what the service's log names, or run `up` without --limit.
     tested: lab
   - id: pod-network-none
@@ -82,8 +82,8 @@ checks:
     tested: lab
   - id: pod-traffic
     summary: Pods cannot reach pods on another node
-    cause: A firewall drops the overlay's packets or forwarded ones, or a cloud checks source addresses.
-    fix: Open UDP 8472 for vxlan; let the pod range through for host-gw and routes.
+    cause: A firewall drops the overlay's packets or forwarded ones, or a cloud checks source addresses. Where pings pass over vxlan and TCP or UDP does not, checksum offload may be broken.
+    fix: Open UDP 8472 for vxlan; let the pod range through for host-gw and routes. For checksums, run `ethtool -K flannel.1 tx-checksum-ip-generic off` on every node.
     tested: lab
   - id: pod-mtu
     summary: Full-size packets between pods are lost

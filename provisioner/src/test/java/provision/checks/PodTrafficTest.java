@@ -6,6 +6,7 @@ import static provision.checks.Verdicts.node1;
 import static provision.testing.Recorded.answers;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,7 +30,7 @@ class PodTrafficTest {
     /** The first pod is well; the second answers as recorded. */
     private static List<Finding> ring(Recorded second) {
         return second.present("exec test-1", "")
-                .judgedBy(PodTraffic.ring(SITE, List.of(pod(1), pod(2)), "10.96.0.7", "test.svc"));
+                .judgedBy(PodTraffic.between(SITE, List.of(pod(1), pod(2)), "10.96.0.7", "test.svc"));
     }
 
     @Test
@@ -37,16 +38,35 @@ class PodTrafficTest {
         assertThat(ring(answers().present("exec test-2", ""))).isEmpty();
     }
 
+    @Test
+    void eachPodCallsTheOthersAndAServicePortThatLeadsElsewhere() {
+        assertThat(calls(3))
+                .satisfiesExactly(
+                        first -> assertThat(first).endsWith(" 81 test.svc 10.244.2.2 10.244.3.2"),
+                        second -> assertThat(second).endsWith(" 80 test.svc 10.244.3.2 10.244.1.2"),
+                        third -> assertThat(third).endsWith(" 80 test.svc 10.244.1.2 10.244.2.2"));
+        assertThat(calls(100).get(0)).endsWith(" 10.244.33.2");
+    }
+
+    private static List<String> calls(int count) {
+        List<KubePod> pods =
+                IntStream.rangeClosed(1, count).mapToObj(PodTrafficTest::pod).toList();
+        return PodTraffic.between(SITE, pods, "10.96.0.7", "test.svc").probes().stream()
+                .map(probe -> probe.script().line())
+                .toList();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "pod, pod-traffic, UDP 8472",
+        "transport, pod-traffic, ethtool -K flannel.1 tx-checksum-ip-generic off",
         "mtu, pod-mtu, lower the MTU",
         "service, service-traffic, kube-proxy",
         "dns, dns-lookup, coredns"
     })
     void aLossIsReportedOnTheHostThatSent(String kind, String id, String fix) {
         Finding finding = error(
-                ring(answers().present("exec test-2", kind + " what was lost")),
+                ring(answers().present("exec test-2", kind + " 10.244.1.2 what was lost")),
                 id,
                 "from a pod on node2: what was lost");
 
@@ -69,7 +89,7 @@ class PodTrafficTest {
 
     @Test
     void theControlPlaneMustReachAService() {
-        Expectation reached = PodTraffic.fromHost(node1(SITE), "10.96.0.7");
+        Expectation reached = PodTraffic.fromHost(SITE, node1(SITE), List.of(pod(1), pod(2)), "10.96.0.7");
 
         assertThat(answers()
                         .present("/hostname", "HTTP/1.1 200 OK\r\n\r\ntest-1")
