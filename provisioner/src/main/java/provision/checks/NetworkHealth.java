@@ -38,6 +38,13 @@ public final class NetworkHealth {
                 .toList();
     }
 
+    /** Those of the others whose flanneld has announced itself. */
+    public static List<KubeNode> announced(Machine host, List<KubeNode> nodes) {
+        return others(host, nodes).stream()
+                .filter(node -> !node.annotation(BACKEND).isEmpty())
+                .toList();
+    }
+
     /** Those of the nodes whose pod range has no route. */
     public static List<String> unrouted(List<KubeNode> nodes, Observations seen) {
         List<String> table = seen.known(routeTable(), "the routes").orElse(List.of());
@@ -103,11 +110,7 @@ public final class NetworkHealth {
                         List.of(routeTable(), Kubectl.nodes()),
                         seen -> seen.get(Kubectl.nodes())
                                 .value()
-                                .map(nodes -> others(host, nodes).stream()
-                                        .filter(node ->
-                                                !node.annotation(BACKEND).isEmpty())
-                                        .toList())
-                                .map(announced -> missing(unrouted(announced, seen)))
+                                .map(nodes -> missing(unrouted(announced(host, nodes), seen)))
                                 .orElseGet(() ->
                                         List.of(Finding.error("pod-routes", "the nodes to route to could not be listed")
                                                 .seen(seen.get(Kubectl.nodes()).reason()))))

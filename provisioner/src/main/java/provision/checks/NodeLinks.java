@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
 import provision.cluster.Network;
+import provision.components.PodNetwork;
 import provision.diagnostic.Finding;
 import provision.host.HostFacts;
 import provision.host.Observations;
@@ -56,7 +57,7 @@ final class NodeLinks implements Check {
         if (!hostGateway && site.network().plugin() != Network.Plugin.ROUTES) {
             return Optional.empty();
         }
-        Function<Machine, String> gateway = hostGateway ? Machine::accessIp : Machine::ip;
+        Function<Machine, String> gateway = hostGateway ? PodNetwork::flannelAddress : Machine::ip;
         // Hosts of one subnet reach the same peers, so one of them is asked for all.
         Map<List<Cidr>, Machine> samples = new LinkedHashMap<>();
         nodes.forEach(host -> samples.putIfAbsent(adjacent(host, site.network().pods()), host));

@@ -116,7 +116,7 @@ public final class Daemons {
                     case SCHEDULER -> ControlPlane.scheduler();
                     case KUBELET -> Kubelet.flags(host);
                     case KUBE_PROXY -> PodNetwork.kubeProxy(site, host);
-                    case FLANNELD -> PodNetwork.flanneld(host);
+                    case FLANNELD -> PodNetwork.flanneld(site, host);
                 };
         return ours.with(host.node().extraFlags(component));
     }

@@ -3,6 +3,7 @@ package provision.components;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import provision.host.HostFacts;
 import provision.kube.Documents;
 import provision.kube.Layout;
 import provision.plan.Machine;
@@ -28,7 +29,7 @@ public final class PodNetwork {
         return host.facts().container() ? flags.set("conntrack-max-per-core", 0) : flags;
     }
 
-    static Flags flanneld(Machine host) {
+    static Flags flanneld(Site site, Machine host) {
         Flags flags = new Flags()
                 .set("kube-subnet-mgr", true)
                 .set("kubeconfig-file", Layout.kubeconfig("flanneld"))
@@ -37,8 +38,20 @@ public final class PodNetwork {
                 .set("ip-masq", true)
                 .set("healthz-ip", "127.0.0.1")
                 .set("healthz-port", Ports.FLANNELD_HEALTH);
-        // Unless the host is behind NAT, peers must use the address of the overlay's own interface.
-        return host.accessIp().equals(host.ip()) ? flags : flags.set("public-ip", host.accessIp());
+        // Unless the host is behind NAT, peers must use the address of the overlay's own interface. host-gw routes
+        // through that address in any case, and flanneld exits if it is told of another.
+        boolean translated = !host.accessIp().equals(host.ip())
+                && (Kernel.usesVxlan(site.network()) || host.accessIp().equals(flannelAddress(host)));
+        return translated ? flags.set("public-ip", host.accessIp()) : flags;
+    }
+
+    /** The address that flanneld takes from its --iface. */
+    public static String flannelAddress(Machine host) {
+        return host.facts().addresses().stream()
+                .filter(address -> address.link().equals(host.node().flannelInterface()))
+                .map(HostFacts.Address::ip)
+                .findFirst()
+                .orElse(host.ip());
     }
 
     public static Resource flannelConfig(Site site) {

@@ -81,10 +81,51 @@ final class NetworkStage implements Stage {
     /** The CNI file comes last: it turns the node Ready, and pods would fail until flanneld has its lease. */
     private static Work flannel(Site site, Machine host) {
         return Services.flagsChecked(site, host, List.of(Component.FLANNELD))
-                .want(PodNetwork.flannelConfig(site))
+                .want(
+                        serves(host)
+                                ? List.of(PodNetwork.flannelConfig(site), new FlannelRoutes(site, host))
+                                : List.of(PodNetwork.flannelConfig(site)))
                 .run(Services.of(site, host, Component.FLANNELD, NetworkHealth.flannelLease(site, host)))
                 .want(PodNetwork.flannelCni())
                 .expect(NetworkHealth.flannelRoutes(site, host));
+    }
+
+    private static boolean serves(Machine host) {
+        return host.facts().served().contains(Component.FLANNELD.binary());
+    }
+
+    /**
+     * With vxlan, flanneld sets a route only when it starts or the peer changes. A flannel.1 that was deleted comes back
+     * without any, and flanneld still calls itself ready.
+     */
+    private record FlannelRoutes(Site site, Machine host) implements Resource {
+        @Override
+        public String name() {
+            return "flanneld's routes";
+        }
+
+        @Override
+        public List<Probe<?>> probes() {
+            return List.of(Kubectl.nodes(), NetworkHealth.routeTable());
+        }
+
+        @Override
+        public List<Change> compare(Observations seen) {
+            // A node that joins in this run may have announced itself only a moment ago.
+            List<KubeNode> settled =
+                    NetworkHealth.announced(
+                                    host, seen.get(Kubectl.nodes()).value().orElse(List.of()))
+                            .stream()
+                            .filter(node -> site.targeted().stream()
+                                    .noneMatch(peer -> peer.node().nodeName().equals(node.name()) && !serves(peer)))
+                            .toList();
+            List<String> missing = NetworkHealth.unrouted(settled, seen);
+            return missing.isEmpty()
+                    ? List.of()
+                    : List.of(Change.of(
+                            "have flanneld start anew, to route " + String.join(", ", missing),
+                            Script.of("forget-stamp", Component.FLANNELD.binary())));
+        }
     }
 
     /** The list of routes is not among the service's inputs, so a new node restarts nothing on the others. */

@@ -59,6 +59,11 @@ class NetworkHealthTest {
                 lease(leased("10.244.1.1/24").unknown("/readyz", "nothing accepts connections")),
                 "service-unhealthy",
                 "nothing accepts");
+        error(
+                lease(leased("10.244.1.1/24")
+                        .present("/readyz", "HTTP/1.0 503 Service Unavailable\r\n\r\nflanneld is not ready yet")),
+                "service-unhealthy",
+                "not ready yet");
         assertThat(lease(leased("10.244.1.1/24").present("/readyz", "HTTP/1.0 404 Not Found\r\n\r\n")))
                 .isEmpty();
     }
