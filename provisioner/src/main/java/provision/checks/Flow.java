@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import provision.cluster.Network;
 import provision.cluster.Role;
+import provision.components.Kernel;
 import provision.components.Ports;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -24,7 +24,7 @@ record Flow(Machine source, Machine target, Flow.Port port) {
         final String protocol;
         final String number;
         final String service;
-        final String consequence;
+        private final String consequence;
 
         Port(String protocol, int number, String service, String consequence) {
             this.protocol = protocol;
@@ -60,13 +60,9 @@ record Flow(Machine source, Machine target, Flow.Port port) {
                         between(etcd, etcd, Port.ETCD_PEER),
                         between(nodes, controlPlane, Port.APISERVER),
                         between(controlPlane, nodes, Port.KUBELET),
-                        ring(
-                                site.network().plugin() == Network.Plugin.FLANNEL
-                                                && site.network()
-                                                        .flannelBackend()
-                                                        .equals("vxlan")
-                                        ? nodes
-                                        : List.of()))
+                        ring(Kernel.usesVxlan(site.network()) ? nodes : List.of(), Port.VXLAN),
+                        between(etcd, etcd, Port.ETCD_CLIENT).filter(Flow::occasional),
+                        ring(nodes, Port.KUBELET).filter(Flow::occasional))
                 .flatMap(flows -> flows)
                 .filter(flow -> !flow.source.name().equals(flow.target.name()))
                 .filter(flow -> site.targets().contains(flow.source.name())
@@ -78,13 +74,39 @@ record Flow(Machine source, Machine target, Flow.Port port) {
         return targets.stream().flatMap(target -> sources.stream().map(source -> new Flow(source, target, port)));
     }
 
-    private static Stream<Flow> ring(List<Machine> nodes) {
+    private static Stream<Flow> ring(List<Machine> nodes, Port port) {
         int size = nodes.size();
         return IntStream.range(0, size)
                 .boxed()
                 .flatMap(at -> Stream.of((at + 1) % size, (at + size - 1) % size)
                         .distinct()
-                        .map(neighbour -> new Flow(nodes.get(neighbour), nodes.get(at), Port.VXLAN)));
+                        .map(neighbour -> new Flow(nodes.get(neighbour), nodes.get(at), port)));
+    }
+
+    /** Whether it is not the apiserver's, but that of a joining etcd member or of a pod that reads the kubelets. */
+    private boolean occasional() {
+        return (port == Port.ETCD_CLIENT || port == Port.KUBELET) && !source.is(Role.CONTROL_PLANE);
+    }
+
+    /** Whether a cluster that has run without it can go on doing so. */
+    boolean dispensable(Site site) {
+        if (!occasional()) {
+            return false;
+        }
+        return port == Port.KUBELET
+                ? site.with(Role.CONTROL_PLANE).stream().anyMatch(host -> serves(host, Port.APISERVER))
+                : serves(source, port);
+    }
+
+    private static boolean serves(Machine host, Port port) {
+        return host.facts().served().contains(port.service);
+    }
+
+    String consequence() {
+        if (!occasional()) {
+            return port.consequence;
+        }
+        return port == Port.KUBELET ? "metrics-server cannot reach every kubelet" : "etcd members cannot join";
     }
 
     boolean datagram() {

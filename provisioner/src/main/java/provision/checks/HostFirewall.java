@@ -43,7 +43,10 @@ final class HostFirewall implements Check {
         List<Finding> findings = new ArrayList<>();
         if (!refused.isEmpty()) {
             findings.add(
-                    Finding.error(ID, "a rule in " + firewall.name() + " denies a port that the cluster needs")
+                    Finding.of(
+                                    ID,
+                                    HostReading.unlessServing(host),
+                                    "a rule in " + firewall.name() + " denies a port that the cluster needs")
                             .seen(list(refused))
                             .fix(
                                     "delete that rule (ufw status numbered, then ufw delete N), or allow the other hosts before it; manage_firewall overrules no rule of yours"));
@@ -56,7 +59,10 @@ final class HostFirewall implements Check {
                 ? Finding.of(
                         ID, HostReading.unlessServing(host), firewall.name() + " closes ports that the cluster needs")
                 : effects.contains(Firewall.Effect.PODS)
-                        ? Finding.warning(ID, firewall.name() + " has no rule that forwards the pods' traffic")
+                        ? Finding.of(
+                                ID,
+                                HostReading.unlessServing(host),
+                                firewall.name() + " has no rule that forwards the pods' traffic")
                         : Finding.warning(
                                 ID, firewall.name() + " will stop the cluster's traffic after a reload or a boot");
         findings.add(finding.seen(firewall.policy(traffic) + "\n" + list(gaps))

@@ -8,6 +8,12 @@ final class NetworkChecks {
     private NetworkChecks() {}
 
     static List<Check> all() {
-        return List.of(new RouteOverlap(), new NodeLinks(), new IptablesBackEnds(), new OpenPaths(), new WayToApi());
+        return List.of(
+                new RouteOverlap(),
+                new NodeLinks(),
+                new IptablesBackEnds(),
+                new ForwardRules(),
+                new OpenPaths(),
+                new WayToApi());
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import provision.checks.FlowTrial.State;
 import provision.checks.FlowTrial.Verdict;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.plan.Check;
@@ -66,7 +67,8 @@ final class OpenPaths implements Check {
             }
         }
         List<Finding> findings = new ArrayList<>();
-        blocked.forEach((host, paths) -> findings.add(blocked(trial, paths).on(host)));
+        blocked.forEach(
+                (host, paths) -> findings.add(blocked(site, trial, paths).on(host)));
         mended.forEach((host, paths) -> findings.add(
                 Finding.info("port-untested", "the firewall closes " + ports(paths) + " until `prepare` opens it")
                         .seen(lines(paths))
@@ -81,7 +83,7 @@ final class OpenPaths implements Check {
         return findings;
     }
 
-    private static Finding blocked(FlowTrial trial, List<Verdict> paths) {
+    private static Finding blocked(Site site, FlowTrial trial, List<Verdict> paths) {
         List<Flow> flows = paths.stream().map(Verdict::flow).toList();
         Stream<String> rules = flows.stream()
                 .filter(flow -> !trial.rule(flow).isEmpty())
@@ -92,7 +94,9 @@ final class OpenPaths implements Check {
                 .map(Flow::target)
                 .filter(host -> !host.accessIp().equals(host.ip()))
                 .findFirst();
-        String consequence = flows.get(0).port().consequence;
+        Optional<Flow> needed =
+                flows.stream().filter(flow -> !flow.dispensable(site)).findFirst();
+        String consequence = needed.orElse(flows.get(0)).consequence();
         String fix = guarded.map(flow -> trial.firewall(flow)
                                 + " is active on the target: set manage_firewall: true to have the ports opened, or ")
                         .orElse("")
@@ -101,8 +105,10 @@ final class OpenPaths implements Check {
                 + (translated.isPresent()
                         ? "check that access_ip leads to the host"
                         : "if the address is on the wrong network, set `ip`");
-        return Finding.error(
-                        "port-blocked", "traffic between hosts to " + ports(paths) + " is blocked, so " + consequence)
+        return Finding.of(
+                        "port-blocked",
+                        needed.isPresent() ? Severity.ERROR : Severity.WARNING,
+                        "traffic between hosts to " + ports(paths) + " is blocked, so " + consequence)
                 .seen(Stream.concat(Stream.of(lines(paths)), rules.distinct()).collect(Collectors.joining("\n")))
                 .from(translated.map(host -> host.node().origin("access_ip")).orElse(null))
                 .fix(fix);

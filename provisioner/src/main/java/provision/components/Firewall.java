@@ -44,7 +44,7 @@ public interface Firewall {
                 active.add(new Firewalld(fields));
             }
             if (!fields.all("ufw").isEmpty()) {
-                active.add(new Ufw(fields.all("ufw")));
+                active.add(new Ufw(fields.all("ufw"), fields.one("ufw-forward")));
             }
             return active;
         });

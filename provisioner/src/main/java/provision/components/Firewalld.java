@@ -55,14 +55,14 @@ record Firewalld(Fields listing) implements Firewall {
                 Effect effect = open ? Effect.UNSAVED : Effect.CLOSED;
                 String zone = open ? zone("saved", traffic, source).name() : now.name();
                 String what = port.name() + " (" + port.purpose() + ")";
-                if (port.protocol().equals("udp")) {
+                if (port.narrow()) {
                     Cidr range = traffic.admitting(List.of(source)).get(0);
                     gaps.add(gap(
                             effect,
                             what + " from " + range,
                             zone,
-                            "--add-rich-rule=rule family=\"ipv4\" source address=\"%s\" port port=\"%d\" protocol=\"udp\" accept"
-                                    .formatted(range, port.number())));
+                            "--add-rich-rule=rule family=\"ipv4\" source address=\"%s\" port port=\"%d\" protocol=\"%s\" accept"
+                                    .formatted(range, port.number(), port.protocol())));
                 } else {
                     gaps.add(gap(effect, what, zone, "--add-port=" + port.name()));
                 }
@@ -74,8 +74,8 @@ record Firewalld(Fields listing) implements Firewall {
 
     private List<Gap> podGaps(Traffic traffic, Cidr pods) {
         List<Gap> gaps = new ArrayList<>();
-        boolean trusted = zone("now", traffic, pods).acceptsAll();
-        if (!trusted || !zone("saved", traffic, pods).acceptsAll()) {
+        boolean trusted = trusts("now", traffic, pods);
+        if (!trusted || !trusts("saved", traffic, pods)) {
             gaps.add(gap(
                     trusted ? Effect.UNSAVED : Effect.PODS,
                     "traffic from the pods (" + pods + ")",
@@ -84,14 +84,11 @@ record Firewalld(Fields listing) implements Firewall {
         }
         // Without an overlay, what another node sends to a pod here is forwarded from the zone of that node.
         String rule = "rule family=\"ipv4\" destination address=\"" + pods + "\" accept";
-        List<Cidr> nodes = traffic.ports().stream()
-                .filter(port -> port.number() == Ports.KUBELET)
-                .flatMap(port -> port.sources().stream())
-                .toList();
         List<Zone> policies = zones("policy");
         if (traffic.routed()
                 && !policies.isEmpty()
-                && !nodes.stream().allMatch(node -> zone("now", traffic, node).acceptsAll())
+                && !traffic.nodes().stream()
+                        .allMatch(node -> zone("now", traffic, node).acceptsAll())
                 && policies.stream().noneMatch(policy -> policy.lines().contains(rule))) {
             gaps.add(new Gap(
                     Effect.PODS,
@@ -102,6 +99,14 @@ record Firewalld(Fields listing) implements Firewall {
                     List.of("firewalld-policy", POLICY, rule)));
         }
         return gaps;
+    }
+
+    /** The pods of other nodes come in by the overlay's link. */
+    private boolean trusts(String view, Traffic traffic, Cidr pods) {
+        return zone(view, "cni0", pods).acceptsAll()
+                && (traffic.routed()
+                        || traffic.nodes().isEmpty()
+                        || zone(view, "flannel.1", pods).acceptsAll());
     }
 
     private static Gap gap(Effect effect, String what, String zone, String option) {
@@ -140,8 +145,12 @@ record Firewalld(Fields listing) implements Firewall {
     }
 
     private Zone zone(String view, Traffic traffic, Cidr source) {
+        return zone(view, traffic.pods().equals(Optional.of(source)) ? "cni0" : traffic.link(), source);
+    }
+
+    private Zone zone(String view, String link, Cidr source) {
         List<Zone> zones = zones(view);
-        String ofLink = zoneOfLink(traffic.pods().equals(Optional.of(source)) ? "cni0" : traffic.link());
+        String ofLink = zoneOfLink(link);
         return Stream.concat(
                         zones.stream()
                                 .filter(zone -> zone.words("sources").stream().anyMatch(range -> holds(range, source))),

@@ -17,8 +17,12 @@ import provision.plan.Site;
  * @param pods the pod range; empty on a host without pods
  */
 public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr> pods, boolean routed) {
-    /** A port, and those who connect to it. */
-    public record Port(int number, String protocol, String purpose, List<Cidr> sources) {
+    /**
+     * A port, and those who connect to it.
+     *
+     * @param narrow whether it is opened to those alone, and not to anyone
+     */
+    public record Port(int number, String protocol, String purpose, List<Cidr> sources, boolean narrow) {
         public String name() {
             return number + "/" + protocol;
         }
@@ -37,25 +41,27 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
         List<Port> ports = new ArrayList<>();
         if (host.is(Role.ETCD)) {
             ports.add(new Port(
-                    Ports.ETCD_CLIENT, "tcp", "etcd's clients", peers(site, host, Role.CONTROL_PLANE, Role.ETCD)));
-            ports.add(new Port(Ports.ETCD_PEER, "tcp", "etcd's peers", peers(site, host, Role.ETCD)));
+                    Ports.ETCD_CLIENT,
+                    "tcp",
+                    "etcd's clients",
+                    peers(site, host, Role.CONTROL_PLANE, Role.ETCD),
+                    false));
+            ports.add(new Port(Ports.ETCD_PEER, "tcp", "etcd's peers", peers(site, host, Role.ETCD), false));
         }
         List<Cidr> nodes = peers(site, host, Role.CONTROL_PLANE, Role.WORKER);
+        // A pod reaches its own node from its own address, and the others from its node's.
+        List<Cidr> nodesAndPods =
+                Stream.concat(nodes.stream(), Stream.of(site.network().pods())).toList();
         if (host.is(Role.CONTROL_PLANE)) {
-            ports.add(new Port(
-                    Ports.APISERVER,
-                    "tcp",
-                    "the apiserver",
-                    Stream.concat(nodes.stream(), Stream.of(site.network().pods()))
-                            .toList()));
+            ports.add(new Port(Ports.APISERVER, "tcp", "the apiserver", nodesAndPods, false));
         }
         boolean overlay = Kernel.usesVxlan(site.network());
         boolean node = host.node().runsPods();
         if (node) {
-            ports.add(new Port(Ports.KUBELET, "tcp", "the kubelet", peers(site, host, Role.CONTROL_PLANE)));
+            ports.add(new Port(Ports.KUBELET, "tcp", "the kubelet", nodesAndPods, nodes.isEmpty()));
         }
         if (node && overlay) {
-            ports.add(new Port(Ports.VXLAN, "udp", "flannel's VXLAN", nodes));
+            ports.add(new Port(Ports.VXLAN, "udp", "flannel's VXLAN", nodes, true));
         }
         Cidr own = new Cidr(host.ip(), host.address().prefix());
         return new Traffic(
@@ -64,6 +70,15 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
                 ports,
                 node ? Optional.of(site.network().pods()) : Optional.empty(),
                 !overlay);
+    }
+
+    /** The other nodes, on a host with pods. */
+    List<Cidr> nodes() {
+        return ports.stream()
+                .filter(port -> port.number() == Ports.KUBELET)
+                .flatMap(port -> port.sources().stream())
+                .filter(source -> !pods.equals(Optional.of(source)))
+                .toList();
     }
 
     /** A host outside the limit was not asked, so its address is what the inventory says, if it says. */
@@ -83,7 +98,7 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
                 .toList();
     }
 
-    /** VXLAN has no authentication, so it is opened only to the host's subnet and to single nodes beyond it. */
+    /** A narrow port, such as VXLAN's, which has no authentication, is opened only to the host's subnet and to single nodes beyond it. */
     List<Cidr> admitting(List<Cidr> sources) {
         return sources.stream()
                 .map(source -> subnet.contains(source.toString()) ? subnet : source)

@@ -10,8 +10,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
 
-/** The lines of {@code ufw status verbose}. The first rule that matches decides. */
-record Ufw(List<String> lines) implements Firewall {
+/**
+ * The lines of {@code ufw status verbose}. The first rule that matches decides.
+ *
+ * @param forwardPolicy as configured; the status calls any policy "disabled" until forwarding is turned on
+ */
+record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
     private static final Pattern RULE = Pattern.compile("(.+?) +(ALLOW|LIMIT|DENY|REJECT) (IN|FWD) +([^#]+?) *(#.*)?");
     private static final Pattern END = Pattern.compile(
             "(?:Anywhere|(\\d+\\.[\\d.]+(?:/\\d+)?))? ?([\\d,:]+)?(?:/(\\w+))?(?: \\((?!v6)[^)]*\\))?(?: on (\\S+))?(?: \\(log.*)?");
@@ -55,7 +59,8 @@ record Ufw(List<String> lines) implements Firewall {
         return lines.stream()
                 .filter(line -> line.startsWith("Default:"))
                 .findFirst()
-                .orElse("");
+                .orElse("")
+                .replace("disabled (routed)", forwardPolicy.equals("REJECT") ? "reject (routed)" : "disabled (routed)");
     }
 
     private List<Rule> rules(String direction) {
@@ -97,12 +102,13 @@ record Ufw(List<String> lines) implements Firewall {
                             List.of()));
                 }
             }
-            if (port.protocol().equals("udp")) {
+            if (port.narrow()) {
                 traffic.admitting(shut)
                         .forEach(source -> gaps.add(gap(
                                 Effect.CLOSED,
                                 what + " from " + source,
-                                "allow from " + source + " to any port " + port.number() + " proto udp")));
+                                "allow from " + source + " to any port " + port.number() + " proto "
+                                        + port.protocol())));
             } else if (!shut.isEmpty()) {
                 gaps.add(gap(Effect.CLOSED, what, "allow " + port.name()));
             }

@@ -2,7 +2,7 @@ title: Network
 checks:
   - id: port-blocked
     summary: One host cannot reach a port of another that the cluster needs
-    cause: Real packets to TCP 2379, 2380, 6443 or 10250, or to UDP 8472, were dropped or rejected while something listened there. A host's rules or a security group close the port, or the address is on a network that the peer cannot reach.
+    cause: Real packets to TCP 2379, 2380, 6443 or 10250, or to UDP 8472, were dropped or rejected while something listened there. A host's rules or a security group close the port, or the address is on a network that the peer cannot reach. It is a warning for a path that a running cluster can do without, which is 10250 from a worker or 2379 from a member of etcd.
     fix: Allow the port between the hosts that the finding names. For firewalld or ufw, set `manage_firewall`. For a wrong network, set `ip` or `access_ip`.
     tested: lab
   - id: port-untested
@@ -24,6 +24,11 @@ checks:
     summary: host-gw or routes is asked for, and the nodes are not on one subnet
     cause: Both use the other node as the next hop to its pods, which works only without a router in between.
     fix: Use flannel's `vxlan` back end, or set `ip` to addresses on a shared subnet.
+    tested: lab
+  - id: forward-closed
+    summary: An iptables rule refuses forwarded packets before the pod network's rules
+    cause: Some images, and iptables-services, end FORWARD with a REJECT. flanneld and pod-routes append their rules behind it. The rules that are loaded at boot count too.
+    fix: Delete the rule, or accept the pod range above it, both now and in the saved rules.
     tested: lab
   - id: iptables-mixed
     summary: Both iptables back ends are in use

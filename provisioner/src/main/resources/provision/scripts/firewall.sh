@@ -35,4 +35,6 @@ fi
 if command -v ufw >/dev/null && ! grep -qsi '^ENABLED=no' /etc/ufw/ufw.conf; then
     rules=$(ufw status verbose)
     case $rules in *"Status: active"*) echo "$rules" | sed 's/^/ufw /' ;; esac
+    [ ! -f /etc/default/ufw ] ||
+        sed -n 's/^DEFAULT_FORWARD_POLICY=[^A-Za-z]*\([A-Za-z]*\).*/ufw-forward \1/p' /etc/default/ufw | tail -n 1
 fi

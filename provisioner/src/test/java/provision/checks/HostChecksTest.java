@@ -235,8 +235,8 @@ class HostChecksTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "Anywhere ALLOW IN 198.51.100.0/24;6443 ALLOW IN Anywhere # api",
-                "22,6000:7000/tcp (Mine) LIMIT IN Anywhere;8472/udp on eth0 ALLOW IN 198.51.100.12;6443 DENY IN Anywhere"
+                "Anywhere ALLOW IN 198.51.100.0/24;6443,10250/tcp ALLOW IN Anywhere # api",
+                "22,6000:11000/tcp (Mine) LIMIT IN Anywhere;8472/udp on eth0 ALLOW IN 198.51.100.12;6443 DENY IN Anywhere"
             })
     void ufwRulesOfAnyFormCount(String rules) {
         assertThat(judge(sites(""), ufw(rules))).isEmpty();
@@ -250,7 +250,7 @@ class HostChecksTest {
                 judge(sites(""), closed),
                 "firewall-closed",
                 Severity.ERROR,
-                "ufw allow 6443/tcp\nufw allow from 198.51.100.0/24 to any port 8472 proto udp");
+                "ufw allow 6443/tcp\nufw allow 10250/tcp\nufw allow from 198.51.100.0/24 to any port 8472 proto udp");
         assertThat(judge(sites("").with("manage_firewall: true"), closed)).isEmpty();
         assertOne(
                 judge(sites("").with("manage_firewall: true"), ufw("6443 DENY IN Anywhere")),
@@ -265,6 +265,7 @@ class HostChecksTest {
                 now |public (active)
                 now |  interfaces: eth0
                 now |  services: ssh kube-apiserver
+                now |  ports: 10250/tcp
                 now |\trule family="ipv4" source address="198.51.100.0/24" port port="8000-9000" protocol="udp" accept
                 now |trusted
                 now |  target: ACCEPT

@@ -103,7 +103,7 @@ class OpenPathsTest {
 
         assertThat(judge(site, Map.of("node4", cutOff))).singleElement().satisfies(finding -> {
             assertThat(finding.host()).isEqualTo("node4");
-            assertThat(finding.evidence().lines()).hasSize(6);
+            assertThat(finding.evidence().lines()).hasSize(8);
         });
     }
 
@@ -123,6 +123,20 @@ class OpenPathsTest {
     }
 
     @Test
+    void aRunningClusterIsOnlyWarnedOfAKubeletThatWorkersMiss() {
+        host.present("paths-knock.sh", "198.51.100.11:10250 124\n" + knocks("0"));
+
+        Verdicts.error(judge(Sites.of(1, 2)), "port-blocked", "node2 (198.51.100.12) -> node1");
+        assertThat(Verdicts.only(
+                                judge(Sites.of(1, 2).facts("node1", "served kube-apiserver")),
+                                Severity.WARNING,
+                                "port-blocked",
+                                "TCP 10250")
+                        .message())
+                .contains("metrics-server");
+    }
+
+    @Test
     void anotherProgramsPortIsLeftAlone() {
         host.present("paths-listen.sh", HELD);
 
@@ -134,7 +148,7 @@ class OpenPathsTest {
     void eachFurtherWorkerAddsTheSameNumberOfFlows() {
         assertThat(Flow.of(Sites.of(3, 60).build()).size()
                         - Flow.of(Sites.of(3, 30).build()).size())
-                .isEqualTo(30 * (3 + 3 + 2));
+                .isEqualTo(30 * (3 + 3 + 2 + 2));
     }
 
     private static String knocks(String result) {
