@@ -37,7 +37,7 @@ public final class PodTraffic {
 
     private PodTraffic() {}
 
-    /** @param pods the Service's first pod, then the others */
+    /** What each pod reaches. The list begins with the Service's first pod. */
     public static Expectation between(Site site, List<KubePod> pods, String serviceAddress, String serviceName) {
         Map<KubePod, Probe<String>> calls = new LinkedHashMap<>();
         for (int i = 0; i < pods.size(); i++) {

@@ -101,7 +101,7 @@ final class NetworkStage implements Stage {
     private record FlannelRoutes(Site site, Machine host) implements Resource {
         @Override
         public String name() {
-            return "flanneld's routes";
+            return "the routing to other nodes' pods";
         }
 
         @Override

@@ -52,8 +52,7 @@ class NetworkIT {
     void healthyHostsPassEvenWithTheListenersOfAKilledRun() {
         node1.run(listen(node1, 300));
 
-        // Nothing but the missing flannel binaries: neither a closed path, nor an untested one, nor a port in use.
-        assertThat(flannel().provision("preflight").findings())
+        assertThat(flannel().provision("preflight").succeeded().findings())
                 .extracting(FindingEvent::id)
                 .doesNotContain(
                         "port-blocked",
@@ -62,6 +61,7 @@ class NetworkIT {
                         "route-overlap",
                         "mtu-mismatch",
                         "subnet-mismatch",
+                        "forward-closed",
                         "iptables-mixed");
     }
 
@@ -79,6 +79,8 @@ class NetworkIT {
     @Test
     void everyFaultIsNamedInOneRun() {
         node1.run("iptables -A INPUT -p tcp --dport 6443 -s " + node3.address() + " -j DROP;"
+                + "iptables -A INPUT -p tcp -m multiport --dports 2379,10250 -s " + node2.address() + " -j DROP;"
+                + "iptables -A FORWARD -j REJECT --reject-with icmp-host-prohibited;"
                 + "iptables -A INPUT -p tcp --dport 2380 -j REJECT --reject-with tcp-reset");
         node2.run("iptables -A INPUT -p tcp --dport 2379 -j DROP; iptables -A INPUT -p udp --dport 8472 -j DROP;"
                 + "ip link set eth0 mtu 1400; iptables-legacy -A FORWARD -s 10.244.0.0/16 -j DROP");
@@ -95,6 +97,8 @@ class NetworkIT {
                 .contains(
                         path(node3, node1, "TCP 6443: dropped"),
                         path(node2, node1, "TCP 2380: rejected"),
+                        path(node2, node1, "TCP 2379: dropped"),
+                        path(node2, node1, "TCP 10250: dropped"),
                         "--dport 6443 -j DROP")
                 .doesNotContain(path(node2, node1, "TCP 6443"), "UDP");
         assertThat(evidence(run, "port-blocked", "node2"))
@@ -102,6 +106,7 @@ class NetworkIT {
                 .doesNotContain("TCP 2380", "TCP 10250");
         assertThat(evidence(run, "port-blocked", "node3"))
                 .contains(path(node1, node3, "TCP 10250: rejected"), path(node2, node3, "UDP 8472: rejected"));
+        assertThat(evidence(run, "forward-closed", "node1")).contains("now: -A FORWARD -j REJECT");
         assertThat(evidence(run, "route-overlap", "node3")).contains("10.244.8.0/24 via", "10.96.4.2 on eth0");
         assertThat(evidence(run, "iptables-mixed", "node2"))
                 .contains("legacy holds 1", "-A FORWARD -s 10.244.0.0/16 -j DROP");
@@ -139,6 +144,7 @@ class NetworkIT {
         node2.run("ip address add 192.168.77.2/24 dev eth0; mount --bind /dev/null /usr/bin/perl");
 
         Run run = lab.inventory()
+                .set("kube_network_plugin", "routes")
                 .setOn("node2", "ip", "192.168.77.2")
                 .setOn("node3", "ip", "192.168.77.3")
                 .provision("preflight");
