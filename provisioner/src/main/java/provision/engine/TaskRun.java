@@ -333,6 +333,13 @@ final class TaskRun {
 
     private void cleanUpAfterFailure(Step.Trial trial) {
         try {
+            // An earlier pass must not let a later run, of whichever hosts, leave the trial out.
+            for (Machine each : run.site().targeted()) {
+                run.fleet()
+                        .apply(
+                                each,
+                                Change.of("record that the cluster is not verified", Script.of("forget-verified")));
+            }
             run.fleet().apply(host, trial.cleanUp());
         } catch (Failure alsoFailed) {
             note = "could not " + trial.cleanUp().description() + "; the next run does";

@@ -98,6 +98,7 @@ class PodNetworkIT {
             assertThat(finding.evidence()).doesNotContain(alive);
             assertThat(finding.fix()).contains(ETHTOOL);
         });
+        assertThat(firewalld.run("ls /var/lib/provision")).doesNotContain("verified");
     }
 
     @Test

@@ -66,10 +66,11 @@ record Run(Completed process, List<FindingEvent> findings, List<StageEvent> stag
         return this;
     }
 
-    /** The errors and warnings. */
+    /** The errors and warnings, less that of cgroup v1: containers have the machine's cgroups, whichever those are. */
     List<FindingEvent> alarms() {
         return findings.stream()
                 .filter(finding -> Set.of("error", "warning").contains(finding.severity()))
+                .filter(finding -> !finding.message().contains("has deprecated cgroup v1"))
                 .toList();
     }
 
