@@ -5,6 +5,15 @@ all:
     ansible_user: ubuntu
     # ansible_ssh_private_key_file: ~/.ssh/id_ed25519
 
+    # What provision may mend on the hosts. A stock Rocky, Alma or RHEL needs all three.
+    # install_packages: true
+    # manage_firewall: true
+    # Or enforcing, which confines pods.
+    # preinstall_selinux_state: permissive
+
+    # Where /usr is read-only, as on Flatcar.
+    # bin_dir: /opt/bin
+
     # Neither range may overlap a network that the hosts can reach.
     # kube_service_addresses: 10.96.0.0/16
     # kube_pods_subnet: 10.244.0.0/16

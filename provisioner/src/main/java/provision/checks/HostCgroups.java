@@ -49,17 +49,22 @@ final class HostCgroups extends HostReading {
         if (missing.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Finding.error(
-                        "cgroup-controllers", "the kubelet needs cgroup controllers that the host lacks")
-                .seen("cgroup v" + version + " is without " + String.join(", ", missing))
-                .fix(
-                        host.facts().container()
-                                ? "have the machine that runs the container mount or delegate them (Delegate=yes in its unit)"
-                                : "remove any cgroup_disable= from the kernel's command line, add "
-                                        + missing.stream()
-                                                .map(name -> "cgroup_enable=" + name)
-                                                .collect(Collectors.joining(" "))
-                                        + ", and reboot"));
+        return Optional.of(
+                Finding.error("cgroup-controllers", "the kubelet needs cgroup controllers that the host lacks")
+                        .seen("cgroup v" + version + " is without " + String.join(", ", missing))
+                        .fix(enable(host, missing, fields.one("cmdline"))));
+    }
+
+    private static String enable(Machine host, List<String> controllers, String piFile) {
+        if (host.facts().container()) {
+            return "have the machine that runs the container mount or delegate them (Delegate=yes in its unit)";
+        }
+        String options =
+                controllers.stream().map(name -> "cgroup_enable=" + name).collect(Collectors.joining(" "));
+        return piFile.isEmpty()
+                ? "remove any cgroup_disable= from the kernel's command line, add " + options + ", and reboot"
+                : "add " + options + " to the end of the one line in " + piFile
+                        + ", and reboot; that overrules the cgroup_disable= which the firmware adds";
     }
 
     private static Optional<Finding> mode(KubeletSettings kubelet) {

@@ -20,6 +20,9 @@ final class HostChecks {
                 new HostCgroups(),
                 new HostSysctls(),
                 new HostSelinux(),
-                new HostFirewall());
+                new HostFapolicyd(),
+                new HostFirewall(),
+                new InventoryLines(List.of(
+                        new HostTools(), new HostStorage(), new HostKernel(), new HostSelinux(), new HostFirewall())));
     }
 }

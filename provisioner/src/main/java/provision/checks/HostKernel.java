@@ -1,12 +1,16 @@
 package provision.checks;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.components.Kernel;
+import provision.components.Tools;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Fields;
@@ -31,15 +35,46 @@ final class HostKernel extends HostReading {
 
     @Override
     Script script(Site site, Machine host) {
-        return Script.of("modules", Kernel.modules(site.network()));
+        return Script.of("modules", Kernel.allModules(site, host));
     }
 
     @Override
     List<Finding> assess(Site site, Machine host, Fields fields) {
-        return Stream.concat(
-                        age(site, host).stream(),
-                        Kernel.modules(site.network()).stream().flatMap(name -> module(host, name, fields).stream()))
-                .toList();
+        List<String> loaded = Kernel.modules(site.network());
+        List<Finding> findings = new ArrayList<>(age(site, host).stream().toList());
+        if (host.facts().container()) {
+            loaded.stream()
+                    .filter(name -> !fields.one(name).equals("present"))
+                    .forEach(name -> findings.add(unloaded(name)));
+            return findings;
+        }
+        Map<String, List<String>> byState = Kernel.allModules(site, host).stream()
+                .filter(name -> !willBeInstalled(site, host, name, fields))
+                .collect(Collectors.groupingBy(
+                        name -> fields.one(name).split(" ", 2)[0], LinkedHashMap::new, Collectors.toList()));
+        byState.forEach((state, names) -> {
+            Severity severity = names.stream().anyMatch(loaded::contains) ? Severity.ERROR : unlessServing(host);
+            String said = names.stream()
+                    .map(name -> said(name, fields))
+                    .distinct()
+                    .limit(3)
+                    .collect(Collectors.joining("\n"));
+            // A kernel with no folder of modules may have these built in, which does not always show.
+            boolean hidden = treeIsGone(fields) && names.stream().noneMatch(loaded::contains);
+            String modules = (names.size() == 1 ? "the module " : "the modules ") + String.join(", ", names);
+            if (state.equals("blocked")) {
+                findings.add(Finding.of("kernel-module", severity, "the host is set to refuse " + modules)
+                        .seen(said)
+                        .fix(unblock(host, names, said)));
+            } else if (state.equals("missing") && !hidden) {
+                findings.add(Finding.of("kernel-module", severity, "the kernel lacks " + modules)
+                        .seen(said)
+                        .fix(supply(site, host, names, fields)));
+            } else if (!state.equals("present") && !state.equals("loadable")) {
+                findings.add(unknown("kernel-module", "whether the kernel has " + modules, said));
+            }
+        });
+        return findings;
     }
 
     private static Optional<Finding> age(Site site, Machine host) {
@@ -72,55 +107,59 @@ final class HostKernel extends HostReading {
         return Optional.empty();
     }
 
-    private static Optional<Finding> module(Machine host, String name, Fields fields) {
-        String[] answer = (fields.one(name) + " ").split(" ", 2);
-        String state = answer[0];
-        String said = answer[1].strip();
-        if (state.equals("present")) {
-            return Optional.empty();
+    private static String said(String name, Fields fields) {
+        return fields.one(name).replaceFirst("\\S*\\s*", "");
+    }
+
+    private static boolean treeIsGone(Fields fields) {
+        return !fields.one("tree").isEmpty();
+    }
+
+    private static boolean willBeInstalled(Site site, Machine host, String name, Fields fields) {
+        return host.node().mending().installPackages()
+                && fields.one(name).startsWith("missing")
+                && !treeIsGone(fields)
+                && Kernel.packaged(site, host, name)
+                        .filter(tool -> tool.installable(host))
+                        .isPresent();
+    }
+
+    /** The machine's kernel loads all but br_netfilter by itself on first use, if it has them. */
+    private static Finding unloaded(String name) {
+        return (name.equals("br_netfilter")
+                        ? Finding.error("kernel-module", "the kernel lacks the module " + name)
+                        : Finding.unknown(
+                                "kernel-module", "could not find out whether the kernel has the module " + name))
+                .seen(name + " is not loaded, and a container cannot load modules")
+                .fix("on the machine that runs the container: modprobe " + name
+                        + ", and list it in /etc/modules-load.d");
+    }
+
+    private static String unblock(Machine host, List<String> names, String said) {
+        if (said.startsWith("install")) {
+            return "remove that rule; grep -rnE '" + String.join("|", names)
+                    + "' /etc/modprobe.d /usr/lib/modprobe.d finds it";
         }
-        Finding lacking = Finding.error("kernel-module", "the kernel lacks the module " + name);
-        if (host.facts().container()) {
-            // The machine's kernel loads the other two by itself on first use, if it has them.
-            return Optional.of((name.equals("br_netfilter")
-                            ? lacking
-                            : Finding.unknown(
-                                    "kernel-module", "could not find out whether the kernel has the module " + name))
-                    .seen(name + " is not loaded, and a container cannot load modules")
-                    .fix("on the machine that runs the container: modprobe " + name
-                            + ", and list it in /etc/modules-load.d"));
+        String list = host.facts().init().equals("systemd")
+                ? "/etc/modules-load.d"
+                : host.facts().packager().equals("apt-get") ? "/etc/modules" : "a script in /etc/sysconfig/modules";
+        return "list " + String.join(", ", names) + " in " + list
+                + " and reboot, so that loading comes before that is set";
+    }
+
+    private static String supply(Site site, Machine host, List<String> names, Fields fields) {
+        if (treeIsGone(fields)) {
+            return "/lib/modules/" + host.facts().kernel()
+                    + " is gone: if the kernel was updated, reboot; otherwise install its modules";
         }
-        String kernel = host.facts().kernel();
-        return switch (state) {
-            case "loadable" -> Optional.empty();
-            case "blocked" ->
-                Optional.of(Finding.error("kernel-module", "the host is set to refuse the module " + name)
-                        .seen(said)
-                        .fix(
-                                said.startsWith("install")
-                                        ? "remove that rule; grep -rn " + name
-                                                + " /etc/modprobe.d /usr/lib/modprobe.d finds it"
-                                        : "list " + name + " in "
-                                                + (host.facts().init().equals("systemd")
-                                                        ? "/etc/modules-load.d"
-                                                        : host.facts()
-                                                                        .packager()
-                                                                        .equals("apt-get")
-                                                                ? "/etc/modules"
-                                                                : "a script in /etc/sysconfig/modules")
-                                                + " and reboot, so that it is loaded before that is set"));
-            case "missing" ->
-                Optional.of(lacking.seen(said)
-                        .fix(
-                                !fields.one("tree").isEmpty()
-                                        ? "/lib/modules/" + kernel
-                                                + " is gone: if the kernel was updated, reboot; otherwise install its modules"
-                                        : host.facts().packager().equals("apt-get")
-                                                ? "install the kernel's other modules (on Ubuntu, linux-modules-extra-"
-                                                        + kernel + "), or boot the generic kernel"
-                                                : "install the kernel's other modules (on Red Hat's family, kernel-modules-extra-"
-                                                        + kernel + ")"));
-            default -> Optional.of(unknown("kernel-module", "whether the kernel has the module " + name, said));
-        };
+        List<Tools.Tool> packaged = names.stream()
+                .flatMap(name -> Kernel.packaged(site, host, name).stream())
+                .toList();
+        if (!packaged.isEmpty()) {
+            return HostTools.cure(host, packaged);
+        }
+        return host.facts().packager().equals("zypper")
+                ? "run on the host: zypper install kernel-default -kernel-default-base; then reboot"
+                : "boot the distribution's generic kernel, or one that is built with them";
     }
 }

@@ -11,7 +11,7 @@ import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
 
-/** SELinux does not enforce on a node, unless the inventory says that it should. We install no policy for containers. */
+/** SELinux does not enforce on a node, unless the inventory says that it should, and then it confines pods. */
 final class HostSelinux implements Check {
     private static final String ID = "selinux-enforcing";
     private static final String VARIABLE = "preinstall_selinux_state";
@@ -37,6 +37,17 @@ final class HostSelinux implements Check {
                     .from(host.node().origin(VARIABLE))
                     .fix("enable SELinux on the host first, or remove " + VARIABLE + " for it"));
         }
+        if (Selinux.ENFORCING.equals(wanted)
+                && host.node().mending().confinePods() == null
+                && !Selinux.confines(host)) {
+            return List.of(
+                    Finding.warning(ID, "SELinux does not confine this node's pods")
+                            .seen(
+                                    "containerd was set up without enable_selinux, and pods that use host paths may depend on that")
+                            .from(host.node().origin(VARIABLE))
+                            .fix(
+                                    "set containerd_enable_selinux: true, and each pod is confined once it is made anew; or set it to false"));
+        }
         return wanted != null
                 ? List.of()
                 : state.value().flatMap(mode -> unasked(host, mode)).stream().toList();
@@ -44,12 +55,12 @@ final class HostSelinux implements Check {
 
     private static Optional<Finding> unasked(Machine host, Selinux mode) {
         String fix = "set " + VARIABLE + ": permissive, and `prepare` changes it now and in " + Selinux.CONFIG
-                + "; or, if you have a policy for containerd and the kubelet, set it to enforcing";
+                + "; or set it to enforcing, and pods are confined by the distribution's policy for containers";
         if (mode.now().equals(Selinux.ENFORCING)) {
             return Optional.of(Finding.of(
                             ID,
                             HostReading.unlessServing(host),
-                            "SELinux is enforcing, and provision installs no policy for containers")
+                            "SELinux is enforcing, and the inventory does not say whether it should")
                     .seen("getenforce says Enforcing")
                     .fix(fix));
         }

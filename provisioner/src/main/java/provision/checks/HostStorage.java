@@ -153,13 +153,17 @@ final class HostStorage extends HostReading {
         Disk disk = places.get(0).disk();
         List<Finding> findings = new ArrayList<>();
         if (disk.options().contains("ro")) {
-            findings.add(about(
+            Finding finding = about(
                     host,
                     places,
                     Finding.error("folder-read-only", "a folder that the cluster writes to is read-only"),
                     " is mounted ro",
                     "run mount -o remount,rw " + disk.point()
-                            + " and correct /etc/fstab; if the kernel made it read-only, dmesg says why"));
+                            + " and correct /etc/fstab; if the kernel made it read-only, dmesg says why");
+            // Where the system is an image, /usr cannot be remounted.
+            boolean image = host.facts().readOnlyUsr()
+                    && places.stream().allMatch(place -> place.use().variable().equals("bin_dir"));
+            findings.add(image ? finding.fix("set bin_dir: /opt/bin, since this host keeps /usr read-only") : finding);
         }
         List<Place> programs = places.stream()
                 .filter(place -> List.of(host.node().binDir(), Layout.CNI_BINARIES)
@@ -172,6 +176,17 @@ final class HostStorage extends HostReading {
                     Finding.error("folder-noexec", "programs cannot run from the folder that they are installed in"),
                     " is mounted noexec",
                     "run mount -o remount,exec " + disk.point() + " and correct /etc/fstab"));
+        }
+        List<Place> volumes =
+                places.stream().filter(place -> !place.use().signal().isEmpty()).toList();
+        if (disk.options().contains("noexec") && programs.isEmpty() && !volumes.isEmpty()) {
+            findings.add(about(
+                    host,
+                    volumes,
+                    Finding.warning(
+                            "folder-noexec", "pods cannot run programs from their volumes, such as an emptyDir"),
+                    " is mounted noexec",
+                    allowPrograms(host, disk, volumes)));
         }
         List<Place> images = places.stream()
                 .filter(place -> place.use().folder().equals(IMAGES))
@@ -188,6 +203,23 @@ final class HostStorage extends HostReading {
                     "mount ext4 or xfs at " + IMAGES + "; in a container, make it a volume"));
         }
         return findings;
+    }
+
+    /** A mount of its own lifts noexec from a folder, and leaves the rest of a hardened /var as it is. */
+    private static String allowPrograms(Machine host, Disk disk, List<Place> places) {
+        List<String> folders =
+                places.stream().map(place -> place.use().folder()).toList();
+        if (folders.contains(disk.point())) {
+            return "run mount -o remount,exec " + disk.point() + " and correct /etc/fstab";
+        }
+        return "run on the host:\n"
+                + folders.stream()
+                        .map(folder -> "mkdir -p %1$s && echo '%1$s %1$s none bind,exec,nodev 0 0' >>/etc/fstab"
+                                        .formatted(folder)
+                                // A new mount would hide the volumes of pods that run.
+                                + (host.facts().served().isEmpty() ? " && mount " + folder : ""))
+                        .collect(Collectors.joining("\n"))
+                + (host.facts().served().isEmpty() ? "" : "\nreboot");
     }
 
     private static Optional<Finding> space(Site site, Machine host, List<Place> places) {

@@ -4,9 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import provision.components.BootSysctls;
 import provision.components.Kernel;
 import provision.diagnostic.Finding;
 import provision.host.Fields;
@@ -31,16 +30,6 @@ final class HostSysctls extends HostReading {
             "1000000",
             "kernel.keys.root_maxbytes",
             "25000000");
-
-    private static final Pattern ASSIGNMENT = Pattern.compile("(.+?:\\d+):\\s*-?([\\w./-]+)\\s*=\\s*(\\S+).*");
-    private static final String OURS = Layout.SYSCTL_FILE.substring(Layout.SYSCTL_FILE.lastIndexOf('/') + 1);
-
-    private record Assignment(String place, String name, String value) {
-        /** The kernel has two names for the one switch. */
-        String setting() {
-            return name.replace('/', '.').replace("net.ipv4.conf.all.forwarding", "net.ipv4.ip_forward");
-        }
-    }
 
     HostSysctls() {
         super("sysctl-overridden", "which kernel settings the host makes at boot");
@@ -67,7 +56,7 @@ final class HostSysctls extends HostReading {
     List<Finding> assess(Site site, Machine host, Fields fields) {
         return Stream.concat(
                         fixed(wanted(site, host), fields).stream(),
-                        Kernel.SYSCTLS.stream().flatMap(name -> undone(name, fields).stream()))
+                        BootSysctls.overrides(fields).stream().map(HostSysctls::overridden))
                 .toList();
     }
 
@@ -87,26 +76,13 @@ final class HostSysctls extends HostReading {
                                 "set the net.* ones in the container's definition and the others on the machine that runs it, or make /proc/sys writable"));
     }
 
-    private static Optional<Finding> undone(String name, Fields fields) {
-        // Each of these lines starts with the name by which its file is sorted.
-        Stream<String> later = fields.all("line").stream()
-                .map(line -> line.split("/ ", 2))
-                .filter(parts -> parts[0].compareTo(OURS) > 0)
-                .map(parts -> parts[1]);
-        List<Assignment> assignments = Stream.concat(later, fields.all("last").stream())
-                .map(ASSIGNMENT::matcher)
-                .filter(Matcher::matches)
-                .map(form -> new Assignment(form.group(1), form.group(2), form.group(3)))
-                .filter(assignment -> assignment.setting().equals(name))
-                .toList();
-        return assignments.stream()
-                .reduce((first, second) -> second)
-                .filter(last -> !last.value().equals("1"))
-                .map(last -> Finding.warning(
-                                "sysctl-overridden",
-                                "a file turns " + name + " off at boot, which cuts the node's pods off")
-                        .seen(last.place() + " sets " + last.name() + " = " + last.value() + ", and is applied after "
-                                + Layout.SYSCTL_FILE)
-                        .fix("remove that line, or make it 1"));
+    private static Finding overridden(BootSysctls.Assignment line) {
+        return Finding.info(
+                        "sysctl-overridden",
+                        "a file turns " + line.setting() + " off at boot, and provision turns it on again")
+                .seen(line.place() + " sets " + line.name() + " = " + line.value() + ", and is applied after "
+                        + Layout.SYSCTL_FILE)
+                .fix(
+                        "nothing for a boot; but remove that line before you run sysctl --system or ufw reload, which would cut the pods off");
     }
 }

@@ -18,13 +18,12 @@ final class HostTools implements Check {
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         List<Tools.Tool> missing = Tools.needed(site, host).stream()
                 .filter(tool -> host.facts().missingTools().contains(tool.name()))
+                .filter(tool -> !(host.node().mending().installPackages() && tool.installable(host)))
                 .toList();
-        String packager = host.facts().packager();
-        if (missing.isEmpty() || (host.node().mending().installPackages() && !packager.isEmpty())) {
+        if (missing.isEmpty()) {
             return List.of();
         }
-        String packages = String.join(" ", Tools.packages(missing, packager));
-        Severity severity = missing.stream().anyMatch(Tools.Tool::vital) ? Severity.ERROR : Severity.WARNING;
+        Severity severity = missing.stream().anyMatch(tool -> tool.vital(host)) ? Severity.ERROR : Severity.WARNING;
         Map<String, String> byUser = missing.stream()
                 .collect(Collectors.groupingBy(
                         Tools.Tool::user,
@@ -34,11 +33,20 @@ final class HostTools implements Check {
                 .seen(byUser.entrySet().stream()
                         .map(entry -> "not found: " + entry.getValue() + " (for " + entry.getKey() + ")")
                         .collect(Collectors.joining("\n")))
-                .fix(
-                        packager.isEmpty()
-                                ? "install these (Debian's names): " + packages
-                                        + "; install_packages cannot, as the host has none of apt-get, dnf and yum"
-                                : "set install_packages: true, or run on the host: " + packager + " install "
-                                        + packages));
+                .fix(cure(host, missing)));
+    }
+
+    /** How this host gets them. */
+    static String cure(Machine host, List<Tools.Tool> missing) {
+        String packager = host.facts().packager();
+        if (packager.isEmpty()) {
+            return host.facts().readOnlyUsr()
+                    ? "add them to the host's image, with a system extension, rpm-ostree or transactional-update, and reboot;"
+                            + " install_packages cannot, as /usr is read-only"
+                    : "install them with the host's own package manager; install_packages cannot, as the host has none of"
+                            + " apt-get, dnf, yum and zypper";
+        }
+        return (missing.stream().allMatch(tool -> tool.installable(host)) ? "set install_packages: true, or " : "")
+                + "run on the host: " + packager + " install " + String.join(" ", Tools.packages(missing, packager));
     }
 }

@@ -103,5 +103,6 @@ public record Node(
     public record Mending(
             boolean installPackages,
             boolean manageFirewall,
-            @Nullable String selinuxState) {}
+            @Nullable String selinuxState,
+            @Nullable Boolean confinePods) {}
 }

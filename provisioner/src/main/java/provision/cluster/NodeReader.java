@@ -62,7 +62,8 @@ final class NodeReader {
                         settings.get(
                                         "preinstall_selinux_state",
                                         state -> state.oneOf("enforcing", "permissive", "disabled"))
-                                .orElse(null)),
+                                .orElse(null),
+                        settings.get("containerd_enable_selinux", Setting::bool).orElse(null)),
                 ssh.origins(),
                 host.scope(),
                 false);

@@ -30,7 +30,7 @@ final class VariableNames {
             kubelet_custom_flags kubelet_config_extra_args etcd_extra_vars
             loadbalancer_apiserver supplementary_addresses_in_ssl_keys artifacts_dir artifacts download_mirrors
             bin_dir etcd_data_dir containerd_registries_mirrors http_proxy https_proxy no_proxy additional_no_proxy
-            install_packages manage_firewall preinstall_selinux_state preload_images manifests
+            install_packages manage_firewall preinstall_selinux_state containerd_enable_selinux preload_images manifests
             """);
 
     /** Strongest first: Ansible lets a plugin's own spelling win over the general one, wherever each is set. */

@@ -60,6 +60,7 @@ public final class Containerd {
                                         // A container may not give its children a lower score than its own.
                                         "restrict_oom_score_adj", host.facts().container(),
                                         "disable_apparmor", host.facts().container()))
+                        + (Selinux.confines(host) ? "enable_selinux = true\n" : "")
                         + table(
                                 cri + ".containerd.runtimes.runc",
                                 Documents.map("runtime_type", "io.containerd.runc.v2"))

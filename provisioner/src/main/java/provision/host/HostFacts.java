@@ -17,7 +17,9 @@ import java.util.stream.Stream;
  * @param resolvers the name servers of /etc/resolv.conf
  * @param upstreamResolvers those that systemd-resolved forwards to
  * @param missingTools those of the tools that some role or setting needs which are not on the PATH
- * @param packager apt-get, dnf or yum; "" if it has none of them
+ * @param packager apt-get, dnf, yum or zypper; "" if it has none of them, or none that could write to /usr
+ * @param readOnlyUsr whether /usr cannot be written, as on systems that are updated as an image
+ * @param confining whether our containerd is set to give pods SELinux labels
  * @param instance the same for two logins to one running system; "" if that could not be read
  * @param clock how far its clock is ahead of the controller's, if that was measured
  * @param served our services that have been healthy here at some time
@@ -40,6 +42,8 @@ public record HostFacts(
         List<String> served,
         boolean verified,
         String packager,
+        boolean readOnlyUsr,
+        boolean confining,
         boolean networkManager,
         String instance,
         Optional<Lead> clock) {
@@ -79,6 +83,8 @@ public record HostFacts(
                 fields.all("served"),
                 fields.one("verified").equals("yes"),
                 fields.one("packager"),
+                fields.one("usr").equals("read-only"),
+                fields.one("confining").equals("yes"),
                 fields.one("networkmanager").equals("yes"),
                 fields.one("instance"),
                 lead(fields));

@@ -2,41 +2,72 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import provision.components.Kernel;
 import provision.components.Tools;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
+import provision.plan.Machine;
 import provision.plan.Resource;
+import provision.plan.Site;
 
-/** The tools that the host needs, from its own package sources. Only those that it lacks are asked for. */
-record Packages(String packager, List<Tools.Tool> tools) implements Resource {
-    @Override
-    public String name() {
-        return "the host's set of tools";
+/**
+ * What the host needs from its own package sources. Only what it lacks is asked for.
+ *
+ * @param lacking answers with names of the tools
+ */
+record Packages(String name, Machine host, List<Tools.Tool> tools, Probe<List<String>> lacking) implements Resource {
+    static Packages ofTools(Site site, Machine host) {
+        List<Tools.Tool> tools = Tools.needed(site, host);
+        Script script =
+                Script.of("missing-tools", tools.stream().map(Tools.Tool::name).toList());
+        return new Packages(
+                "the host's set of tools",
+                host,
+                tools,
+                Probe.of(script, text -> text.lines().toList()));
+    }
+
+    static Packages ofModules(Site site, Machine host) {
+        List<String> modules = Kernel.allModules(site, host);
+        return new Packages(
+                "the kernel's set of modules",
+                host,
+                modules.stream()
+                        .flatMap(module -> Kernel.packaged(site, host, module).stream())
+                        .toList(),
+                // Without its folder of modules the kernel is one that no package adds to.
+                Probe.of(
+                        Script.of("modules", modules),
+                        text -> text.startsWith("tree missing")
+                                ? List.of()
+                                : text.lines()
+                                        .filter(line -> line.matches("\\S+ missing.*"))
+                                        .map(line -> "module:" + line.substring(0, line.indexOf(' ')))
+                                        .toList()));
     }
 
     @Override
     public List<Probe<?>> probes() {
-        return List.of(probe());
-    }
-
-    private Probe<List<String>> probe() {
-        return Probe.of(
-                Script.of("missing-tools", tools.stream().map(Tools.Tool::name).toList()),
-                text -> text.lines().toList());
+        return List.of(lacking);
     }
 
     @Override
     public List<Change> compare(Observations seen) {
-        List<String> missing = seen.known(probe(), name()).orElse(List.of());
-        // Preflight has said what a host with no known package manager lacks.
-        if (missing.isEmpty() || packager.isEmpty()) {
+        List<String> names = seen.known(lacking, name).orElse(List.of());
+        // Preflight has named what cannot be installed.
+        List<Tools.Tool> missing = tools.stream()
+                .filter(tool -> names.contains(tool.name()) && tool.installable(host))
+                .toList();
+        if (missing.isEmpty()) {
             return List.of();
         }
-        List<String> packages = Tools.packages(
-                tools.stream().filter(tool -> missing.contains(tool.name())).toList(), packager);
-        List<String> arguments = new ArrayList<>(List.of(packager, String.join(" ", missing)));
+        String packager = host.facts().packager();
+        List<String> packages = Tools.packages(missing, packager);
+        List<String> arguments = new ArrayList<>(
+                List.of(packager, missing.stream().map(Tools.Tool::name).collect(Collectors.joining(" "))));
         arguments.addAll(packages);
         return List.of(Change.of(
                 "install " + String.join(", ", packages) + " with " + packager,

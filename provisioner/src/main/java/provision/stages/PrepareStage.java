@@ -9,7 +9,6 @@ import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.Kernel;
-import provision.components.Tools;
 import provision.components.Traffic;
 import provision.host.HostRecord;
 import provision.kube.Layout;
@@ -51,7 +50,10 @@ final class PrepareStage implements Stage {
         Work work = Work.NONE;
         // First, because even writing a file takes some of these tools.
         if (mending.installPackages()) {
-            work = work.want(new Packages(host.facts().packager(), Tools.needed(site, host)));
+            work = work.want(Packages.ofTools(site, host));
+            if (host.node().runsPods() && !host.facts().container()) {
+                work = work.want(Packages.ofModules(site, host));
+            }
         }
         work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()), Claims.of(site, host));
         for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
@@ -94,6 +96,9 @@ final class PrepareStage implements Stage {
                 Layout.SYSCTL_FILE,
                 Kernel.SYSCTLS.stream().map(name -> name + " = 1\n").collect(Collectors.joining())));
         Kernel.SYSCTLS.forEach(name -> resources.add(new Sysctl(name, "1")));
+        if (host.facts().init().equals("systemd")) {
+            resources.add(new SysctlsAtBoot(host));
+        }
         return resources;
     }
 }

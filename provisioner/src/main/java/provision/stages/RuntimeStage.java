@@ -1,5 +1,6 @@
 package provision.stages;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -9,9 +10,11 @@ import provision.checks.ServiceHealth;
 import provision.cluster.Role;
 import provision.components.Containerd;
 import provision.components.Daemons;
+import provision.components.Selinux;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Need;
+import provision.plan.Resource;
 import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
@@ -48,8 +51,12 @@ final class RuntimeStage implements Stage {
         Stream<Image> ours = Daemons.images(site, host).stream().map(role -> Daemons.image(site, host, role));
         Stream<Image> users = host.node().preloadImages().stream().map(site.artifacts()::archive);
         Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));
+        List<Resource> files = new ArrayList<>(Containerd.files(site, host));
+        if (Selinux.confines(host)) {
+            files.add(new SelinuxLabels(host));
+        }
         return Work.NONE
-                .want(Containerd.files(site, host))
+                .want(files)
                 .run(new Service(Containerd.spec(site, host), List.of(Containerd.CONFIG), ready))
                 .want(Stream.concat(ours, users).map(LoadedImage::new).toList());
     }

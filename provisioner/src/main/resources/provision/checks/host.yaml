@@ -27,12 +27,14 @@ checks:
   - id: folder-read-only
     summary: A folder that the cluster writes to is read-only
     cause: It is mounted so, as /usr is on image-based systems, or the kernel made it so after a disk error.
-    fix: Remount it writable, or set bin_dir or etcd_data_dir to another folder.
+    fix: Set bin_dir to /opt/bin if /usr is read-only. Otherwise remount it writable, or move bin_dir or etcd_data_dir.
     tested: lab
   - id: folder-noexec
-    summary: Programs cannot run from the folder that they are installed in
-    cause: Hardened hosts mount /opt or /usr/local with noexec. Services then fail with "Permission denied".
-    fix: Remount it with exec, or set bin_dir to another folder.
+    summary: Programs cannot run from the folder that they are installed in, or from pods' volumes
+    cause: >-
+      Hardened hosts mount /opt, /usr/local or /var with noexec. Services then fail with "Permission denied"; for /var,
+      only pods that run a program from a volume do.
+    fix: Remount it with exec, set bin_dir to another folder, or add the bind mounts in the finding.
     tested: lab
   - id: folder-file-system
     summary: containerd's folder is on a file system that cannot hold overlays
@@ -65,12 +67,12 @@ checks:
     fix: Boot a newer kernel, or take the host out of kube_node.
     tested: recorded
   - id: kernel-module
-    summary: The kernel lacks overlay, br_netfilter or vxlan
+    summary: The kernel lacks overlay, br_netfilter, vxlan or a netfilter module
     cause: >-
       The module is in a package that is not installed, a modprobe rule refuses it, the kernel was updated without a
       reboot, or the host is a container and its machine has not loaded it.
     fix: >-
-      Install the kernel's extra modules, remove the rule, reboot, or load it on the machine, as the finding says.
+      Set install_packages to true, remove the rule, reboot, or load it on the machine, as the finding says.
     tested: recorded
   - id: cgroup-controllers
     summary: A cgroup controller that the kubelet needs is missing
@@ -91,8 +93,10 @@ checks:
     tested: recorded
   - id: sysctl-overridden
     summary: A file turns forwarding or bridge filtering off at boot
-    cause: It is applied after /etc/sysctl.d/90-provision.conf. The cluster works until the host reboots.
-    fix: Remove the line that the finding names.
+    cause: >-
+      It is applied after /etc/sysctl.d/90-provision.conf. provision sets both again at every boot, but not after a
+      sysctl --system or ufw reload by hand.
+    fix: Remove the line that the finding names before you run one of those.
     tested: lab
   - id: sysctl-read-only
     summary: A kernel setting that a node needs is wrong, and cannot be changed
@@ -101,9 +105,23 @@ checks:
     tested: lab
   - id: selinux-enforcing
     summary: SELinux is enforcing on a node, or is not as the inventory asks
-    cause: Red Hat's family enforces by default, and provision installs no policy for containerd and the kubelet.
-    fix: Set preinstall_selinux_state to permissive; or to enforcing, if you have a policy of your own.
+    cause: >-
+      Red Hat's family enforces by default, and the inventory must choose. A node that has run pods unconfined is not
+      changed unasked.
+    fix: >-
+      Set preinstall_selinux_state to permissive, or to enforcing to confine pods. On a node that already runs, also set
+      containerd_enable_selinux.
     tested: recorded
+  - id: fapolicyd-denies
+    summary: fapolicyd would refuse to run the cluster's programs
+    cause: It trusts only files that a package installed. The others fail with "Operation not permitted".
+    fix: Add the rules in the finding, and restart fapolicyd.
+    tested: recorded
+  - id: inventory-lines
+    summary: A few lines in the inventory cure several findings
+    cause: provision changes a host's packages, firewall and SELinux mode only when it is told to.
+    fix: Add the lines that the finding lists.
+    tested: lab
   - id: firewall-closed
     summary: firewalld or ufw stops the cluster's traffic
     cause: Their default rules admit only SSH. Rules that are not permanent are lost at the next reload.

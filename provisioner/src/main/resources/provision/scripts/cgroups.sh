@@ -10,6 +10,10 @@ elif [ "$1" = enabled ]; then
 else
     echo "controllers $(sed -n 's/^[^ ]* [^ ]* cgroup \([^ ]*\) .*/\1/p' /proc/self/mounts | tr ',\n' '  ')"
 fi
+# Where a Raspberry Pi's firmware reads the kernel's command line. The second may be only a note that it has moved.
+for file in /boot/firmware/cmdline.txt /boot/cmdline.txt; do
+    [ ! -f "$file" ] || echo "cmdline $file"
+done
 [ -e /proc/swaps ] || exit 0
 while read -r area _; do
     [ "$area" = Filename ] || echo "swap $area"

@@ -70,13 +70,20 @@ if command -v ip >/dev/null; then
 else
     network_from_proc
 fi
-for tool in ip ss bash sha256sum base64 stat iptables iptables-save iptables-restore mount umount modprobe conntrack \
-    ipset nft; do
-    command -v "$tool" >/dev/null || echo "missing $tool"
+for tool in ip ss bash sha256sum base64 stat timeout tac sed grep awk find xargs flock getent iptables iptables-save \
+    iptables-restore mount umount modprobe conntrack ipset nft container-policy; do
+    ! lacks "$tool" || echo "missing $tool"
 done
-for tool in apt-get dnf yum; do
-    ! command -v "$tool" >/dev/null || echo "packager $tool"
-done
+if [ -w /usr ]; then
+    # SUSE has an apt-get that only calls zypper.
+    lacks apt-get || lacks dpkg || echo "packager apt-get"
+    for tool in dnf yum zypper; do
+        lacks "$tool" || echo "packager $tool"
+    done
+else
+    echo "usr read-only"
+fi
+! has_selinux || ! grep -qsx 'enable_selinux = true' /etc/containerd/config.toml || echo "confining yes"
 
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/resolv.conf 2>/dev/null
 [ ! -e /run/systemd/resolve/resolv.conf ] ||

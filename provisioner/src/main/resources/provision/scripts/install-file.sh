@@ -71,7 +71,11 @@ done
 for stamp in "$RECORDS"/stamps/*; do
     if lists "$stamp"; then rm -f "$stamp"; fi
 done
+# A program's label decides its domain, so a new version has it from the first moment.
+labelled=
+if has_selinux && [ -e "$target" ] && chcon --reference="$target" -- "$staged" 2>/dev/null; then labelled=yes; fi
 mv -fT -- "$staged" "$target"
+[ -n "$labelled" ] || relabel "$target"
 trap - EXIT
 if [ "$2" = 755 ]; then
     mkdir -p -- "$RECORDS/sums${target%/*}"

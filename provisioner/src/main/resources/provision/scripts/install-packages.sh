@@ -1,8 +1,9 @@
 #!/bin/sh
-# Usage: apt-get|dnf|yum "TOOL..." PACKAGE...
+# Usage: apt-get|dnf|yum|zypper "THING..." PACKAGE...
+# A thing is what `lacks` takes, or "module:NAME".
 set -e
 packager=$1
-tools=$2
+things=$2
 shift 2
 changing
 
@@ -19,7 +20,10 @@ before=$(installed)
 own_new() {
     grep -vxF -e "$before" | while read -r package; do own package "$package"; done
 }
-printf '%s\n' "$@" | own_new
+for package; do
+    # rpm also knows a package by its name with a version.
+    [ "$packager" != apt-get ] && rpm -q --quiet "$package" 2>/dev/null || echo "$package"
+done | own_new
 
 # Only the end of a failure's output is shown: that is where the reason is.
 quietly() {
@@ -28,20 +32,46 @@ quietly() {
     return 1
 }
 
-if [ "$packager" = apt-get ]; then
-    # needrestart would restart running services. A new cloud host holds dpkg's lock for its first minutes.
-    export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1
+# A new cloud host runs its own package manager for its first minutes.
+patience=300
+
+# apt-get waits for dpkg's lock if it is told to, but never for those of the lists and the downloads.
+apt_get() {
+    deadline=$(($(date +%s) + patience))
+    until complaint=$(quietly apt-get -qy -o "DPkg::Lock::Timeout=$patience" "$@" 2>&1); do
+        case $complaint in *"Could not get lock"*) [ "$(date +%s)" -ge "$deadline" ] || { sleep 2 && continue; } ;; esac
+        echo "$complaint" >&2
+        return 1
+    done
+}
+
+case $packager in
+apt-get)
+    # needrestart would restart running services.
+    export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 LC_ALL=C
     # A source that fails may not be the one that matters; the installation says if it was.
-    quietly apt-get -q update || true
+    apt_get update || true
     # --reinstall brings back a file that was deleted from a package that is still installed.
-    quietly apt-get -qy -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold \
-        install --reinstall --no-install-recommends --no-remove "$@"
-else
-    quietly "$packager" -y install "$@"
-fi
+    apt_get -o Dpkg::Options::=--force-confold install --reinstall --no-install-recommends --no-remove "$@"
+    ;;
+zypper)
+    export ZYPP_LOCK_TIMEOUT=$patience
+    # It also fails over a source that does not matter, so what is there afterwards decides.
+    quietly zypper --non-interactive install --no-recommends "$@" || true
+    ;;
+*) quietly "$packager" -y install "$@" || true ;;
+esac
 installed | own_new
-for tool in $tools; do
-    command -v "$tool" >/dev/null && continue
-    echo "$packager installed $*, and $tool is still not on the PATH ($PATH)" >&2
+for thing in $things; do
+    case $thing in
+    module:*)
+        modprobe --quiet --dry-run "${thing#*:}" && continue
+        echo "the running kernel still has no ${thing#*:}. If the host's sources no longer have $*, update the kernel and reboot" >&2
+        ;;
+    *)
+        lacks "$thing" || continue
+        echo "$packager was asked for $*, and $thing is still missing (the PATH is $PATH)" >&2
+        ;;
+    esac
     exit 1
 done

@@ -59,6 +59,26 @@ make_directory() {
     make_directory "$(dirname -- "$1")"
     own directory "$1"
     mkdir -p -- "$1"
+    relabel "$1"
+}
+
+has_selinux() {
+    [ -e /sys/fs/selinux/enforce ] && [ -e /etc/selinux/config ]
+}
+
+# Gives a new file the label that the policy has for its path. It would otherwise keep its folder's.
+relabel() {
+    ! has_selinux || restorecon -- "$1" 2>/dev/null || true
+}
+
+# Whether the host is without a program, or without "container-policy": SELinux's rules for containerd and its pods.
+lacks() {
+    if [ "$1" = container-policy ]; then
+        has_selinux || return 1
+        ! command -v restorecon >/dev/null || ! matchpathcon -n /usr/bin/containerd 2>/dev/null | grep -q _exec_t
+    else
+        ! command -v "$1" >/dev/null
+    fi
 }
 
 # Collecting garbage is a quarter of what a short kubectl costs.

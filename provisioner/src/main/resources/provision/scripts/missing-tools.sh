@@ -1,4 +1,4 @@
 #!/bin/sh
 for tool; do
-    command -v "$tool" >/dev/null || echo "$tool"
+    ! lacks "$tool" || echo "$tool"
 done

@@ -22,7 +22,7 @@ entries replaced | while IFS= read -r path; do
         cp -a -- "$RECORDS/originals$path" "$staged"
         [ -L "$staged" ] || sync -- "$staged"
         mv -fT -- "$staged" "$path"
-        ! command -v restorecon >/dev/null || restorecon -- "$path" 2>/dev/null || true
+        relabel "$path"
         disown_entry replaced "$path"
     fi
 done

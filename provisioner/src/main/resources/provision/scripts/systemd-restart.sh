@@ -13,6 +13,6 @@ systemctl enable --quiet --no-reload "$@"
 systemctl daemon-reload
 systemctl stop "$@"
 for unit; do
-    date +%s.%6N >"/run/provision/${unit%.service}.started"
+    date +%s.%N >"/run/provision/${unit%.service}.started"
 done
 systemctl start "$@" || true

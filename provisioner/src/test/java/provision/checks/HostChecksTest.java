@@ -2,34 +2,57 @@ package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import provision.components.Tools;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
 import provision.plan.Site;
 import provision.testing.Recorded;
 import provision.testing.Sites;
 
 class HostChecksTest {
     private static final String ROOMY = "folder 1 4096 9000000 10000000 600000 650000 ext4 rw,relatime /\n";
+    private static final String NETFILTER = Stream.of(
+                    ("nf_conntrack nf_tables nft_compat xt_addrtype xt_comment xt_conntrack xt_mark "
+                                    + "xt_MASQUERADE xt_multiport xt_nat xt_recent xt_statistic ipt_REJECT")
+                            .split(" "))
+            .map(name -> "\n" + name + " loadable")
+            .collect(Collectors.joining());
+    private static final String EL10 = "packager dnf\nkernel 6.12.0-55.el10.x86_64";
     private static final Map<String, String> HEALTHY = Map.of(
             "capacity.sh",
-                    "memory-kib 2010000\nprocessors 2\nmemory-limit max /sys/fs/cgroup/memory.max\ncpu-limit max 100000 /x",
-            "storage.sh", ROOMY.repeat(7),
-            "fsync.sh", "write 90000\nwrite 800",
-            "machine-id.sh", "0123456789abcdef0123456789abcdef",
-            "modules.sh", "overlay present\nbr_netfilter loadable\nvxlan loadable",
-            "cgroups.sh", "controllers cpuset cpu io memory pids cpuacct devices\nswap /swap.img",
+            "memory-kib 2010000\nprocessors 2\nmemory-limit max /sys/fs/cgroup/memory.max\ncpu-limit max 100000 /x",
+            "storage.sh",
+            ROOMY.repeat(7),
+            "fsync.sh",
+            "write 90000\nwrite 800",
+            "machine-id.sh",
+            "0123456789abcdef0123456789abcdef",
+            "modules.sh",
+            "overlay present\nbr_netfilter loadable\nvxlan loadable" + NETFILTER,
+            "fapolicyd.sh",
+            "file /etc/fapolicyd/compiled.rules\nrule allow perm=any all : all",
+            "cgroups.sh",
+            "controllers cpuset cpu io memory pids cpuacct devices\nswap /swap.img",
             "sysctls.sh",
-                    "fixed kernel.panic 10\nline 60-cloud.conf/ /etc/sysctl.d/60-cloud.conf:3:net.ipv4.ip_forward=0",
-            "selinux.sh", "now Permissive\nboot permissive",
-            "firewall.sh", "");
+            "fixed kernel.panic 10\nline 60-cloud.conf/ /etc/sysctl.d/60-cloud.conf:3:net.ipv4.ip_forward=0",
+            "selinux.sh",
+            "now Permissive\nboot permissive",
+            "firewall.sh",
+            "");
 
     /** The host's clock, read during a round trip of the given length. */
     private static String clock(long lead, int trip) {
@@ -94,13 +117,19 @@ class HostChecksTest {
             modules.sh | tree missing;overlay missing x;br_netfilter present;vxlan present | kernel-module | ERROR | reboot
             modules.sh | overlay blocked install /bin/false;br_netfilter present;vxlan present | kernel-module | ERROR | modprobe.d
             cgroups.sh | controllers cpuset cpu pids | cgroup-controllers | ERROR | cgroup_enable=memory
-            sysctls.sh | last /etc/sysctl.conf:9:net.ipv4.conf.all.forwarding = 0 | sysctl-overridden | WARNING | sysctl.conf:9
+            cgroups.sh | controllers cpuset cpu pids;cmdline /boot/firmware/cmdline.txt;cmdline /boot/cmdline.txt | cgroup-controllers | ERROR | add cgroup_enable=memory to the end of the one line in /boot/firmware/
+            modules.sh | overlay present;br_netfilter present;vxlan present;xt_nat missing x;xt_mark missing y | kernel-module | ERROR | generic kernel
+            modules.sh | tree missing;overlay present;br_netfilter present;vxlan present;nft_compat missing x | kernel-module | UNKNOWN | x
+            fapolicyd.sh | file /e/compiled.rules;rule deny_audit perm=execute all : all;rule allow perm=any all : dir=/ | fapolicyd-denies | ERROR | allow perm=any all : dir=/opt/cni/bin/
+            fapolicyd.sh | file /e/fapolicyd.rules;rule allow perm=any all : dir=/opt/;rule deny perm=any all : all | fapolicyd-denies | ERROR | at the top of /e/fapolicyd.rules
+            sysctls.sh | last /etc/sysctl.conf:9:net.ipv4.conf.all.forwarding = 0 | sysctl-overridden | INFO | sysctl.conf:9
             sysctls.sh | fixed net.ipv4.ip_forward 0 | sysctl-read-only | ERROR | is 0 and must be 1
             selinux.sh | now Enforcing;boot enforcing | selinux-enforcing | ERROR | preinstall_selinux_state
             selinux.sh | now Permissive;boot enforcing | selinux-enforcing | WARNING | /etc/selinux/config
             """)
     void namesWhatAProbeSaw(String script, String lines, String id, Severity severity, String words) {
-        assertOne(judge(sites(""), healthy().present(script, lines.replace(';', '\n'))), id, severity, words);
+        assertOne(
+                judge(sites(""), healthy().present(script, lines.replace(';', '\n') + NETFILTER)), id, severity, words);
     }
 
     @ParameterizedTest
@@ -112,6 +141,11 @@ class HostChecksTest {
             cgroup 1 | kubelet_config: {failCgroupV1: true} | cgroup-mode | ERROR | unified_cgroup_hierarchy=1
             cgroup 2 | kubelet_extra_args: [--fail-swap-on] | swap-refused | ERROR | /swap.img
             missing ip;packager dnf | unrelated: 1 | tool-missing | ERROR | install_packages: true, or run on the host: dnf install iproute
+            missing ip;missing find;packager zypper | unrelated: 1 | tool-missing | ERROR | zypper install iproute2 findutils
+            missing xargs;packager dnf;served kubelet | install_packages: true | tool-missing | WARNING | dnf install findutils
+            missing awk;usr read-only | install_packages: true | tool-missing | ERROR | host's image
+            missing container-policy;packager dnf | preinstall_selinux_state: enforcing | tool-missing | ERROR | dnf install container-selinux
+            served containerd | preinstall_selinux_state: enforcing | selinux-enforcing | WARNING | containerd_enable_selinux
             missing iptables | install_packages: true | tool-missing | ERROR | none of apt-get
             """)
     void namesWhatTheFactsShow(String facts, String variable, String id, Severity severity, String words) {
@@ -138,6 +172,79 @@ class HostChecksTest {
                 .with("preinstall_selinux_state: permissive");
         assertThat(judge(sites, healthy().present("selinux.sh", "now Enforcing\nboot enforcing")))
                 .isEmpty();
+    }
+
+    @Test
+    void theRunningKernelsExtraModulesAreNamedOnceOrInstalled() {
+        Recorded bare = healthy()
+                .present(
+                        "modules.sh",
+                        "overlay present\nvxlan loadable\nbr_netfilter missing x"
+                                + NETFILTER.replace("loadable", "missing x"));
+
+        assertOne(
+                judge(sites(EL10), bare),
+                "kernel-module",
+                Severity.ERROR,
+                "install_packages: true, or run on the host: dnf install kernel-modules-extra-6.12.0-55.el10.x86_64");
+        assertThat(judge(sites(EL10).with("install_packages: true"), bare)).isEmpty();
+        assertOne(
+                judge(sites("packager zypper").with("install_packages: true"), bare),
+                "kernel-module",
+                Severity.ERROR,
+                "kernel-default");
+    }
+
+    @Test
+    void aNetfilterModuleStopsOnlyANewNodeThatUsesIt() {
+        Recorded answers = healthy().present("modules.sh", "xt_recent missing x\n" + HEALTHY.get("modules.sh"));
+
+        assertOne(judge(sites(EL10), answers), "kernel-module", Severity.ERROR, "kernel-modules-extra");
+        assertOne(
+                judge(sites(EL10 + "\nserved kubelet").with("install_packages: true"), answers),
+                "kernel-module",
+                Severity.WARNING,
+                "dnf install");
+        assertThat(judge(sites(EL10).with("kube_proxy_extra_args: [--proxy-mode=nftables]"), answers))
+                .isEmpty();
+    }
+
+    @Test
+    void aStockRockyGetsItsThreeLinesInOneFindingAndTheStarterHasThem() throws IOException {
+        Site site = sites("missing iptables\npackager dnf").build();
+        List<Probe<?>> probes = HostChecks.all().stream()
+                .flatMap(check -> check.probes(site, site.targeted().get(0)).stream())
+                .toList();
+        Map<String, Observations> seen = Map.of(
+                "node1",
+                healthy()
+                        .present("selinux.sh", "now Enforcing\nboot enforcing")
+                        .present("firewall.sh", "firewalld public")
+                        .to(probes));
+        List<String> lines =
+                List.of("install_packages: true", "manage_firewall: true", "preinstall_selinux_state: permissive");
+
+        assertOne(
+                HostChecks.all().stream()
+                        .flatMap(check -> check.judgeTogether(site, seen).stream())
+                        .toList(),
+                "inventory-lines",
+                Severity.INFO,
+                String.join("\n", lines));
+        String starter = Files.readString(Path.of("src/main/resources/provision/starter.yaml"));
+        assertThat(lines).allSatisfy(line -> assertThat(starter).contains("    # " + line + "\n"));
+    }
+
+    @Test
+    void theFactsLookForEveryTool() {
+        Site site = sites("").with("preinstall_selinux_state: enforcing").build();
+        String script = Script.source("facts");
+        String list = script.substring(script.indexOf("for tool in"), script.indexOf("missing $tool"));
+
+        assertThat(list.split("[\\s;]+"))
+                .containsAll(Tools.needed(site, site.targeted().get(0)).stream()
+                        .map(Tools.Tool::name)
+                        .toList());
     }
 
     @Test

@@ -157,7 +157,7 @@ class ClusterReaderTest {
         assertThat(node.proxyEnvironment())
                 .isEqualTo(Map.of(
                         "HTTPS_PROXY", "http://proxy.example:3128", "NO_PROXY", "a.example,b.example,c.example"));
-        assertThat(node.mending()).isEqualTo(new Node.Mending(true, false, null));
+        assertThat(node.mending()).isEqualTo(new Node.Mending(true, false, null, null));
     }
 
     @Test

@@ -72,7 +72,7 @@ class HostFaultsIT {
             disk-space           | node1 | error   | /srv/etcd has 20 MiB free
             disk-inodes          | node1 | error   | /srv/etcd has 29 free inodes
             folder-noexec        | node1 | error   | /opt/cni is mounted noexec
-            sysctl-overridden    | node1 | warning | /etc/sysctl.d/95-hardening.conf:1
+            sysctl-overridden    | node1 | info    | /etc/sysctl.d/95-hardening.conf:1
             tool-missing         | node2 | error   | not found: ip (for provision)
             tool-missing         | node2 | error   | not found: iptables-save
             folder-read-only     | node2 | error   | it holds /usr/local/bin
