@@ -8,10 +8,12 @@ scratch=$(mktemp "$place/.provision-fsync.XXXXXX") || exit
 exec 4>"$scratch"
 rm -f -- "$scratch"
 for _ in 1 2 3; do
-    start=$(date +%s%N)
-    timeout 2 dd if=/dev/zero of=/proc/self/fd/4 bs=2300 count=16 oflag=dsync status=none
-    case $? in 0 | 124) ;; *) exit 1 ;; esac
-    each=$((($(date +%s%N) - start) / 16000))
+    # Timed inside, because the timeout of uutils notices an end only every 100 ms.
+    # shellcheck disable=SC2016 # the inner shell expands them
+    each=$(timeout 2 sh -ec 'start=$(date +%s%N)
+        dd if=/dev/zero of=/proc/self/fd/4 bs=2300 count=16 oflag=dsync status=none
+        echo $((($(date +%s%N) - start) / 16000))')
+    case $? in 0) ;; 124) each=$((2000000 / 16)) ;; *) exit 1 ;; esac
     echo "write $each"
-    [ $each -gt "$2" ] || break
+    [ "$each" -gt "$2" ] || break
 done

@@ -68,7 +68,7 @@ has_selinux() {
 
 # Gives a new file the label that the policy has for its path. It would otherwise keep its folder's.
 relabel() {
-    ! has_selinux || restorecon -- "$1" 2>/dev/null || true
+    ! has_selinux || restorecon -- "$1" >/dev/null 2>&1 || true
 }
 
 # Whether the host is without a program, or without "container-policy": SELinux's rules for containerd and its pods.

@@ -2,9 +2,9 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.testcontainers.utility.MountableFile;
@@ -15,8 +15,9 @@ class DistributionsIT {
     private static final String FORWARDING =
             "cat /proc/sys/net/ipv4/ip_forward /proc/sys/net/bridge/bridge-nf-call-iptables";
 
-    private static String script(String name, String argument) {
-        return Completed.run(List.of(Lab.ROOT.resolve(name).toString(), argument))
+    private static String script(String name, String... arguments) {
+        return Completed.run(Stream.concat(Stream.of(Lab.ROOT.resolve(name).toString()), Stream.of(arguments))
+                        .toList())
                 .output();
     }
 
@@ -31,9 +32,7 @@ class DistributionsIT {
     }
 
     private static void addDebs(LabHost host) {
-        String repository =
-                Completed.run(List.of(Lab.ROOT.resolve("lab/debs").toString())).output();
-        host.container().copyFileToContainer(MountableFile.forHostPath(repository), "/srv/debs");
+        host.container().copyFileToContainer(MountableFile.forHostPath(script("lab/debs")), "/srv/debs");
         host.run("rm -f /etc/apt/sources.list.d/*; echo 'deb [trusted=yes] file:/srv/debs ./' >/etc/apt/sources.list");
     }
 
@@ -158,11 +157,53 @@ class DistributionsIT {
 
     @Tag("slow")
     @Test
+    void aRealKernelNamesMissingModulesAndConfinesPodsUnderSelinuxAndFapolicyd() {
+        try (Lab lab = Lab.start(0)) {
+            LabVm vm = new LabVm(lab, script("lab/vm", "up", lab.name(), "hardened"));
+            LabInventory inventory = lab.inventory()
+                    .setOn(LabVm.NAME, "ansible_host", vm.address())
+                    .group("kube_control_plane", LabVm.NAME)
+                    .group("kube_node", LabVm.NAME);
+            vm.run("""
+                    set -e
+                    mv "$(modinfo -n xt_statistic)" /root; depmod
+                    cd /usr/share/fapolicyd/sample-rules
+                    mkdir -p /etc/fapolicyd/rules.d
+                    cp 10-* 20-* 30-* 4[012]-* 7[02]-* 9[05]-* /etc/fapolicyd/rules.d
+                    systemctl start fapolicyd
+                    """);
+
+            Run refused = inventory.provision("preflight").exited(3);
+            refused.found("kernel-module", LabVm.NAME, "xt_statistic")
+                    .found("selinux-enforcing", LabVm.NAME, "Enforcing");
+            vm.run(
+                    "echo '" + listed(only(refused, "fapolicyd-denies"))
+                            + "' >/etc/fapolicyd/rules.d/25-provision.rules"
+                            + " && systemctl restart fapolicyd && cp /root/xt_statistic.* /lib/modules/$(uname -r)/kernel && depmod");
+
+            inventory
+                    .set("preinstall_selinux_state", "enforcing")
+                    .provision("up")
+                    .succeeded();
+            Kubectl kubectl = inventory.kubectl();
+            kubectl.serve("web", LabVm.NAME);
+            kubectl.awaitPage("web", "web");
+            assertThat(kubectl.run("exec", "web", "--", "cat", "/proc/1/attr/current"))
+                    .contains(":container_t:s0:c");
+            assertThat(vm.run("getenforce")).isEqualTo("Enforcing");
+            assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
+                    .isEmpty();
+        }
+    }
+
+    @Tag("slow")
+    @Test
     void dnfAndZypperInstallAndResetRemoves() {
         String image = script("lab/stand-in", "rpm");
         try (Lab lab = Lab.start(2, Map.of("node1", image, "node2", image))) {
             lab.hosts().forEach(host -> host.run("""
-                    mkdir -p /srv/rpms /etc/yum.repos.d /etc/zypp/repos.d
+                    mkdir -p /srv/rpms /etc/yum.repos.d /etc/zypp/repos.d /etc/rpm
+                    echo "%_dbpath /var/lib/rpm" >/etc/rpm/macros
                     printf '%s\\n' 'Name: findutils' 'Version: 1' 'Release: 1' 'Summary: find' 'License: GPL' 'AutoReqProv: no' \\
                       %description find %install 'install -D -t %{buildroot}/usr/bin /usr/bin/find /usr/bin/xargs' \\
                       %files /usr/bin/find /usr/bin/xargs >/srv/spec
