@@ -13,6 +13,8 @@ public final class Tools {
 
     /** What the lack of a tool stops. */
     public enum Stops {
+        /** A run cannot get as far as installing it. */
+        INSTALLING,
         EVERY_RUN,
         /** A cluster that runs without it can still be repaired, so there it is neither an error nor installed. */
         FIRST_RUN,
@@ -34,13 +36,12 @@ public final class Tools {
         }
 
         public boolean vital(Machine host) {
-            return stops == Stops.EVERY_RUN
-                    || (stops == Stops.FIRST_RUN && host.facts().served().isEmpty());
+            return stops == Stops.FIRST_RUN ? host.facts().served().isEmpty() : stops != Stops.NOTHING;
         }
 
         /** Whether {@code install_packages} would bring it. */
         public boolean installable(Machine host) {
-            return !host.facts().packager().isEmpty() && (vital(host) || stops == Stops.NOTHING);
+            return !host.facts().packager().isEmpty() && stops != Stops.INSTALLING && (vital(host) || stops == Stops.NOTHING);
         }
     }
 
@@ -53,10 +54,10 @@ public final class Tools {
             new Tool("sha256sum", OURS, Stops.EVERY_RUN, "coreutils"),
             new Tool("base64", OURS, Stops.EVERY_RUN, "coreutils"),
             new Tool("stat", OURS, Stops.EVERY_RUN, "coreutils"),
-            new Tool("timeout", OURS, Stops.EVERY_RUN, "coreutils"),
-            new Tool("sed", OURS, Stops.EVERY_RUN, "sed"),
-            new Tool("grep", OURS, Stops.EVERY_RUN, "grep"),
-            new Tool("flock", OURS, Stops.EVERY_RUN, "util-linux"),
+            new Tool("timeout", OURS, Stops.INSTALLING, "coreutils"),
+            new Tool("sed", OURS, Stops.INSTALLING, "sed"),
+            new Tool("grep", OURS, Stops.INSTALLING, "grep"),
+            new Tool("flock", OURS, Stops.INSTALLING, "util-linux"),
             new Tool("getent", OURS, Stops.FIRST_RUN, "libc-bin", "glibc-common", "glibc"),
             new Tool("tac", UNDOING, Stops.FIRST_RUN, "coreutils"),
             new Tool("awk", UNDOING, Stops.FIRST_RUN, "gawk"),

@@ -143,6 +143,7 @@ class HostChecksTest {
             missing ip;packager dnf | unrelated: 1 | tool-missing | ERROR | install_packages: true, or run on the host: dnf install iproute
             missing ip;missing find;packager zypper | unrelated: 1 | tool-missing | ERROR | zypper install iproute2 findutils
             missing xargs;packager dnf;served kubelet | install_packages: true | tool-missing | WARNING | dnf install findutils
+            missing flock;packager dnf | install_packages: true | tool-missing | ERROR | dnf install util-linux
             missing awk;usr read-only | install_packages: true | tool-missing | ERROR | host's image
             missing container-policy;packager dnf | preinstall_selinux_state: enforcing | tool-missing | ERROR | dnf install container-selinux
             served containerd | preinstall_selinux_state: enforcing | selinux-enforcing | WARNING | containerd_enable_selinux

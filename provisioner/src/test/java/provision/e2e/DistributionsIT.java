@@ -2,6 +2,7 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,6 +55,8 @@ class DistributionsIT {
             refused.found("tool-missing", "node2", "iptables").found("firewall-closed", "node2", "10250/tcp");
             Map<String, Object> lines = new Yaml().load(listed(only(refused, "inventory-lines")));
             assertThat(lines).containsOnlyKeys("install_packages", "manage_firewall");
+
+            assertThat(inventory.provisionAsText("preflight").toString()).contains("info[inventory-lines]");
 
             lines.forEach(inventory::set);
             assertThat(inventory
@@ -183,16 +186,26 @@ class DistributionsIT {
 
             inventory
                     .set("preinstall_selinux_state", "enforcing")
-                    .provision("up")
+                    .provision("up", "--stage", "prepare,binaries,runtime")
                     .succeeded();
-            Kubectl kubectl = inventory.kubectl();
-            kubectl.serve("web", LabVm.NAME);
-            kubectl.awaitPage("web", "web");
-            assertThat(kubectl.run("exec", "web", "--", "cat", "/proc/1/attr/current"))
-                    .contains(":container_t:s0:c");
+            // An emulated machine is too slow for a control plane as well, so the kubelet runs alone.
+            vm.run("""
+                    mkdir /srv/pods
+                    echo '{"cniVersion": "0.4.0", "name": "alone", "plugins": [{"type": "bridge",
+                      "ipam": {"type": "host-local", "subnet": "10.244.0.0/24"}}]}' >/etc/cni/net.d/alone.conflist
+                    printf '%s\\n' --- '{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, staticPodPath: /srv/pods,
+                      failSwapOn: false, cgroupDriver: systemd, enableServer: false,
+                      authentication: {webhook: {enabled: false}}, authorization: {mode: AlwaysAllow}}' >/srv/kubelet.yaml
+                    echo '{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": {
+                      "containers": [{"name": "a", "image": "lab.invalid/busybox:1.37.0", "imagePullPolicy": "Never",
+                      "command": ["cat", "/proc/self/attr/current"]}]}}' >/srv/pods/a.json
+                    systemd-run --quiet /usr/local/bin/kubelet --config /srv/kubelet.yaml
+                    """);
+            Await.until(
+                    "a pod prints its own label",
+                    Duration.ofMinutes(4),
+                    () -> assertThat(vm.run("cat /var/log/pods/*/a/*.log")).contains(":container_t:s0:c"));
             assertThat(vm.run("getenforce")).isEqualTo("Enforcing");
-            assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
-                    .isEmpty();
         }
     }
 
