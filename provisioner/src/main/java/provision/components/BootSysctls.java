@@ -15,7 +15,7 @@ public final class BootSysctls {
     private static final Pattern ASSIGNMENT = Pattern.compile("(.+?:\\d+):\\s*-?([\\w./-]+)\\s*=\\s*(\\S+).*");
     private static final String OURS = Layout.SYSCTL_FILE.substring(Layout.SYSCTL_FILE.lastIndexOf('/') + 1);
 
-    /** @param place the file and the line's number */
+    /** One line, whose place is its file and number. */
     public record Assignment(String place, String name, String value) {
         /** The kernel has two names for the one switch. */
         public String setting() {
@@ -25,7 +25,7 @@ public final class BootSysctls {
 
     private BootSysctls() {}
 
-    /** @param fields what sysctls.sh printed */
+    /** Reads what sysctls.sh printed. */
     public static List<Assignment> overrides(Fields fields) {
         // Each of these lines starts with the name by which its file is sorted.
         Stream<String> later = fields.all("line").stream()

@@ -41,7 +41,9 @@ public final class Tools {
 
         /** Whether {@code install_packages} would bring it. */
         public boolean installable(Machine host) {
-            return !host.facts().packager().isEmpty() && stops != Stops.INSTALLING && (vital(host) || stops == Stops.NOTHING);
+            return !host.facts().packager().isEmpty()
+                    && stops != Stops.INSTALLING
+                    && (vital(host) || stops == Stops.NOTHING);
         }
     }
 
