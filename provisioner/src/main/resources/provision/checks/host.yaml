@@ -6,66 +6,55 @@ checks:
       The lesser of the machine's memory and its cgroup limits is below what the daemons use. The kernel would kill
       them, the apiserver first.
     fix: Give the machine more, raise the container's limit, or move the role to a larger host.
-    tested: lab
   - id: host-cpu
     summary: The host has too little CPU for its roles
     cause: With few processors or a low cgroup quota, health checks and leader leases time out under load.
     fix: Give a control-plane host two CPUs, or raise the container's limit.
-    tested: lab
   - id: disk-space
     summary: A file system has too little room for what goes there
     cause: >-
       The binaries, etcd's log and the images do not fit, or would leave less than the kubelet's eviction threshold. A
       node under that threshold runs no pods.
     fix: Free or add space; or move bin_dir or etcd_data_dir; or lower evictionHard in kubelet_config.
-    tested: lab
   - id: disk-inodes
     summary: A file system has too few free inodes
     cause: Many small files have used them up. Writes then fail with "No space left on device" while df shows room.
     fix: Find the files with du --inodes, and remove them.
-    tested: lab
   - id: folder-read-only
     summary: A folder that the cluster writes to is read-only
     cause: It is mounted so, as /usr is on image-based systems, or the kernel made it so after a disk error.
     fix: Set bin_dir to /opt/bin if /usr is read-only. Otherwise remount it writable, or move bin_dir or etcd_data_dir.
-    tested: lab
   - id: folder-noexec
     summary: Programs cannot run from the folder that they are installed in, or from pods' volumes
     cause: >-
       Hardened hosts mount /opt, /usr/local or /var with noexec. Services then fail with "Permission denied"; for /var,
       only pods that run a program from a volume do.
     fix: Remount it with exec, set bin_dir to another folder, or add the bind mounts in the finding.
-    tested: lab
   - id: folder-file-system
     summary: containerd's folder is on a file system that cannot hold overlays
     cause: An overlay cannot be stacked on another overlay or on NFS, so no container would start.
     fix: Mount ext4 or xfs at /var/lib/containerd. In a container, make it a volume.
-    tested: lab
   - id: etcd-disk-slow
     summary: The disk under etcd is slow to sync
     cause: etcd syncs every write. On a slow or busy disk, requests time out and leaders change.
     fix: Set etcd_data_dir to a folder on an SSD that nothing else keeps busy.
-    tested: recorded
   - id: clock-skew
     summary: A host's clock differs from the others', or from the controller's
     cause: >-
       Time synchronisation is off, or a VM was resumed. Tokens and certificates then seem expired or not yet valid.
     fix: Run timedatectl set-ntp true, chronyc makestep or ntpd -gq where the time is wrong.
-    tested: recorded
   - id: machine-id-duplicate
     summary: Hosts have the same machine-id
     cause: >-
       They were cloned from an image that had one. systemd derives MAC addresses and DHCP client ids from it, so those
       collide.
     fix: Remove /etc/machine-id and /var/lib/dbus/machine-id, run systemd-machine-id-setup, and reboot.
-    tested: lab
   - id: kernel-old
     summary: The kernel is too old for this Kubernetes
     cause: >-
       Containers need 3.10, the kubelet the pids cgroup controller of 4.3, Kubernetes 1.32 asks for 4.19, and kube-proxy's
       nftables mode for 5.13. A control-plane host outside kube_node gets a warning instead, and runs no node services.
     fix: Boot a newer kernel, or take the host out of kube_node.
-    tested: recorded
   - id: kernel-module
     summary: The kernel lacks overlay, br_netfilter, vxlan or a netfilter module
     cause: >-
@@ -73,36 +62,30 @@ checks:
       reboot, or the host is a container and its machine has not loaded it.
     fix: >-
       Set install_packages to true, remove the rule, reboot, or load it on the machine, as the finding says.
-    tested: recorded
   - id: cgroup-controllers
     summary: A cgroup controller that the kubelet needs is missing
     cause: >-
       It is disabled on the kernel's command line, as memory is on a Raspberry Pi, or is not handed to the container.
     fix: Enable it on the kernel's command line and reboot, or delegate it to the container.
-    tested: lab
   - id: cgroup-mode
     summary: The cgroup version does not suit this kubelet
     cause: >-
       Kubelets before 1.19 cannot use cgroup v2. From 1.35 cgroup v1 is deprecated, and failCgroupV1 refuses it.
     fix: Set systemd.unified_cgroup_hierarchy on the kernel's command line, or use another Kubernetes version.
-    tested: recorded
   - id: swap-refused
     summary: The inventory tells the kubelet to refuse swap, and swap is on
     cause: failSwapOn is true in kubelet_config or as a flag. By default provision turns it off.
     fix: Remove the setting, or run swapoff -a and take swap out of /etc/fstab.
-    tested: recorded
   - id: sysctl-overridden
     summary: A file turns forwarding or bridge filtering off at boot
     cause: >-
       It is applied after /etc/sysctl.d/90-provision.conf. provision sets both again at every boot, but not after a
       sysctl --system or ufw reload by hand.
     fix: Remove the line that the finding names before you run one of those.
-    tested: lab
   - id: sysctl-read-only
     summary: A kernel setting that a node needs is wrong, and cannot be changed
     cause: The host is a container with a read-only /proc/sys. The kubelet exits when it cannot make its settings.
     fix: Set them from outside the container, or make /proc/sys writable.
-    tested: lab
   - id: selinux-enforcing
     summary: SELinux is enforcing on a node, or is not as the inventory asks
     cause: >-
@@ -111,19 +94,15 @@ checks:
     fix: >-
       Set preinstall_selinux_state to permissive, or to enforcing to confine pods. On a node that already runs, also set
       containerd_enable_selinux.
-    tested: recorded
   - id: fapolicyd-denies
     summary: fapolicyd would refuse to run the cluster's programs
     cause: It trusts only files that a package installed. The others fail with "Operation not permitted".
     fix: Add the rules in the finding, and restart fapolicyd.
-    tested: recorded
   - id: inventory-lines
     summary: A few lines in the inventory cure several findings
     cause: provision changes a host's packages, firewall and SELinux mode only when it is told to.
     fix: Add the lines that the finding lists.
-    tested: lab
   - id: firewall-closed
     summary: firewalld or ufw stops the cluster's traffic
-    cause: Their default rules admit only SSH. Rules that are not permanent are lost at the next reload.
+    cause: Their default rules admit only SSH, and do not forward the pod range. Rules that are not permanent are lost at the next reload.
     fix: Set manage_firewall to true, or run the commands in the finding.
-    tested: lab
