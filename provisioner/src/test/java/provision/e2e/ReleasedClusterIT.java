@@ -89,11 +89,9 @@ class ReleasedClusterIT {
                 run.await("node2", "replace /usr/local/bin/etcd").kill();
             }
             // Nothing but the hosts now says where that run was going.
-            inventory
-                    .provision("upgrade", "--yes")
-                    .succeeded()
-                    .found("upgrade-plan", null, "1.34.3 to " + BETWEEN, "1.7.24 to 2.3", "again goes to", "etcd 3.6");
-            inventory.provision("upgrade", "--yes").succeeded().found("upgrade-plan", null, "3.5.33 to 3.6");
+            assertThat(upgrade(inventory))
+                    .contains("1.34.3 to " + BETWEEN, "1.7.24 to 2.3", "`provision upgrade` again goes to etcd 3.6");
+            assertThat(upgrade(inventory)).contains("3.5.33 to 3.6").doesNotContain("Next step");
             writer.assertNothingLostAndNoOutage();
         }
         for (LabHost host : lab.hosts()) {
@@ -108,6 +106,16 @@ class ReleasedClusterIT {
                 .isEmpty();
         assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
                 .isEmpty();
+    }
+
+    /** Returns its plan. */
+    private static String upgrade(LabInventory inventory) {
+        return inventory
+                .provision("upgrade", "--yes")
+                .succeeded()
+                .findings("upgrade-plan")
+                .get(0)
+                .evidence();
     }
 
     private static void publish(UpstreamMirror upstream, Map<String, String> versions, String... built)
