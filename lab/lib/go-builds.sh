@@ -51,6 +51,7 @@ compile() {
 build_kubernetes() {
   local staging stamps='' package minor=${1#*.}
   own_module "k8s.io/kubernetes@v$1"
+  # shellcheck disable=SC2013 # Each line is one word.
   for staging in $(sed -n 's|^\s*\(k8s.io/[^ ]*\) => ./staging/.*|\1|p' \
     "$(cd / && module_field "k8s.io/kubernetes@v$1" GoMod)"); do
     go mod edit "-replace=$staging=$staging@v0.$minor"

@@ -2,10 +2,8 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.testcontainers.utility.MountableFile;
 
 /** The real firewalld, ufw and apt: what preflight says of them, and what {@code prepare} makes of them when it may. */
 @Tag("slow")
@@ -13,12 +11,8 @@ class MendingIT {
     @Test
     void prepareMendsWhatTheFindingsName() {
         try (Lab lab = Lab.start(2)) {
-            String repository = Completed.run(
-                            List.of(Lab.ROOT.resolve("lab/debs").toString()))
-                    .output()
-                    .strip();
             lab.hosts().parallelStream()
-                    .forEach(host -> install(host, repository, host.name().equals("node1") ? "ufw" : "firewalld"));
+                    .forEach(host -> LabPackages.install(host, host.name().equals("node1") ? "ufw" : "firewalld"));
             lab.host("node1")
                     .run(
                             "ufw allow 22/tcp; ufw --force enable; systemctl start ufw; mkdir -p /etc/NetworkManager/conf.d");
@@ -71,15 +65,5 @@ class MendingIT {
             assertThat(lab.host("node2").run("firewall-cmd --get-policies; command -v ip || true"))
                     .doesNotContain("provision", "bin/ip");
         }
-    }
-
-    private static void install(LabHost host, String repository, String name) {
-        host.container().copyFileToContainer(MountableFile.forHostPath(repository), "/srv/debs");
-        host.run("""
-                rm -f /etc/apt/sources.list.d/*
-                echo 'deb [trusted=yes] file:/srv/debs ./' >/etc/apt/sources.list
-                apt-get -q update
-                DEBIAN_FRONTEND=noninteractive apt-get -qy -o Dpkg::Options::=--force-unsafe-io install --no-install-recommends \
-                """ + name);
     }
 }
