@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
@@ -21,6 +22,7 @@ final class DockerLogins {
 
     private final Map<String, String> environment;
     private final Map<String, Optional<String>> known = new ConcurrentHashMap<>();
+    private final Map<String, String> troubles = new ConcurrentHashMap<>();
 
     DockerLogins(Map<String, String> environment) {
         this.environment = environment;
@@ -33,16 +35,26 @@ final class DockerLogins {
         return sheltered ? known.computeIfAbsent(registry(Fault.server(url)), this::find) : Optional.empty();
     }
 
-    /** A file or a helper that fails gives no login: most images need none, and a registry that does will say so. */
+    /** Notes that the registry refused the stored login. */
+    void refused(URI url) {
+        troubles.put(registry(Fault.server(url)), "the login that Docker has stored for it was refused");
+    }
+
+    /** Why the registry was asked without a stored login, though there may be one. */
+    Optional<String> trouble(URI url) {
+        return Optional.ofNullable(troubles.get(registry(Fault.server(url))));
+    }
+
+    /** A file or a helper that fails gives no login: most images need none. */
     private Optional<String> find(String registry) {
         String folder = environment.getOrDefault(
                 "DOCKER_CONFIG", environment.containsKey("HOME") ? environment.get("HOME") + "/.docker" : "");
-        if (folder.isEmpty()) {
+        Path file = Path.of(folder, "config.json");
+        if (folder.isEmpty() || !Files.exists(file)) {
             return Optional.empty();
         }
         try {
-            JsonNode config =
-                    new ObjectMapper().readTree(Path.of(folder, "config.json").toFile());
+            JsonNode config = new ObjectMapper().readTree(file.toFile());
             JsonNode stored = entry(config.path("auths"), registry);
             String helper = entry(config.path("credHelpers"), registry)
                     .asText(config.path("credsStore").asText());
@@ -52,6 +64,8 @@ final class DockerLogins {
             }
             return helper.matches("[\\w.-]+") ? ask(helper, registry) : login(stored, "username", "password");
         } catch (IOException | IllegalArgumentException e) {
+            // The exception may quote the file.
+            troubles.put(registry, "no login could be read from " + file);
             return Optional.empty();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -67,10 +81,14 @@ final class DockerLogins {
         try {
             try (OutputStream in = process.getOutputStream()) {
                 in.write(registry.getBytes(StandardCharsets.UTF_8));
+            } catch (IOException ended) {
+                // A helper that is missing has gone already, and its status says so.
             }
-            return process.waitFor(HELPER_LIMIT.toSeconds(), TimeUnit.SECONDS) && process.exitValue() == 0
-                    ? login(new ObjectMapper().readTree(process.getInputStream()), "Username", "Secret")
-                    : Optional.empty();
+            if (process.waitFor(HELPER_LIMIT.toSeconds(), TimeUnit.SECONDS) && process.exitValue() == 0) {
+                return login(new ObjectMapper().readTree(process.getInputStream()), "Username", "Secret");
+            }
+            troubles.put(registry, "docker-credential-" + helper + " gave no login for it");
+            return Optional.empty();
         } finally {
             process.destroyForcibly();
         }

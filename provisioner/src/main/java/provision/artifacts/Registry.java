@@ -85,6 +85,7 @@ final class Registry implements Transfers.Getter {
         } catch (Fault fault) {
             // A stored login that has expired must not bar an image that anyone may have.
             if (fault.kind == Fault.Kind.DENIED && login.isPresent() && url.getUserInfo() == null) {
+                transfers.logins().refused(url);
                 return token(url, challenge, Optional.empty());
             }
             throw fault;

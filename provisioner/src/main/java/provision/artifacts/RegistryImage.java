@@ -59,6 +59,20 @@ record RegistryImage(Release release, Want want, Map<String, String> pins, Downl
     @Override
     public Map<String, Path> open(Transfers transfers, Path folder, Meter meter)
             throws Fault, IOException, InterruptedException {
+        try {
+            return pull(transfers, folder, meter);
+        } catch (Fault fault) {
+            throw transfers
+                    .logins()
+                    .trouble(address())
+                    .filter(any -> fault.kind == Fault.Kind.DENIED || fault.kind == Fault.Kind.BUSY)
+                    .map(why -> new Fault(fault.kind, fault.server, fault.detail() + "\n  " + why, fault.retryAfter))
+                    .orElse(fault);
+        }
+    }
+
+    private Map<String, Path> pull(Transfers transfers, Path folder, Meter meter)
+            throws Fault, IOException, InterruptedException {
         Registry registry = new Registry(transfers);
         byte[] index = index(transfers, registry, meter);
         byte[] text = manifest(index, transfers, registry, meter);

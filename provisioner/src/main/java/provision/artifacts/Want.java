@@ -11,7 +11,7 @@ import java.util.Set;
 public record Want(String name, String arch, String version) {
     private static final Set<String> IMAGE_ROLES = Set.of("pause", "coredns", "busybox", "haproxy");
 
-    static boolean isImage(String name) {
+    public static boolean isImage(String name) {
         return IMAGE_ROLES.contains(name);
     }
 

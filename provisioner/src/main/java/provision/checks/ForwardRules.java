@@ -32,6 +32,11 @@ final class ForwardRules extends HostReading {
     }
 
     @Override
+    public boolean inStatus() {
+        return true;
+    }
+
+    @Override
     boolean concerns(Machine host) {
         return host.node().runsPods();
     }
@@ -56,7 +61,7 @@ final class ForwardRules extends HostReading {
         return List.of(Finding.of(
                         ID,
                         unlessServing(host),
-                        "an iptables rule refuses the pods' traffic before theirs can accept it")
+                        "an iptables rule refuses the pods' traffic, now or once the pod network next starts")
                 .seen(evidence)
                 .fix("delete that rule, or run on the host:\n"
                         + SIDES.stream()

@@ -3,6 +3,7 @@ package provision.checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import provision.components.Daemons;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -24,6 +25,11 @@ public final class VersionChange implements Check {
     private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet", Daemons.CONTAINERD);
 
     @Override
+    public boolean inStatus() {
+        return true;
+    }
+
+    @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         if (host.record().isEmpty()) {
             return List.of();
@@ -43,14 +49,20 @@ public final class VersionChange implements Check {
                 .filter(name -> !name.equals("etcd") || !seen.get(data(host)).isAbsent())
                 .flatMap(name -> minorChange(site, host, name, seen.get(version(site, host, name))).stream())
                 .toList();
-        if (!refusals.isEmpty()
-                || seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
+        if (seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
             return refusals;
         }
-        return List.of(Finding.warning("upgrade-unfinished", "an upgrade has begun and has not ended")
+        Finding unfinished = Finding.warning("upgrade-unfinished", "an upgrade has begun and has not ended")
                 .seen(UNFINISHED_UPGRADE + " exists")
                 .fix("run `provision upgrade` again: `up` does not uncordon a node that it left drained")
-                .then("provision upgrade"));
+                .then("provision upgrade");
+        return Stream.concat(
+                        Stream.of(unfinished),
+                        refusals.stream()
+                                .map(refusal -> "provision upgrade".equals(refusal.then())
+                                        ? refusal.fix("run `provision upgrade` again, to finish the one that has begun")
+                                        : refusal))
+                .toList();
     }
 
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
@@ -70,7 +82,11 @@ public final class VersionChange implements Check {
         String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
         String back = "point " + variable + " at " + running.get().branch();
         Finding refusal = Finding.error("version-change", "`up` does not move " + name + " to another minor version")
-                .seen("the host has " + running.get() + "; " + variable + " has " + offered.get())
+                .seen("the host has " + running.get() + "; "
+                        + (downloaded && !site.cluster().versions().containsKey(variable)
+                                ? "the cluster is going to "
+                                : variable + " has ")
+                        + offered.get())
                 .from(site.cluster().origin(variable));
         return Optional.of(
                 offered.get().compareTo(running.get()) > 0 || name.equals(Daemons.CONTAINERD)

@@ -59,10 +59,13 @@ final class VersionLife implements Check {
                 .allMatch(host -> host.facts().served().isEmpty())) {
             return placed.fix(use.askFor(use.release().version(), cluster) + ", the default, before the first `up`");
         }
+        // With --limit, an upgrade takes no step that the inventory does not ask for.
+        boolean limited =
+                holder.isEmpty() && site.targets().size() < cluster.nodes().size();
         return placed.fix(
                         holder.isPresent()
                                 ? use.askFor(next, cluster) + ", and run `provision upgrade`"
                                 : "run `provision upgrade`, which goes to " + next)
-                .then("provision upgrade");
+                .then(limited ? "provision upgrade --limit all" : "provision upgrade");
     }
 }

@@ -141,7 +141,7 @@ final class CommonOptions {
 
     String appendTo(String command, boolean keepLimit) {
         if (!command.matches("provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
-                        + "|upgrade|remove-node|backup|restore|certs|reset|report)( .*)?")
+                        + "|upgrade|remove-node|backup|restore|certs|reset|report|fetch|bundle|build)( .*)?")
                 || command.endsWith(" --help")) {
             return command;
         }

@@ -224,9 +224,9 @@ public final class Engine {
         List<Finding> findings = new ArrayList<>(reporter.waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
         findings.addAll(stock.findings());
-        request.preflight().stream()
-                .filter(Check::inStatus)
-                .forEach(check -> findings.addAll(reporter.waive(check.judgeTogether(site, Map.of()))));
+        Fleet fleet = new Fleet(site, survey.shells(), new Brake(), null, reporter::emit);
+        findings.addAll(reporter.waive(new Preflight(site, fleet, parallel)
+                .run(request.preflight().stream().filter(Check::inStatus).toList())));
         reporter.found(
                 new Task(PREFLIGHT, null),
                 findings.stream()
@@ -240,7 +240,6 @@ public final class Engine {
         if (!keysKnown) {
             return Outcome.FAILED;
         }
-        Fleet fleet = new Fleet(site, survey.shells(), new Brake(), null, reporter::emit);
         Run run = Run.begin(request, site, fleet, reporter, store);
         Graph graph = new Graph(request, site.cluster());
         reporter.emit(new Event.Planned(List.copyOf(graph.selected())));

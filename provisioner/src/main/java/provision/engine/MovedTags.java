@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Holdings;
@@ -55,19 +54,27 @@ record MovedTags(Cluster cluster, Releases releases, Map<String, List<Holdings>>
     private static Finding refusal(String image, Receipt first, Receipt got) {
         return Finding.error("image-moved", image + " is not the image that the cluster first got")
                 .seen("the cluster has " + describe(first) + "\nthis machine got " + describe(got))
-                .fix(Stream.of(choice("to keep the cluster's", image, first), choice("to take the other", image, got))
-                        .collect(Collectors.joining("; ")));
+                .fix(keep(image, first) + "\n"
+                        + (got.digest().isEmpty()
+                                ? "this machine's copy is from its cache of downloads; delete that to get the present one"
+                                : "to take the other, set " + line(image, got.digest())));
     }
 
     private static String describe(Receipt receipt) {
-        return receipt.digest().isEmpty()
-                ? "a file with sha256 " + receipt.sha256() + ", from a digest that was not recorded"
-                : "sha256:" + receipt.digest();
+        return receipt.digest().isEmpty() ? "one whose digest was not recorded" : "sha256:" + receipt.digest();
     }
 
-    private static String choice(String purpose, String image, Receipt receipt) {
-        return receipt.digest().isEmpty()
-                ? purpose + ", give its digest in download_checksums, or use the machine whose cache has it"
-                : purpose + ", set download_checksums: {\"" + image + "\": \"sha256:" + receipt.digest() + "\"}";
+    private static String keep(String image, Receipt first) {
+        if (!first.digest().isEmpty()) {
+            return "to keep the cluster's, set " + line(image, first.digest());
+        }
+        return Want.isImage(first.name())
+                ? "to keep the cluster's, set " + line(image, "...")
+                        + " to the digest that `ctr --namespace k8s.io images list` shows for it on a node"
+                : "to keep the cluster's, run this on the machine whose cache has it";
+    }
+
+    private static String line(String image, String digest) {
+        return "download_checksums: {\"" + image + "\": \"sha256:" + digest + "\"}";
     }
 }

@@ -108,11 +108,22 @@ final class TaskAudit {
         } else if (step instanceof Step.Piloted piloted) {
             walk(piloted.work());
         } else if (step instanceof Step.Trial) {
+            lastTrial().ifPresent(findings::add);
             skipped = "test pods are a change; `up --stage " + task.stage() + "` runs them";
         } else if (step instanceof Step.Skip skip) {
             findings.addAll(skip.findings());
             skipped = skip.reason();
         }
+    }
+
+    private Optional<Finding> lastTrial() {
+        return run.site().targeted().stream()
+                .filter(each -> each.facts().verifyFailed())
+                .findFirst()
+                .map(each -> Finding.error("verify-failed", "the test pods failed when `verify` last ran")
+                        .seen("it has not passed on " + each.name() + " since")
+                        .fix("run it again, which names the cause or clears this")
+                        .then("provision up --stage " + task.stage()));
     }
 
     private boolean observable(List<Probe<?>> probes) {

@@ -324,22 +324,19 @@ final class TaskRun {
         }
         apply(trial.cleanUp());
         // Traffic among some of the hosts proves nothing of the rest, so only a whole run counts.
-        boolean whole = hosts.size() == run.site().cluster().nodes().size();
-        for (Machine each : whole ? hosts : List.<Machine>of()) {
-            run.fleet().apply(each, Change.of("record that the cluster was verified", Script.of("write-verified")));
-        }
+        recordTrial(hosts.size() == run.site().cluster().nodes().size() ? "passed" : "partly");
         onTrial = false;
+    }
+
+    private void recordTrial(String outcome) {
+        for (Machine each : run.site().targeted()) {
+            run.fleet().apply(each, Change.of("record how verify ended", Script.of("write-verified", outcome)));
+        }
     }
 
     private void cleanUpAfterFailure(Step.Trial trial) {
         try {
-            // An earlier pass must not let a later run, of whichever hosts, leave the trial out.
-            for (Machine each : run.site().targeted()) {
-                run.fleet()
-                        .apply(
-                                each,
-                                Change.of("record that the cluster is not verified", Script.of("forget-verified")));
-            }
+            recordTrial("failed");
             run.fleet().apply(host, trial.cleanUp());
         } catch (Failure alsoFailed) {
             note = "could not " + trial.cleanUp().description() + "; the next run does";

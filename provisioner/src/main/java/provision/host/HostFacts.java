@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * @param clock how far its clock is ahead of the controller's, if that was measured
  * @param served our services that have been healthy here at some time
  * @param verified whether nothing had changed here since {@code verify} passed
+ * @param verifyFailed whether {@code verify} has failed, and not passed here since
  */
 public record HostFacts(
         String system,
@@ -41,6 +42,7 @@ public record HostFacts(
         List<String> missingTools,
         List<String> served,
         boolean verified,
+        boolean verifyFailed,
         String packager,
         boolean readOnlyUsr,
         boolean confining,
@@ -82,6 +84,7 @@ public record HostFacts(
                 fields.all("missing"),
                 fields.all("served"),
                 fields.one("verified").equals("yes"),
+                fields.one("verify-failed").equals("yes"),
                 fields.one("packager"),
                 fields.one("usr").equals("read-only"),
                 fields.one("confining").equals("yes"),

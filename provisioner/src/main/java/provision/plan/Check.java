@@ -35,7 +35,7 @@ public interface Check {
         return List.of();
     }
 
-    /** Whether {@code status} reports {@link #judgeTogether} too, which then gets no observations. */
+    /** Whether {@code status} runs it too. */
     default boolean inStatus() {
         return false;
     }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.artifacts.Want;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.components.Daemons;
@@ -144,7 +145,11 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
         List<String> sentences = new ArrayList<>();
         if (!unasked.isEmpty()) {
             boolean limited = site.targets().size() < site.cluster().nodes().size();
-            sentences.add("Next step: `provision upgrade` " + (limited ? "without --limit" : "again") + " goes to "
+            sentences.add("Next step: "
+                    + (limited
+                            ? "once all hosts have the same versions, `provision upgrade` without --limit"
+                            : "`provision upgrade` again")
+                    + " goes to "
                     + String.join(", ", unasked) + ".");
         }
         if (!edits.isEmpty()) {
@@ -182,8 +187,9 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
     }
 
     private String move(Standing standing, String name) {
-        if (standing.images().containsKey(name)) {
-            return standing.images().get(name) + " to "
+        if (standing.receipts().containsKey(name)
+                && (Want.isImage(name) || standing.outdated().contains(name))) {
+            return standing.receipts().get(name) + " to "
                     + site.artifacts()
                             .release(name, standing.host().facts().arch())
                             .orElseThrow();

@@ -9,8 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.artifacts.Receipt;
+import provision.artifacts.Want;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.host.Fields;
@@ -28,7 +30,7 @@ import provision.plan.Site;
  * How far one host is from the wanted binaries.
  *
  * @param outdated the binaries that differ from the wanted ones
- * @param images the images of which the host has the receipt for another version, with that version
+ * @param receipts the binaries and images of which the host has the receipt for another version, with that version
  * @param unsettled the services whose files were touched, and which have not been seen healthy since
  * @param versions for each service that has served here, those of its file and of its process, where they can be read
  * @param unfinished the backup from before an upgrade that has begun here and not ended
@@ -36,7 +38,7 @@ import provision.plan.Site;
 record Standing(
         Machine host,
         List<String> outdated,
-        Map<String, String> images,
+        Map<String, String> receipts,
         List<String> unsettled,
         Map<String, Set<Version>> versions,
         Optional<String> unfinished) {
@@ -68,7 +70,7 @@ record Standing(
                                         .equals(Optional.of(wanted.sha256())))
                                 .isPresent())
                         .toList(),
-                outdatedImages(site, host, seen),
+                outdatedReceipts(site, host, seen),
                 served(site, host).stream()
                         .filter(name -> seen.get(stamp(name)).isAbsent())
                         .toList(),
@@ -76,18 +78,17 @@ record Standing(
                 seen.known(Unfinished.probe(), "an earlier upgrade"));
     }
 
-    private static Map<String, String> outdatedImages(Site site, Machine host, Observations seen) {
-        Map<String, String> images = new TreeMap<>();
+    private static Map<String, String> outdatedReceipts(Site site, Machine host, Observations seen) {
+        Map<String, String> receipts = new TreeMap<>();
         Receipt.parse(seen.known(FileState.withContent(Receipt.PATH), Receipt.PATH).stream()
                         .flatMap(file -> file.content().reveal().lines()))
                 .stream()
-                .filter(receipt -> Daemons.images(site, host).contains(receipt.name()))
                 .filter(receipt -> site.artifacts()
                         .release(receipt.name(), host.facts().arch())
                         .filter(wanted -> !wanted.equals(receipt.version()))
                         .isPresent())
-                .forEach(receipt -> images.put(receipt.name(), receipt.version()));
-        return images;
+                .forEach(receipt -> receipts.put(receipt.name(), receipt.version()));
+        return receipts;
     }
 
     /** The services that the inventory gives the host. */
@@ -106,8 +107,8 @@ record Standing(
 
     /** The binaries and images that are yet to be replaced, and the services that may still run a replaced one. */
     List<String> pending() {
-        return Stream.of(outdated, images.keySet(), unsettled)
-                .flatMap(Collection::stream)
+        return Stream.of(outdated.stream(), receipts.keySet().stream().filter(Want::isImage), unsettled.stream())
+                .flatMap(Function.identity())
                 .distinct()
                 .sorted()
                 .toList();

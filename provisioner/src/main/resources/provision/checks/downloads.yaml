@@ -7,7 +7,7 @@ checks:
   - id: image-moved
     summary: An image's tag no longer leads to what the cluster first got
     cause: The publisher rebuilt the image under the same tag, as Docker Hub's official images are, or someone replaced it in the registry or the mirror.
-    fix: Give the digest that you want in download_checksums. The finding has the line for each.
+    fix: Give the digest that you want in download_checksums.
   - id: download-unreachable
     summary: A server that has releases or images cannot be reached from the controller
     cause: The controller has no way out but a proxy, its DNS fails, or a mirror is down.

@@ -1,5 +1,9 @@
 title: Status
 checks:
+  - id: verify-failed
+    summary: The test pods failed when `verify` last ran
+    cause: '`status` starts no pods, and goes by what the hosts have recorded.'
+    fix: Run `up --stage verify`, which names the cause, or passes and clears this.
   - id: drift
     summary: A host or the API is not as the inventory describes it
     cause: Someone edited a unit or another file of ours, replaced a binary or disabled a service; a run was cut short; or the inventory has changed since the last `up`.

@@ -89,6 +89,7 @@ sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/
 [ ! -e /run/systemd/resolve/resolv.conf ] ||
     sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
 [ ! -e "$RECORDS/verified" ] || echo "verified yes"
+[ ! -e "$RECORDS/verify-failed" ] || echo "verify-failed yes"
 for service in "$RECORDS"/served/*; do
     [ ! -e "$service" ] || echo "served ${service##*/}"
 done

@@ -129,6 +129,18 @@ class RegistryTest extends DownloadBench {
         assertThat(delivered(PAUSE)).isNotEmptyFile();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        {'auths': {'HOST': {'auth': 'b3BzOm9sZA=='}}} | was refused
+        {'credsStore': 'absent'}                      | docker-credential-absent gave no login
+        {'auths': {'HOST': s3cret                     | no login could be read from
+        """)
+    void whereALoginIsNeededItsFaultIsNamed(String config, String why) throws Exception {
+        demandToken("ops:s3cret", "Bearer realm=\"URL\"");
+        dockerConfig(config);
+        assertThat(refused("download-denied", PAUSE).evidence()).contains(why).doesNotContain("s3cret");
+    }
+
     @Test
     void aStoredLoginGoesOnlyToItsRegistryAndNeverInTheClear() throws IOException {
         dockerConfig("{'auths': {'https://index.docker.io/v1/': {'auth': 'YTpi'}, 'own.invalid': {'auth': 'Yzpk'}}}");

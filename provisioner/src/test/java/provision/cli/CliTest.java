@@ -74,7 +74,10 @@ class CliTest {
             assertThat(run("fetch -i INV --arch sparc -e @" + mirrors)).isEqualTo(2);
             assertThat(run("fetch -i INV --arch aarch64 -e kube_version=1.30 -e @" + mirrors))
                     .isEqualTo(3);
-            assertThat(text()).containsOnlyOnce("error[download-not-found]").doesNotContain("architecture-assumed");
+            assertThat(text())
+                    .containsOnlyOnce("error[download-not-found]")
+                    .doesNotContain("architecture-assumed")
+                    .containsPattern("then: +provision fetch .*-i .* -e @");
             assertThat(server.requests)
                     .contains("/release/v1.30.14/bin/linux/arm64/kubelet", "/v2/flannel-io/flannel/manifests/v0.28.9")
                     .noneMatch(path -> path.contains("amd64"));

@@ -103,7 +103,7 @@ class DownloadAndBundleIT {
         Run refused = colleague.provision("up").exited(3).found("image-moved", null, "the cluster has sha256:");
 
         Map<String, String> sums = upstream.checksums();
-        sums.put(image, refused.findings("image-moved").get(0).fix().replaceFirst(".*?(sha256:\\w+).*", "$1"));
+        sums.put(image, refused.findings("image-moved").get(0).fix().replaceFirst("(?s).*?(sha256:\\w+).*", "$1"));
         assertThat(colleague
                         .set("download_checksums", sums)
                         .provision("up")

@@ -107,11 +107,16 @@ class PodNetworkIT {
         Snapshot before = lab.serviceStarts();
         firewalld.run("ip link delete flannel.1");
 
-        inventory.provision("status").exited(1).found("pod-routes", "node2", "(node1)");
+        inventory
+                .provision("status")
+                .exited(1)
+                .found("pod-routes", "node2", "(node1)")
+                .found("verify-failed", null);
         inventory.provision("up").succeeded();
 
         assertThat(lab.serviceStarts().changedSince(before)).containsExactly("node2:flanneld");
         kubectl.awaitPage("two", "one");
+        inventory.provision("status").succeeded();
     }
 
     @Test

@@ -145,6 +145,11 @@ class UpgradeIT {
                 run.await("node2", "replace /usr/local/bin/kubelet").kill();
             }
             assertThat(cordoned()).containsExactly("node2", "node3");
+            inventory
+                    .provision("status")
+                    .exited(1)
+                    .found("upgrade-unfinished", "node2")
+                    .found("version-change", "node3", OLD);
 
             Run last = inventory.provision("upgrade", "--yes").succeeded();
 
