@@ -60,7 +60,7 @@ class BinariesIT {
                                         at(Files.writeString(folder.resolve("bridge"), "<Error>NoSuchKey</Error>")),
                                 "cni/host-local", Map.of("sha256", "2".repeat(64)),
                                 "ctr", at(altered("ctr", "GLIBC_2.34", "GLIBC_2.99")),
-                                "runc", at(altered("runc", "libseccomp.so.2", "libseccomp.so.9")),
+                                "containerd", at(altered("containerd", "libc.so.6", "libc.so.9")),
                                 "kube-proxy", at(old)))
                 .provision("preflight")
                 .exited(3);
@@ -70,7 +70,7 @@ class BinariesIT {
         assertNamed(run, "binary-checksum", "2".repeat(64) + " is in artifacts.cni/host-local.sha256");
         assertNamed(run, "binary-format", "(24 bytes) is text");
         assertNamed(run, "binary-glibc", "needs glibc 2.99; Debian GNU/Linux 12 (bookworm) has 2.36");
-        assertNamed(run, "binary-library", "needed by runc");
+        assertNamed(run, "binary-library", "needed by containerd");
         assertNamed(run, "binary-version", "kube_version is 1.23");
         assertNamed(run, "version-skew", "kube-proxy is 1.23.6");
         assertNamed(run, "version-unsupported", "1.23.6: kube-proxy");
@@ -144,9 +144,10 @@ class BinariesIT {
         return Map.of("path", file.toString());
     }
 
-    /** A real binary that asks the loader for something else. */
+    /** A real binary that asks the loader for something else. The lab's builds are static, so it is Debian's. */
     private Path altered(String name, String need, String other) throws IOException {
-        String bytes = Files.readString(lab.artifacts().resolve(name), StandardCharsets.ISO_8859_1);
+        String bytes =
+                Files.readString(LabArtifacts.folder("containerd=1.7.24").resolve(name), StandardCharsets.ISO_8859_1);
         assertThat(bytes.contains(need)).as("%s needs %s", name, need).isTrue();
         return Files.writeString(folder.resolve(name), bytes.replace(need, other), StandardCharsets.ISO_8859_1);
     }
