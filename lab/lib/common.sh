@@ -44,10 +44,14 @@ need() {
   command -v apt-get >/dev/null || die "install these (Debian's names), then run this again: ${missing[*]}"
   say "installing with apt-get: ${missing[*]}"
   can_be_root || die "that takes root. Have this run, then try again: apt-get install ${missing[*]}"
+  locked packages install_packages "${missing[@]}"
+}
+
+install_packages() {
   # An unrelated source that fails must not stop us; the installation says so if it mattered.
   as_root apt-get -qq update >/dev/null 2>&1 || true
   quietly as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get -y -o DPkg::Lock::Timeout=120 install --no-install-recommends "${missing[@]}"
+    apt-get -y -o DPkg::Lock::Timeout=120 install --no-install-recommends "$@"
 }
 
 need_java() { need javac:default-jdk-headless mvn:maven; }

@@ -111,7 +111,7 @@ class PodNetworkIT {
                 .provision("status")
                 .exited(1)
                 .found("pod-routes", "node2", "(node1)")
-                .found("verify-failed", null);
+                .found("verify-failed", null, "has not passed");
         inventory.provision("up").succeeded();
 
         assertThat(lab.serviceStarts().changedSince(before)).containsExactly("node2:flanneld");

@@ -148,7 +148,7 @@ class UpgradeIT {
             inventory
                     .provision("status")
                     .exited(1)
-                    .found("upgrade-unfinished", "node2")
+                    .found("upgrade-unfinished", "node2", "upgrading")
                     .found("version-change", "node3", OLD);
 
             Run last = inventory.provision("upgrade", "--yes").succeeded();
