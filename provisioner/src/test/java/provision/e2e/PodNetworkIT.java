@@ -132,7 +132,10 @@ class PodNetworkIT {
         Await.until("the cluster is back", () -> inventory.provision("status").succeeded());
         assertThat(ufw.run("ufw status") + firewalld.run("firewall-cmd --state"))
                 .contains("Status: active", "running");
-        inventory.provision("up", "--stage", "verify").succeeded();
+        // A container's network is up before firewalld, which then cuts kube-proxy's watch. That takes 45 s to notice.
+        Await.until(
+                "pods talk again",
+                () -> inventory.provision("up", "--stage", "verify").succeeded());
     }
 
     @Test
