@@ -31,7 +31,8 @@ for place in $places; do
         rest=${point#* }
         point=${point%% *}
         case $point in *\\*) point=$(printf '%s\n' "$point" | sed 's/\\040/ /g') ;; esac
-        case $place/ in "${point%/}"/*)
+        # The slash is inside the quotes: bash 5.2 matches nothing after a quoted expansion that trims to nothing.
+        case $place/ in "${point%/}/"*)
             if [ ${#point} -ge "$longest" ]; then
                 longest=${#point}
                 found="${rest% * *} $point"
