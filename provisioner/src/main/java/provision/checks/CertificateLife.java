@@ -1,6 +1,5 @@
 package provision.checks;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import provision.plan.Site;
 
 /** The end of the authorities, which no run can push back. */
 public final class CertificateLife {
-    private static final Duration NOTICE = Duration.ofDays(180);
 
     private CertificateLife() {}
 
@@ -41,7 +39,7 @@ public final class CertificateLife {
     }
 
     static Optional<Finding> judge(String path, Instant end, Instant now) {
-        if (end.isAfter(now.plus(NOTICE))) {
+        if (end.isAfter(now.plus(Authority.OWN_NOTICE))) {
             return Optional.empty();
         }
         Finding finding = end.isAfter(now)

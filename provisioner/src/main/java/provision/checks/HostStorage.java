@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.cluster.Role;
+import provision.components.AuditLog;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
@@ -33,7 +34,7 @@ final class HostStorage extends HostReading {
     /**
      * @param variable the one that moves it, or ""
      * @param signal the kubelet's name for its file system, or ""
-     * @param bytes what a first run writes there, apart from binaries
+     * @param bytes what a first run writes there apart from binaries, or what a log grows to
      */
     private record Use(String folder, String variable, String signal, long bytes, long inodes) {}
 
@@ -82,6 +83,9 @@ final class HostStorage extends HostReading {
         if (host.is(Role.ETCD)) {
             // etcd allocates two log files of 64 MB as it starts.
             uses.add(new Use(host.node().etcdDataDir(), "etcd_data_dir", "", 256 * MIB, 50));
+        }
+        if (AuditLog.keptOn(host)) {
+            uses.add(new Use(AuditLog.FOLDER, "", "", AuditLog.size(site, host), 20));
         }
         if (host.node().runsPods()) {
             uses.add(new Use(Layout.CNI_BINARIES, "", "", 0, 20));

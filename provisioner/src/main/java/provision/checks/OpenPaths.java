@@ -98,7 +98,11 @@ final class OpenPaths implements Check {
                 flows.stream().filter(flow -> !flow.dispensable(site)).findFirst();
         String consequence = needed.orElse(flows.get(0)).consequence();
         String fix = guarded.map(flow -> trial.firewall(flow)
-                                + " is active on the target: set manage_firewall: true to have the ports opened, or ")
+                                + " is active on the target: "
+                                + (flow.target().node().mending().manageFirewall()
+                                        ? "add " + flow.target().name() + " to --limit"
+                                        : "set manage_firewall: true")
+                                + " to have the ports opened, or ")
                         .orElse("")
                 + "allow " + ports(paths)
                 + " between these hosts, in their own rules (iptables-save, nft list ruleset) and in any security group or firewall between them; "

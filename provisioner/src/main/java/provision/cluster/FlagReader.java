@@ -64,14 +64,16 @@ final class FlagReader {
         if (!NAME.matcher(name).matches() || (equals < 0 && !name.startsWith("-"))) {
             throw item.invalid("flags written as --name=value or --name, quoted if they contain \": \"");
         }
-        return new Flag(withoutDashes(name), equals < 0 ? null : text.substring(equals + 1), item.origin());
+        return new Flag(
+                withoutDashes(name), equals < 0 ? null : text.substring(equals + 1), item.origin(), item.concealed());
     }
 
     private static Flag keyed(String name, Setting value) {
         if (!NAME.matcher(name).matches()) {
             throw value.invalid("a flag's name, followed by a colon, a space and its value");
         }
-        return new Flag(withoutDashes(name), value.value().isNull() ? null : joined(value), value.origin());
+        return new Flag(
+                withoutDashes(name), value.value().isNull() ? null : joined(value), value.origin(), value.concealed());
     }
 
     private static String joined(Setting value) {
@@ -100,7 +102,7 @@ final class FlagReader {
         }
         String name =
                 flag.name().substring("ETCD_".length()).toLowerCase(Locale.ROOT).replace('_', '-');
-        return new Flag(name, flag.value(), flag.origin());
+        return new Flag(name, flag.value(), flag.origin(), flag.concealed());
     }
 
     private static String withoutDashes(String name) {

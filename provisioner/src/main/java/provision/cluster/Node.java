@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Origin;
 import provision.inventory.Scope;
@@ -51,6 +52,12 @@ public record Node(
     /** Every control-plane host is a node too, so that the apiserver reaches webhooks, unless it is spared. */
     public boolean runsPods() {
         return !spared && (is(Role.CONTROL_PLANE) || is(Role.WORKER));
+    }
+
+    /** The inventory's taints, and the one that keeps pods off a host that is no worker. */
+    public List<Taint> allTaints() {
+        Stream<Taint> reserved = is(Role.WORKER) ? Stream.empty() : Stream.of(Taint.CONTROL_PLANE);
+        return Stream.concat(reserved, taints.stream()).distinct().toList();
     }
 
     public Node withoutPods() {

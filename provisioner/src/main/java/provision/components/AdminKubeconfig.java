@@ -80,7 +80,8 @@ public final class AdminKubeconfig {
     /** With a context for each entrance. There is at least one, and the preferred comes first. */
     public Secret updated(Site site, List<Entrance> entrances) {
         Authority authority = site.trust().cluster();
-        Identity identity = Identities.client("kubernetes-admin", Identities.ADMINS);
+        Identity identity =
+                Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
         Credential credential = credential()
                 .filter(old -> authority.objection(old, identity, site.clock()).isEmpty())
                 .orElseGet(() -> authority.issue(identity, site.clock()));

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import provision.cluster.Node;
+import provision.host.ServiceSecrets;
 import provision.host.ServiceSpec;
 import provision.kube.Documents;
 import provision.kube.Layout;
@@ -23,8 +24,8 @@ public final class Containerd {
     private Containerd() {}
 
     public static ServiceSpec spec(Site site, Machine host) {
-        Map<String, String> environment = new TreeMap<>(host.node().proxyEnvironment());
-        if (environment.containsKey("HTTP_PROXY") || environment.containsKey("HTTPS_PROXY")) {
+        Map<String, String> proxy = new TreeMap<>(host.node().proxyEnvironment());
+        if (proxy.containsKey("HTTP_PROXY") || proxy.containsKey("HTTPS_PROXY")) {
             // CNI plugins and the streams of exec inherit the proxy, and must not use it.
             String inside = String.join(
                     ",",
@@ -33,16 +34,16 @@ public final class Containerd {
                     host.ip(),
                     site.network().services().toString(),
                     site.network().pods().toString());
-            environment.merge("NO_PROXY", inside, (users, ours) -> users + "," + ours);
+            proxy.merge("NO_PROXY", inside, (users, ours) -> users + "," + ours);
         }
-        environment.put("PATH", host.node().binDir() + ":/usr/local/sbin:/usr/sbin:/usr/bin:/sbin:/bin");
         return new ServiceSpec(
-                Daemons.CONTAINERD,
-                "containerd, the container runtime of the Kubernetes cluster",
-                List.of(host.binary(Daemons.CONTAINERD), "--config=" + CONFIG),
-                environment,
-                List.of(),
-                true);
+                        Daemons.CONTAINERD,
+                        "containerd, the container runtime of the Kubernetes cluster",
+                        List.of(host.binary(Daemons.CONTAINERD), "--config=" + CONFIG),
+                        Map.of("PATH", host.node().binDir() + ":/usr/local/sbin:/usr/sbin:/usr/bin:/sbin:/bin"),
+                        List.of(),
+                        true)
+                .keeping(new ServiceSecrets(proxy, List.of()));
     }
 
     public static List<Resource> files(Site site, Machine host) {

@@ -1,5 +1,6 @@
 package provision.components;
 
+import java.time.Duration;
 import java.util.stream.Collectors;
 import provision.cluster.Component;
 import provision.cluster.Role;
@@ -54,7 +55,16 @@ final class ControlPlane {
                 .anyMatch(flag -> flag.name().equals("authorization-config"))) {
             flags.drop("authorization-mode");
         }
-        return flags;
+        return AuditLog.addTo(flags, host);
+    }
+
+    /**
+     * The apiserver calls itself with a certificate that it makes in memory as it starts, and that lasts one year or,
+     * in later releases, three. Each host has an hour of its own, so that they do not restart together.
+     */
+    static Duration apiserverLifespan(Machine host) {
+        return Duration.ofDays(300)
+                .plusHours(Math.floorMod(host.node().nodeName().hashCode(), 30 * 24));
     }
 
     static Flags controllerManager(Site site) {

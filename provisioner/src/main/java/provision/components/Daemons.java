@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.artifacts.Image;
@@ -18,6 +19,7 @@ import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.host.ServiceSecrets;
 import provision.host.ServiceSpec;
 import provision.kube.Layout;
 import provision.plan.Machine;
@@ -130,9 +132,13 @@ public final class Daemons {
     }
 
     public static ServiceSpec spec(Site site, Machine host, Component component) {
+        List<Flag> flags = flags(site, host, component);
+        ServiceSecrets secrets = secrets(component, flags);
         List<String> command = Stream.concat(
                         Stream.of(host.binary(component.binary())),
-                        flags(site, host, component).stream().map(Flag::argument))
+                        flags.stream()
+                                .filter(flag -> !secrets.environment().containsKey(Etcd.variable(flag)))
+                                .map(Flag::argument))
                 .toList();
         List<String> after =
                 switch (component) {
@@ -144,13 +150,28 @@ public final class Daemons {
         Map<String, String> environment = component == Component.FLANNELD
                 ? Map.of("NODE_NAME", host.node().nodeName())
                 : Map.of();
-        return new ServiceSpec(
-                component.binary(),
-                component.binary() + " of the Kubernetes cluster",
-                command,
-                environment,
-                after,
-                false);
+        ServiceSpec spec = new ServiceSpec(
+                        component.binary(),
+                        component.binary() + " of the Kubernetes cluster",
+                        command,
+                        environment,
+                        after,
+                        false)
+                .keeping(secrets);
+        return component == Component.APISERVER ? spec.replacedAfter(ControlPlane.apiserverLifespan(host)) : spec;
+    }
+
+    /** etcd takes any flag from its environment. The others take theirs only on the command line. */
+    private static ServiceSecrets secrets(Component component, List<Flag> flags) {
+        List<Flag> secret = flags.stream().filter(Flag::secret).toList();
+        return component == Component.ETCD
+                ? new ServiceSecrets(
+                        secret.stream()
+                                .collect(Collectors.toMap(
+                                        Etcd::variable, flag -> Objects.toString(flag.value()), (first, last) -> last)),
+                        List.of())
+                : new ServiceSecrets(
+                        Map.of(), secret.stream().map(Flag::argument).toList());
     }
 
     /**
@@ -163,7 +184,8 @@ public final class Daemons {
                 .filter(flag -> flag.origin() == null)
                 .map(flag -> Objects.requireNonNullElse(flag.value(), ""))
                 .filter(value -> value.startsWith(Layout.CONFIG + "/")
-                        && !value.equals(host.node().etcdDataDir()))
+                        && !value.equals(host.node().etcdDataDir())
+                        && !value.equals(Kubelet.DROP_INS))
                 .forEach(inputs::add);
         if (inputs.contains(Layout.kubeconfig(component.binary()))) {
             inputs.addAll(List.of(

@@ -1,6 +1,7 @@
 package provision.components;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Component;
@@ -20,12 +21,16 @@ import provision.plan.Site;
  * data stops with an error where it would otherwise found a second cluster.
  */
 public final class Etcd {
+    /** Copies of its two keys for etcd's own user, since the CIS benchmark wants all of the pki folder to be root's. */
+    public static final String KEYS = Layout.CONFIG + "/etcd-keys";
+
+    private static final String CORRUPTION_CHECK = "experimental-initial-corrupt-check";
     private static final String STATE = "initial-cluster-state";
 
     private Etcd() {}
 
     static Flags flags(Site site, Machine host) {
-        return new Flags()
+        return checkingCorruption(site, host)
                 .set("name", host.node().nodeName())
                 .set("data-dir", host.node().etcdDataDir())
                 .set(
@@ -38,11 +43,28 @@ public final class Etcd {
                 .set("initial-cluster-token", site.clusterId())
                 .set("client-cert-auth", true)
                 .set("trusted-ca-file", Layout.certificate(Layout.ETCD_CA))
-                .credential("cert-file", "key-file", "etcd/server")
+                .set("cert-file", Layout.certificate("etcd/server"))
+                .set("key-file", KEYS + "/server.key")
                 .set("peer-client-cert-auth", true)
                 .set("peer-trusted-ca-file", Layout.certificate(Layout.ETCD_CA))
-                .credential("peer-cert-file", "peer-key-file", "etcd/peer")
+                .set("peer-cert-file", Layout.certificate("etcd/peer"))
+                .set("peer-key-file", KEYS + "/peer.key")
                 .set("snapshot-count", 10000);
+    }
+
+    /** A member compares its data with its peers' before it serves. etcd 3.6 refuses the old flag beside the gate. */
+    private static Flags checkingCorruption(Site site, Machine host) {
+        return site.version(Component.ETCD.binary(), host)
+                .filter(version -> !Flags.given(host, Component.ETCD, CORRUPTION_CHECK))
+                .map(version -> version.atLeast(3, 6)
+                        ? new Flags().set("feature-gates", "InitialCorruptCheck=true")
+                        : new Flags().set(CORRUPTION_CHECK, true))
+                .orElseGet(Flags::new);
+    }
+
+    /** The variable that etcd reads in place of a flag. */
+    static String variable(Flag flag) {
+        return "ETCD_" + flag.name().toUpperCase(Locale.ROOT).replaceAll("[-.]", "_");
     }
 
     public static String peerUrl(Machine host) {
@@ -57,15 +79,14 @@ public final class Etcd {
                 .collect(Collectors.joining(","));
     }
 
-    /** The service for a member's first start alone. */
+    /** The service for a member's first start alone. It is root's, since etcd makes its log's folder beside its final place. */
     public static ServiceSpec firstStart(Site site, Machine host, String members, boolean founding) {
         ServiceSpec usual = Daemons.spec(site, host, Component.ETCD);
         List<String> command = Stream.concat(
                         usual.command().stream().filter(word -> !(founding && word.startsWith("--" + STATE + "="))),
                         Stream.of("--initial-cluster=" + members))
                 .toList();
-        return new ServiceSpec(
-                usual.name(), usual.description(), command, usual.environment(), usual.after(), usual.ownsContainers());
+        return usual.running(command);
     }
 
     /** Absent where the host holds no member. The log shows that: a start that fails leaves the other files too. */

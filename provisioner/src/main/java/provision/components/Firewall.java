@@ -36,6 +36,9 @@ public interface Firewall {
 
     List<Gap> gaps(Traffic traffic);
 
+    /** As it would be without the rule of ours that opens this port to anyone. */
+    Firewall without(Traffic.Port port);
+
     static Probe<List<Firewall>> probe() {
         return Probe.of(Script.of("firewall"), text -> {
             Fields fields = Fields.parse(text, ' ');

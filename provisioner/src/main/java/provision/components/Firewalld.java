@@ -1,7 +1,9 @@
 package provision.components;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,7 +58,7 @@ record Firewalld(Fields listing) implements Firewall {
                 String zone = open ? zone("saved", traffic, source).name() : now.name();
                 String what = port.name() + " (" + port.purpose() + ")";
                 if (port.narrow()) {
-                    Cidr range = traffic.admitting(List.of(source)).get(0);
+                    Cidr range = traffic.admitting(port, List.of(source)).get(0);
                     gaps.add(gap(
                             effect,
                             what + " from " + range,
@@ -70,6 +72,15 @@ record Firewalld(Fields listing) implements Firewall {
         }
         traffic.pods().ifPresent(pods -> gaps.addAll(podGaps(traffic, pods)));
         return gaps.stream().distinct().toList();
+    }
+
+    @Override
+    public Firewall without(Traffic.Port port) {
+        Map<String, List<String>> values = new LinkedHashMap<>(listing.values());
+        values.replaceAll((view, lines) -> lines.stream()
+                .map(line -> line.matches("\\|\\s+ports:.*") ? line.replace(" " + port.name(), "") : line)
+                .toList());
+        return new Firewalld(new Fields(values));
     }
 
     private List<Gap> podGaps(Traffic traffic, Cidr pods) {

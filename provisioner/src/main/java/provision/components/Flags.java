@@ -6,13 +6,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.kube.Layout;
+import provision.plan.Machine;
 
 /** A command line under construction. */
 final class Flags {
-    /** Lists that the user adds to: replacing ours would silently drop NodeRestriction. */
-    private static final Set<String> ADDITIVE = Set.of("enable-admission-plugins");
+    /** Lists that the user adds to: replacing ours would silently drop NodeRestriction, or etcd's corruption check. */
+    private static final Set<String> ADDITIVE = Set.of("enable-admission-plugins", "feature-gates");
 
     private final List<Flag> flags = new ArrayList<>();
 
@@ -45,7 +47,9 @@ final class Flags {
 
     private Flag extended(Flag user, List<Flag> users) {
         String value = user.value();
-        if (value == null || !ADDITIVE.contains(canonical(user))) {
+        if (value == null
+                || !ADDITIVE.contains(canonical(user))
+                || flags.stream().noneMatch(flag -> flag.name().equals(canonical(user)))) {
             return user;
         }
         Set<String> disabled = users.stream()
@@ -55,16 +59,28 @@ final class Flags {
         Stream<String> ours = flags.stream()
                 .filter(flag -> flag.name().equals(canonical(user)))
                 .flatMap(Flags::items)
-                .filter(item -> !disabled.contains(item));
+                .filter(item -> !disabled.contains(item))
+                .filter(item -> items(user)
+                        .noneMatch(theirs -> !theirs.equals(item) && key(theirs).equals(key(item))));
         return new Flag(
                 user.name(),
                 Stream.concat(ours, items(user)).distinct().collect(Collectors.joining(",")),
-                user.origin());
+                user.origin(),
+                user.concealed());
+    }
+
+    private static String key(String item) {
+        return item.split("=", 2)[0].strip();
     }
 
     private static Stream<String> items(Flag flag) {
         return Stream.of(Objects.requireNonNullElse(flag.value(), "").split(","))
                 .filter(item -> !item.isEmpty());
+    }
+
+    /** Whether the user sets any of these. */
+    static boolean given(Machine host, Component component, String... names) {
+        return host.node().extraFlags(component).stream().map(Flags::canonical).anyMatch(List.of(names)::contains);
     }
 
     /** Kubernetes reads underscores in a flag's name as dashes. */

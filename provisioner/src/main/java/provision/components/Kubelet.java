@@ -21,6 +21,12 @@ public final class Kubelet {
     /** Not the usual "manifests", where another installer may have left a control plane. */
     public static final String STATIC_PODS = Layout.CONFIG + "/static-pods";
 
+    /** The kubelet reads its taints only to register, so it is not restarted for a change in here. */
+    static final String DROP_INS = Layout.CONFIG + "/kubelet.d";
+
+    private static final String VERSION = "kubelet.config.k8s.io/v1beta1";
+    private static final String KIND = "KubeletConfiguration";
+    private static final String TAINTS = "registerWithTaints";
     private static final String OWN_RESOLVERS = Layout.CONFIG + "/resolv.conf";
 
     private Kubelet() {}
@@ -28,6 +34,7 @@ public final class Kubelet {
     static Flags flags(Machine host) {
         return new Flags()
                 .set("config", CONFIG)
+                .set("config-dir", DROP_INS)
                 .set("kubeconfig", Layout.kubeconfig("kubelet"))
                 .set("hostname-override", host.node().nodeName())
                 .set("node-ip", host.ip());
@@ -36,8 +43,8 @@ public final class Kubelet {
     /** Ours, with {@code kubelet_config} merged over it. */
     public static Map<String, Object> configuration(Site site, Machine host) {
         Map<String, Object> ours = Documents.map(
-                "apiVersion", "kubelet.config.k8s.io/v1beta1",
-                "kind", "KubeletConfiguration",
+                "apiVersion", VERSION,
+                "kind", KIND,
                 "authentication",
                         Documents.map(
                                 "anonymous", Map.of("enabled", false),
@@ -62,6 +69,9 @@ public final class Kubelet {
                         .isPresent()) {
             ours.put("failCgroupV1", false);
         }
+        if (Flags.given(host, Component.KUBELET, "config-dir")) {
+            ours.putAll(taints(host));
+        }
         return Documents.merge(ours, host.node().kubeletConfig());
     }
 
@@ -85,8 +95,23 @@ public final class Kubelet {
                                     .map(address -> "nameserver " + address + "\n")
                                     .collect(Collectors.joining())));
         }
-        files.add(TextFile.of(CONFIG, Documents.yaml(configuration(site, host))));
+        Map<String, Object> dropIn = Documents.map("apiVersion", VERSION, "kind", KIND);
+        dropIn.putAll(taints(host));
+        files.add(TextFile.restricted(DROP_INS + "/taints.conf", Documents.yaml(dropIn)));
+        files.add(TextFile.restricted(CONFIG, Documents.yaml(configuration(site, host))));
         return files;
+    }
+
+    /** A drop-in would win over the user's own list. */
+    private static Map<String, Object> taints(Machine host) {
+        return host.node().kubeletConfig().containsKey(TAINTS)
+                ? Map.of()
+                : Map.of(
+                        TAINTS,
+                        host.node().allTaints().stream()
+                                .map(taint -> Documents.map(
+                                        "key", taint.key(), "value", taint.value(), "effect", taint.effect()))
+                                .toList());
     }
 
     /**

@@ -17,12 +17,22 @@ import provision.plan.Site;
  * @param pods the pod range; empty on a host without pods
  */
 public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr> pods, boolean routed) {
+    /** To whom a port is opened. */
+    public enum Reach {
+        ANYONE,
+        /** The host's subnet, and single sources beyond it. */
+        SUBNET,
+        SOURCES
+    }
+
     /**
      * A port, and those who connect to it.
-     *
-     * @param narrow whether it is opened to those alone, and not to anyone
      */
-    public record Port(int number, String protocol, String purpose, List<Cidr> sources, boolean narrow) {
+    public record Port(int number, String protocol, String purpose, List<Cidr> sources, Reach reach) {
+        public boolean narrow() {
+            return reach != Reach.ANYONE;
+        }
+
         public String name() {
             return number + "/" + protocol;
         }
@@ -44,24 +54,26 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
                     Ports.ETCD_CLIENT,
                     "tcp",
                     "etcd's clients",
-                    peers(site, host, Role.CONTROL_PLANE, Role.ETCD),
-                    false));
-            ports.add(new Port(Ports.ETCD_PEER, "tcp", "etcd's peers", peers(site, host, Role.ETCD), false));
+                    everyAddress(site, host, Role.CONTROL_PLANE, Role.ETCD),
+                    Reach.SOURCES));
+            ports.add(new Port(
+                    Ports.ETCD_PEER, "tcp", "etcd's peers", everyAddress(site, host, Role.ETCD), Reach.SOURCES));
         }
         List<Cidr> nodes = peers(site, host, Role.CONTROL_PLANE, Role.WORKER);
         // A pod reaches its own node from its own address, and the others from its node's.
         List<Cidr> nodesAndPods =
                 Stream.concat(nodes.stream(), Stream.of(site.network().pods())).toList();
         if (host.is(Role.CONTROL_PLANE)) {
-            ports.add(new Port(Ports.APISERVER, "tcp", "the apiserver", nodesAndPods, false));
+            ports.add(new Port(Ports.APISERVER, "tcp", "the apiserver", nodesAndPods, Reach.ANYONE));
         }
         boolean overlay = Kernel.usesVxlan(site.network());
         boolean node = host.node().runsPods();
         if (node) {
-            ports.add(new Port(Ports.KUBELET, "tcp", "the kubelet", nodesAndPods, nodes.isEmpty()));
+            ports.add(new Port(
+                    Ports.KUBELET, "tcp", "the kubelet", nodesAndPods, nodes.isEmpty() ? Reach.SUBNET : Reach.ANYONE));
         }
         if (node && overlay) {
-            ports.add(new Port(Ports.VXLAN, "udp", "flannel's VXLAN", nodes, true));
+            ports.add(new Port(Ports.VXLAN, "udp", "flannel's VXLAN", nodes, Reach.SUBNET));
         }
         Cidr own = new Cidr(host.ip(), host.address().prefix());
         return new Traffic(
@@ -78,6 +90,21 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
                 .filter(port -> port.number() == Ports.KUBELET)
                 .flatMap(port -> port.sources().stream())
                 .filter(source -> !pods.equals(Optional.of(source)))
+                .toList();
+    }
+
+    /** A host that has an {@code access_ip} may still call from its own address. */
+    private static List<Cidr> everyAddress(Site site, Machine host, Role... roles) {
+        Stream<Cidr> bound = site.cluster().nodes().stream()
+                .filter(node ->
+                        !node.name().equals(host.name()) && Stream.of(roles).anyMatch(node::is))
+                .flatMap(node -> Optional.ofNullable(site.machines().get(node.name()))
+                        .map(Machine::ip)
+                        .or(() -> Optional.ofNullable(node.ip()))
+                        .flatMap(Cidr::parse)
+                        .stream());
+        return Stream.concat(peers(site, host, roles).stream(), bound)
+                .distinct()
                 .toList();
     }
 
@@ -98,10 +125,10 @@ public record Traffic(String link, Cidr subnet, List<Port> ports, Optional<Cidr>
                 .toList();
     }
 
-    /** A narrow port, such as VXLAN's, which has no authentication, is opened only to the host's subnet and to single nodes beyond it. */
-    List<Cidr> admitting(List<Cidr> sources) {
+    /** The ranges to which a narrow port is opened for these sources. */
+    List<Cidr> admitting(Port port, List<Cidr> sources) {
         return sources.stream()
-                .map(source -> subnet.contains(source.toString()) ? subnet : source)
+                .map(source -> port.reach() == Reach.SUBNET && subnet.contains(source.toString()) ? subnet : source)
                 .distinct()
                 .toList();
     }

@@ -55,6 +55,15 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
         return "ufw is active. " + defaults();
     }
 
+    @Override
+    public Firewall without(Traffic.Port port) {
+        return new Ufw(
+                lines.stream()
+                        .filter(line -> !line.matches(port.name() + " +ALLOW IN +Anywhere\\b.*"))
+                        .toList(),
+                forwardPolicy);
+    }
+
     private String defaults() {
         return lines.stream()
                 .filter(line -> line.startsWith("Default:"))
@@ -103,7 +112,7 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
                 }
             }
             if (port.narrow()) {
-                traffic.admitting(shut)
+                traffic.admitting(port, shut)
                         .forEach(source -> gaps.add(gap(
                                 Effect.CLOSED,
                                 what + " from " + source,

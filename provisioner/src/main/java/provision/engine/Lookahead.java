@@ -20,7 +20,6 @@ import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
-import provision.plan.TextFile;
 import provision.plan.Work;
 
 /**
@@ -91,9 +90,7 @@ final class Lookahead {
             } else if (step instanceof Step.Run run) {
                 questions.add(host, new Restarts(host, run.services()).probes());
                 for (Service service : run.services()) {
-                    questions.add(
-                            host,
-                            TextFile.definition(host.init(), service.spec()).probes());
+                    service.resources(host.init()).forEach(file -> questions.add(host, file.probes()));
                     questions.add(host, Waiter.probes(service.ready(), Duration.ZERO));
                 }
             } else if (step instanceof Step.Expect expect) {

@@ -20,7 +20,6 @@ import provision.plan.Resource;
 import provision.plan.Service;
 import provision.plan.Stage;
 import provision.plan.Step;
-import provision.plan.TextFile;
 import provision.plan.Work;
 
 /** Walks one stage's work on one host, and reports every difference where a run would act or stop. */
@@ -159,7 +158,7 @@ final class TaskAudit {
 
     private void services(List<Service> services) throws InterruptedException {
         compare(services.stream()
-                .map(service -> TextFile.definition(host.init(), service.spec()))
+                .flatMap(service -> service.resources(host.init()).stream())
                 .toList());
         Restarts restarts = new Restarts(host, services);
         Observations seen = run.fleet().observe(host, restarts.probes());

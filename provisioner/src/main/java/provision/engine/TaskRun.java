@@ -24,7 +24,6 @@ import provision.plan.Resource;
 import provision.plan.Service;
 import provision.plan.Stage;
 import provision.plan.Step;
-import provision.plan.TextFile;
 import provision.plan.Work;
 
 /** Carries out one stage's work on one host, or in a dry run says what that would change. */
@@ -235,7 +234,7 @@ final class TaskRun {
                 .map(rollout -> new Turn(run, task, host, rollout, services))
                 .orElse(null);
         converge(services.stream()
-                .<Resource>map(service -> TextFile.definition(host.init(), service.spec()))
+                .flatMap(service -> service.resources(host.init()).stream())
                 .toList());
         Restarts restarts = new Restarts(host, services);
         Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 
 /** Services as systemd units. */
 record Systemd() implements InitSystem {
+    private static final String SWAPPINESS = "/sys/fs/cgroup/memory/system.slice/%n/memory.swappiness";
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@+=:,./-]+");
 
     @Override
@@ -30,18 +31,36 @@ record Systemd() implements InitSystem {
         lines.add("[Service]");
         new TreeMap<>(service.environment())
                 .forEach((name, value) -> lines.add("Environment=" + quote(name + "=" + value)));
+        if (!service.secrets().isEmpty()) {
+            lines.add("EnvironmentFile=" + service.secretsPath());
+        }
+        // cgroup v1 has no limit for swap alone, and systemd no setting for its swappiness.
+        lines.add("ExecStartPre=-/bin/sh -c '[ ! -e %1$s ] || echo 0 >%1$s'".formatted(SWAPPINESS));
+        service.account().ifPresent(account -> {
+            account.handover()
+                    .forEach(command -> lines.add("ExecStartPre=-"
+                            + command.stream().map(Systemd::argument).collect(Collectors.joining(" "))));
+            // The prefix "+" says the same, but only from systemd 231.
+            lines.addAll(List.of("PermissionsStartOnly=yes", "User=" + account.user(), "Group=" + account.user()));
+        });
         // "$" is expanded in a command's arguments, but neither in its path nor in Environment=.
         lines.add("ExecStart=" + quote(service.command().get(0))
                 + service.command().stream()
                         .skip(1)
-                        .map(word -> " \\\n  " + quote(word.replace("$", "$$")))
+                        .map(word -> " \\\n  " + service.secrets().spell(word, Systemd::argument))
                         .collect(Collectors.joining()));
         lines.addAll(List.of("Restart=always", "RestartSec=2", "TimeoutStopSec=30", "LimitNOFILE=1048576"));
+        lines.addAll(List.of("OOMScoreAdjust=" + ServiceSpec.OOM_SCORE, "MemoryAccounting=yes", "MemorySwapMax=0"));
+        service.lifespan().ifPresent(time -> lines.add("RuntimeMaxSec=" + time.toHours() + "h"));
         if (service.ownsContainers()) {
-            lines.addAll(List.of("Delegate=yes", "KillMode=process", "TasksMax=infinity", "OOMScoreAdjust=-999"));
+            lines.addAll(List.of("Delegate=yes", "KillMode=process", "TasksMax=infinity"));
         }
         lines.addAll(List.of("", "[Install]", "WantedBy=multi-user.target", ""));
         return String.join("\n", lines);
+    }
+
+    private static String argument(String word) {
+        return quote(word.replace("$", "$$"));
     }
 
     private static String quote(String word) {

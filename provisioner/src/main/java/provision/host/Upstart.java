@@ -1,5 +1,6 @@
 package provision.host;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import provision.ssh.ShellWords;
  */
 record Upstart() implements InitSystem {
     private static final String LOGS = "/var/log/provision";
+    private static final int LOG_BYTES = 20 << 20;
     private static final String MARK = "-- started by upstart";
     private static final Pattern STATUS = Pattern.compile("\\S+ ((\\w+)/([\\w-]+))(?:, process (\\d+))?.*");
 
@@ -43,14 +45,18 @@ record Upstart() implements InitSystem {
 
     private static List<String> before(ServiceSpec service) {
         String log = logPath(service.name());
-        return List.of(
+        List<String> lines = new ArrayList<>(List.of(
                 "mkdir -p /var/run/provision " + LOGS,
                 "(umask 027 && touch " + log + ")",
                 "[ ! -w " + log + " ] || exec >>" + log + " 2>&1",
                 "[ -e /var/run/provision/$UPSTART_JOB.ends ] || echo \"" + MARK + " at $(date)\"",
                 ("set -- " + ShellWords.join(service.after())).strip(),
                 body("upstart-job-before") + (service.ownsContainers() ? body("upstart-job-kernel") : ""),
-                "exit 0");
+                body("upstart-job-cgroups")));
+        service.account()
+                .ifPresent(account -> account.handover().forEach(command -> lines.add(ShellWords.join(command))));
+        lines.add("exit 0");
+        return lines;
     }
 
     private static List<String> main(ServiceSpec service) {
@@ -59,15 +65,28 @@ record Upstart() implements InitSystem {
                 "[ ! -w " + log + " ] || exec >>" + log + " 2>&1",
                 "echo $$ >/var/run/provision/$UPSTART_JOB.pid",
                 "ulimit -n 1048576 2>/dev/null || ulimit -n \"$(ulimit -H -n)\""));
-        if (service.ownsContainers()) {
-            lines.add("echo -999 2>/dev/null >/proc/$$/oom_score_adj");
+        lines.addAll(List.of(
+                "set -- " + ServiceSpec.OOM_SCORE,
+                body("upstart-job-shield"),
+                "set -- " + log + " " + LOG_BYTES + " "
+                        + service.lifespan().map(Duration::toMinutes).orElse(0L),
+                body("upstart-job-watch")));
+        if (!service.secrets().isEmpty()) {
+            lines.add("set -a && . " + service.secretsPath() + " && set +a");
         }
         if (Stream.concat(service.command().stream(), service.environment().values().stream())
                 .anyMatch(word -> word.contains("\n"))) {
             lines.add("newline=$(printf '\\n.') && newline=${newline%.}");
         }
         new TreeMap<>(service.environment()).forEach((name, value) -> lines.add("export " + name + "=" + quote(value)));
-        lines.add("exec " + service.command().stream().map(Upstart::quote).collect(Collectors.joining(" \\\n  ")));
+        // The stanza "setuid" came with upstart 1.4, and su would stay as the job's process.
+        String user = service.account()
+                .map(account -> "chroot --userspec=%1$s:%1$s --groups=%1$s / ".formatted(account.user()))
+                .orElse("");
+        lines.add("exec " + user
+                + service.command().stream()
+                        .map(word -> service.secrets().spell(word, Upstart::quote))
+                        .collect(Collectors.joining(" \\\n  ")));
         return lines;
     }
 

@@ -32,8 +32,13 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** A certificate authority: issues certificates, and judges the ones that hosts already hold. */
 public final class Authority {
     private static final Duration OWN_LIFE = Duration.ofDays(3650);
-    private static final Duration ISSUED_LIFE = Duration.ofDays(365);
-    public static final Duration RENEW_WITHIN = Duration.ofDays(30);
+    private static final Duration PERSONAL_LIFE = Duration.ofDays(365);
+
+    /** How long before its end a certificate is reported. */
+    public static final Duration NOTICE = Duration.ofDays(30);
+
+    /** The same for an authority, which only its operator can extend. */
+    public static final Duration OWN_NOTICE = Duration.ofDays(365);
     /** Covers a host whose clock was set to local time in the wrong zone. */
     private static final Duration BACKDATE = Duration.ofDays(1);
 
@@ -91,7 +96,12 @@ public final class Authority {
         return credential;
     }
 
-    /** A new key, certified for a year or until this authority ends. */
+    /** Whether this certificate is readable, and ends before the authority does. */
+    public boolean outlasts(String certificatePem) {
+        return expiry(certificatePem).filter(end(certificate)::isAfter).isPresent();
+    }
+
+    /** A new key, certified until this authority ends; a person's for a year at most. */
     public Credential issue(Identity identity, Clock clock) {
         KeyPair pair = Keys.newPair();
         return new Credential(certify(pair.getPublic(), identity, clock), Pem.write(pair.getPrivate()));
@@ -117,7 +127,7 @@ public final class Authority {
                 X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
         Instant now = clock.instant();
         try {
-            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), holder, now, endIfIssued(now))
+            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), holder, now, endIfIssued(identity, now))
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
             byte[] keyId = certificate.getExtensionValue(Extension.subjectKeyIdentifier.getId());
@@ -150,19 +160,20 @@ public final class Authority {
             return Optional.of("the key does not match the certificate");
         }
         try {
-            return new Profile(wanted).difference(leaf).or(() -> outOfDate(leaf, clock.instant()));
+            return new Profile(wanted).difference(leaf).or(() -> outOfDate(leaf, wanted, clock.instant()));
         } catch (CertificateParsingException e) {
             return Optional.of("the certificate is unreadable");
         }
     }
 
-    private Optional<String> outOfDate(X509Certificate leaf, Instant now) {
+    private Optional<String> outOfDate(X509Certificate leaf, Identity holder, Instant now) {
         Instant start = leaf.getNotBefore().toInstant();
         if (start.isAfter(now)) {
             return Optional.of("it is not valid until " + start);
         }
         Instant end = end(leaf);
-        if (end.isBefore(now.plus(RENEW_WITHIN)) && endIfIssued(now).isAfter(end)) {
+        boolean due = !holder.person() || end.isBefore(now.plus(PERSONAL_LIFE.dividedBy(3)));
+        if (due && endIfIssued(holder, now).isAfter(end)) {
             return Optional.of((end.isBefore(now) ? "it expired at " : "it expires at ") + end);
         }
         return Optional.empty();
@@ -177,8 +188,10 @@ public final class Authority {
         }
     }
 
-    private Instant endIfIssued(Instant now) {
-        return Collections.min(List.of(now.plus(ISSUED_LIFE).truncatedTo(ChronoUnit.SECONDS), end(certificate)));
+    private Instant endIfIssued(Identity holder, Instant now) {
+        return holder.person()
+                ? Collections.min(List.of(now.plus(PERSONAL_LIFE).truncatedTo(ChronoUnit.SECONDS), end(certificate)))
+                : end(certificate);
     }
 
     private static Instant end(X509Certificate certificate) {

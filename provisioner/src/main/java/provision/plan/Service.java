@@ -9,8 +9,19 @@ import provision.host.ServiceSpec;
  * A daemon that should be running and ready.
  *
  * @param inputs the files that it reads at start-up, besides its definition: when one changes it is restarted
+ * @param files those of them that are written together with its definition
  */
-public record Service(ServiceSpec spec, List<String> inputs, Expectation ready) {
+public record Service(ServiceSpec spec, List<String> inputs, Expectation ready, List<Resource> files) {
+    public Service(ServiceSpec spec, List<String> inputs, Expectation ready) {
+        this(spec, inputs, ready, List.of());
+    }
+
+    /** What is written before it starts. The definition is last, so that it never names a file that is not there. */
+    public List<Resource> resources(InitSystem init) {
+        return Stream.concat(files.stream(), Stream.of(new SecretsFile(spec), TextFile.definition(init, spec)))
+                .toList();
+    }
+
     public String name() {
         return spec.name();
     }
@@ -18,7 +29,8 @@ public record Service(ServiceSpec spec, List<String> inputs, Expectation ready) 
     /** Its definition, its binary and its other inputs. */
     public List<String> allInputs(InitSystem init) {
         return Stream.concat(
-                        Stream.of(init.definitionPath(name()), spec.command().get(0)), inputs.stream())
+                        Stream.of(init.definitionPath(name()), spec.command().get(0), spec.secretsPath()),
+                        inputs.stream())
                 .distinct()
                 .toList();
     }

@@ -32,11 +32,9 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
         return new TextFile(path, "600", content, true);
     }
 
-    /** A service's definition; for root alone if a password is among its settings. */
+    /** A service's definition, for root alone as the CIS benchmark asks. */
     public static TextFile definition(InitSystem init, ServiceSpec service) {
-        String text = init.render(service);
-        String path = init.definitionPath(service.name());
-        return CREDENTIAL.matcher(text).find() ? restricted(path, text) : of(path, text);
+        return restricted(init.definitionPath(service.name()), init.render(service));
     }
 
     public static String sha256(String text) {

@@ -19,8 +19,9 @@ import provision.ssh.Shell;
  * What a file is to hold.
  *
  * @param text the same as text, unless it is binary or too large for a diff
+ * @param secret whether Vault or a password went into it
  */
-record Content(String sha256, Shell.Input bytes, Optional<Secret> text) {
+record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean secret) {
     private static final int LARGEST_SHOWN = 256 << 10;
 
     static Content of(String text) {
@@ -28,7 +29,8 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text) {
         return new Content(
                 TextFile.sha256(text),
                 () -> new ByteArrayInputStream(bytes),
-                Optional.of(new Secret(text)).filter(secret -> bytes.length < LARGEST_SHOWN));
+                Optional.of(new Secret(text)).filter(secret -> bytes.length < LARGEST_SHOWN),
+                false);
     }
 
     static Content of(Path file) throws IOException {
@@ -39,7 +41,8 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text) {
             return new Content(
                     HexFormat.of().formatHex(in.getMessageDigest().digest()),
                     () -> Files.newInputStream(file),
-                    Optional.of(new Secret(start)).filter(secret -> whole && isText(start)));
+                    Optional.of(new Secret(start)).filter(secret -> whole && isText(start)),
+                    false);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
@@ -50,6 +53,10 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text) {
     }
 
     Content hidden() {
-        return new Content(sha256, bytes, Optional.empty());
+        return new Content(sha256, bytes, Optional.empty(), secret);
+    }
+
+    Content asSecret() {
+        return new Content(sha256, bytes, Optional.empty(), true);
     }
 }

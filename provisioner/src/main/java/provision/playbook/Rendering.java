@@ -17,9 +17,9 @@ final class Rendering {
             Value plain = host.scope()
                     .evaluate(new Variable(template, template.origin()))
                     .value();
-            return Content.of(((Value.Scalar) plain).text()).hidden();
+            return Content.of(((Value.Scalar) plain).text()).asSecret();
         }
         Scope.Rendered rendered = host.scope().render(template.text(), template.origin());
-        return rendered.secret() ? Content.of(rendered.text()).hidden() : Content.of(rendered.text());
+        return rendered.secret() ? Content.of(rendered.text()).asSecret() : Content.of(rendered.text());
     }
 }

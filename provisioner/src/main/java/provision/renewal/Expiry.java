@@ -23,7 +23,6 @@ import provision.pki.Authority;
  * @param now when it was looked at
  */
 public record Expiry(@Nullable String host, String name, String path, Optional<Instant> end, Instant now) {
-    private static final Duration AUTHORITY_NOTICE = Duration.ofDays(180);
 
     /** How it stands. */
     public enum State {
@@ -78,7 +77,7 @@ public record Expiry(@Nullable String host, String name, String path, Optional<I
         if (!end.get().isAfter(now)) {
             return State.EXPIRED;
         }
-        return end.get().isBefore(now.plus(authority() ? AUTHORITY_NOTICE : Authority.RENEW_WITHIN))
+        return end.get().isBefore(now.plus(authority() ? Authority.OWN_NOTICE : Authority.NOTICE))
                 ? State.EXPIRING
                 : State.OK;
     }

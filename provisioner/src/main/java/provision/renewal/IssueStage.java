@@ -23,6 +23,7 @@ import provision.plan.Stage;
 import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
+import provision.stages.EtcdAccount;
 
 /** Writes a host's new certificates. A sound key is kept, so a running daemon never reads a pair that does not match. */
 final class IssueStage implements Stage {
@@ -53,9 +54,10 @@ final class IssueStage implements Stage {
         if (!Renewable.inService(host)) {
             return Work.NONE.and(new Step.Skip("`up` has not set the host up", List.of()));
         }
-        return Work.NONE.want(Identities.of(site, host).stream()
+        Work work = Work.NONE.want(Identities.of(site, host).stream()
                 .map(issued -> new Reissued(issued, site.clock()))
                 .toList());
+        return host.is(Role.ETCD) ? work.want(EtcdAccount.KEY_COPIES) : work;
     }
 
     /** A certificate that is replaced however long it has left. */

@@ -20,7 +20,7 @@ enum Part implements Resource {
     RULES("remove the cluster's packet-filter rules"),
     DATA("delete the daemons' data"),
     FILES("delete our files"),
-    SETTINGS("put kernel and firewall settings back"),
+    SETTINGS("put kernel and firewall settings back, and remove etcd's user"),
     PACKAGES("remove the packages that we installed"),
     RECORDS("delete our records of the host");
 
@@ -46,7 +46,7 @@ enum Part implements Resource {
     }
 
     static Script script(String name, String mode) {
-        return Script.of("reset-library", mode).followedBy("reset-" + name);
+        return Script.of("reset-library", mode).followedBy("reset-undo").followedBy("reset-" + name);
     }
 
     private Script script(String mode) {

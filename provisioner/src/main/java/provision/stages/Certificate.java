@@ -57,7 +57,7 @@ record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
         Instant now = clock.instant();
         return content(seen, name())
                 .flatMap(certificate -> Authority.expiry(certificate.reveal()))
-                .filter(end -> !drift.isEmpty() && end.isBefore(now.plus(Authority.RENEW_WITHIN)))
+                .filter(end -> !drift.isEmpty() && end.isBefore(now.plus(Authority.NOTICE)))
                 .map(end -> List.of(Finding.error(
                                 "certificate-expiry",
                                 name() + (end.isAfter(now) ? " is about to expire" : " has expired"))

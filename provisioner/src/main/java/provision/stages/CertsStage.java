@@ -53,7 +53,7 @@ final class CertsStage implements Stage {
             }
         }
         Work work = host.is(Role.CONTROL_PLANE) ? Work.NONE.expect(CertificateLife.authorities(site)) : Work.NONE;
-        return work.want(resources);
+        return host.is(Role.ETCD) ? work.want(resources).want(EtcdAccount.KEY_COPIES) : work.want(resources);
     }
 
     private static List<Resource> authorities(Trust trust, Machine host) {

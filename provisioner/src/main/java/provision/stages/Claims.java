@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Role;
+import provision.components.AuditLog;
 import provision.components.Daemons;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -39,6 +40,9 @@ record Claims(List<String> claims) implements Resource {
             claims.add("service etcd");
             claims.add("state etcd " + host.node().etcdDataDir() + "/member");
             flag(host, Component.ETCD, "wal-dir").ifPresent(folder -> claims.add("state etcd " + folder));
+        }
+        if (AuditLog.keptOn(host)) {
+            claims.add("state kube-apiserver " + AuditLog.FOLDER);
         }
         if (host.node().runsPods()) {
             claims.addAll(List.of("service containerd", "service kubelet"));

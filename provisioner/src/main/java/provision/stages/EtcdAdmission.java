@@ -23,8 +23,8 @@ import provision.plan.Expectation;
 import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Resource;
+import provision.plan.Service;
 import provision.plan.Site;
-import provision.plan.TextFile;
 
 /**
  * The first start of a member that has no data: as a founder where there has never been a cluster, else as a learner.
@@ -162,9 +162,11 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     }
 
     private void start(Hands hands, String members, boolean founding) throws InterruptedException {
-        Resource definition = TextFile.definition(host.init(), Etcd.firstStart(site, host, members, founding));
-        for (Change change : definition.compare(hands.observe(host, definition.probes()))) {
-            hands.apply(host, change);
+        Service first = new Service(Etcd.firstStart(site, host, members, founding), List.of(), EtcdHealth.serving());
+        for (Resource file : first.resources(host.init())) {
+            for (Change change : file.compare(hands.observe(host, file.probes()))) {
+                hands.apply(host, change);
+            }
         }
         hands.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
         Expectation serving = EtcdHealth.serving().explainedBy(ServiceDiagnosis.of(site, host, ETCD));

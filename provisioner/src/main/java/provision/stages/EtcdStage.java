@@ -5,10 +5,13 @@ import java.util.Optional;
 import java.util.Set;
 import provision.checks.EtcdHealth;
 import provision.checks.EtcdMembership;
+import provision.checks.EtcdQuota;
 import provision.cluster.Component;
 import provision.cluster.Role;
+import provision.components.Daemons;
 import provision.components.Etcd;
 import provision.host.Probe;
+import provision.host.ServiceSpec;
 import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
 import provision.plan.Machine;
@@ -49,22 +52,35 @@ final class EtcdStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         Probe<String> data = Etcd.founders(host);
+        Probe<String> obstacles = EtcdAccount.obstacles(host);
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
-                .want(new Folder(host.node().etcdDataDir(), "700"))
-                .then(
+                .want(new Folder(host.node().etcdDataDir(), "700"), EtcdAccount.on(host))
+                .and(new Step.Then(
                         "start etcd",
-                        data,
+                        List.of(data, obstacles),
                         seen -> member(
-                                site, host, seen.known(data, "etcd's data").isEmpty()))
-                .expect(EtcdHealth.members(site, host));
+                                site,
+                                host,
+                                seen.known(data, "etcd's data").isEmpty(),
+                                seen.known(obstacles, "what etcd's user can reach")
+                                        .orElse(""))))
+                .expect(EtcdHealth.members(site, host))
+                .and(new Step.Watch(EtcdQuota.hasRoom(site, host), host));
     }
 
     /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */
-    private static Work member(Site site, Machine host, boolean isNew) {
+    private static Work member(Site site, Machine host, boolean isNew, String obstacles) {
+        ServiceSpec spec = Daemons.spec(site, host, Component.ETCD);
         EtcdAdmission admission = new EtcdAdmission(site, host);
         Work running = (isNew ? Work.NONE.act(admission.description(), admission) : Work.NONE)
-                .run(Services.of(site, host, Component.ETCD, EtcdHealth.serving()));
+                .run(Services.of(
+                        site,
+                        host,
+                        Component.ETCD,
+                        obstacles.isEmpty() ? spec.as(EtcdAccount.account(host)) : spec,
+                        EtcdHealth.serving()))
+                .and(obstacles.isEmpty() ? Work.NONE : Work.NONE.expect(EtcdAccount.staysRoot(obstacles)));
         Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", hands -> {
             EtcdReconfiguration etcd = new EtcdReconfiguration(site, host, hands);
             Optional<EtcdRoll.Member> learner = etcd.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);

@@ -24,7 +24,7 @@ import provision.plan.Resource;
  * annotation remembers which are ours to take away.
  */
 record NodeMarks(Node node) implements Resource {
-    private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+    private static final String CONTROL_PLANE = Taint.CONTROL_PLANE.key();
     private static final String OURS = "provision/taints";
 
     @Override
@@ -61,12 +61,7 @@ record NodeMarks(Node node) implements Resource {
     }
 
     private List<String> taints() {
-        Stream<Taint> reserved =
-                node.is(Role.WORKER) ? Stream.empty() : Stream.of(new Taint(CONTROL_PLANE, "", "NoSchedule"));
-        return Stream.concat(reserved, node.taints().stream())
-                .map(Taint::toString)
-                .distinct()
-                .toList();
+        return node.allTaints().stream().map(Taint::toString).toList();
     }
 
     private Applied labels() {

@@ -1,16 +1,28 @@
 package provision.stages;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import provision.cluster.Cidr;
 import provision.components.Firewall;
 import provision.components.Traffic;
+import provision.host.Fields;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Resource;
 
-/** The cluster's traffic, let through whichever of firewalld and ufw is on. Rules are only ever added. */
+/**
+ * The cluster's traffic, let through whichever of firewalld and ufw is on. Only rules of ours are ever removed: those
+ * that open etcd to others than its peers and clients.
+ */
 record OpenFirewall(Traffic traffic) implements Resource {
+    private static final Probe<Fields> OURS = Probe.of(Script.of("own-rules"), text -> Fields.parse(text, ' '));
+    private static final Pattern SOURCE = Pattern.compile("(?:from |source address=\")([\\d./]+)");
+
     @Override
     public String name() {
         return "the firewall";
@@ -18,17 +30,62 @@ record OpenFirewall(Traffic traffic) implements Resource {
 
     @Override
     public List<Probe<?>> probes() {
-        return List.of(Firewall.probe());
+        return List.of(Firewall.probe(), OURS);
     }
 
     @Override
     public List<Change> compare(Observations seen) {
         return seen.known(Firewall.probe(), name()).orElse(List.of()).stream()
-                .flatMap(firewall -> firewall.gaps(traffic).stream()
-                        .filter(gap -> gap.effect() != Firewall.Effect.DENIED)
-                        .map(gap -> Change.of(
-                                "allow " + gap.what() + " in " + firewall.name(),
-                                Script.of("open-firewall", gap.rule()))))
+                .flatMap(firewall -> changes(
+                        firewall,
+                        seen.known(OURS, name())
+                                .map(rules -> rules.all(firewall.name()))
+                                .orElse(List.of())))
                 .toList();
+    }
+
+    /** What stays open is opened before the rest is closed. */
+    private Stream<Change> changes(Firewall firewall, List<String> ours) {
+        Firewall narrowed = firewall;
+        List<Change> closings = new ArrayList<>();
+        for (Traffic.Port port : traffic.ports()) {
+            for (String rule : ours) {
+                if (port.reach() != Traffic.Reach.SOURCES
+                        || !rule.matches(".*(?:[ =]|port=\")" + port.number() + "(?:/tcp|\" .*| proto tcp)")) {
+                    continue;
+                }
+                Optional<String> source = SOURCE.matcher(rule)
+                        .results()
+                        .map(match -> match.group(1))
+                        .findFirst();
+                if (source.isEmpty() && !denies(narrowed.without(port), port)) {
+                    narrowed = narrowed.without(port);
+                    closings.add(closing(firewall, port, "anyone", rule));
+                }
+                source.filter(range ->
+                                port.sources().stream().map(Cidr::toString).noneMatch(range::equals))
+                        .ifPresent(range -> closings.add(closing(firewall, port, range, rule)));
+            }
+        }
+        Stream<Change> openings = narrowed.gaps(traffic).stream()
+                .filter(gap -> gap.effect() != Firewall.Effect.DENIED)
+                .map(gap -> Change.of(
+                        "allow " + gap.what() + " in " + firewall.name(), Script.of("open-firewall", gap.rule())));
+        return Stream.concat(openings, closings.stream());
+    }
+
+    /** A rule of the operator's that ours has hidden so far would come before the new ones, and cut the members off. */
+    private boolean denies(Firewall firewall, Traffic.Port port) {
+        return firewall.gaps(traffic).stream()
+                .anyMatch(gap ->
+                        gap.effect() == Firewall.Effect.DENIED && gap.what().startsWith(port.name()));
+    }
+
+    private static Change closing(Firewall firewall, Traffic.Port port, String source, String rule) {
+        return Change.of(
+                "no longer allow " + port.name() + " from " + source + " in " + firewall.name(),
+                Script.of("reset-library", "remove", firewall.name(), rule)
+                        .followedBy("reset-undo")
+                        .followedBy("close-firewall"));
     }
 }

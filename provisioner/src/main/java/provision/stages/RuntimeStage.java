@@ -2,7 +2,10 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Image;
 import provision.checks.ServiceDiagnosis;
@@ -49,7 +52,11 @@ final class RuntimeStage implements Stage {
             return Stages.SPARED;
         }
         Stream<Image> ours = Daemons.images(site, host).stream().map(role -> Daemons.image(site, host, role));
-        Stream<Image> users = host.node().preloadImages().stream().map(site.artifacts()::archive);
+        List<Image> users = host.node().preloadImages().stream()
+                .map(site.artifacts()::archive)
+                .toList();
+        Map<String, String> present = new TreeMap<>();
+        Daemons.images(site, host).forEach(role -> present.put(role, Daemons.imageName(site, host, role)));
         Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));
         List<Resource> files = new ArrayList<>(Containerd.files(site, host));
         if (Selinux.confines(host)) {
@@ -58,6 +65,11 @@ final class RuntimeStage implements Stage {
         return Work.NONE
                 .want(files)
                 .run(new Service(Containerd.spec(site, host), List.of(Containerd.CONFIG), ready))
-                .want(Stream.concat(ours, users).map(LoadedImage::new).toList());
+                .want(Stream.concat(ours, users.stream()).map(LoadedImage::new).toList())
+                .want(new SupersededImages(
+                        present,
+                        users.stream()
+                                .flatMap(image -> image.references().stream())
+                                .collect(Collectors.toSet())));
     }
 }

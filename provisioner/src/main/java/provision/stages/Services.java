@@ -4,7 +4,9 @@ import java.util.List;
 import provision.checks.ComponentFlags;
 import provision.checks.ServiceDiagnosis;
 import provision.cluster.Component;
+import provision.components.AuditLog;
 import provision.components.Daemons;
+import provision.host.ServiceSpec;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Service;
@@ -17,10 +19,15 @@ final class Services {
     private Services() {}
 
     static Service of(Site site, Machine host, Component component, Expectation ready) {
+        return of(site, host, component, Daemons.spec(site, host, component), ready);
+    }
+
+    static Service of(Site site, Machine host, Component component, ServiceSpec spec, Expectation ready) {
         return new Service(
-                Daemons.spec(site, host, component),
+                spec,
                 Daemons.inputs(site, host, component),
-                ready.explainedBy(ServiceDiagnosis.of(site, host, component.binary())));
+                ready.explainedBy(ServiceDiagnosis.of(site, host, component.binary())),
+                component == Component.APISERVER ? AuditLog.files(host) : List.of());
     }
 
     /** Asks the staged binaries about the flags that preflight could not ask them about. */

@@ -25,8 +25,10 @@ import provision.stages.Drain;
  * @param hosts every host that was reached, within the limit or not
  * @param nodes none if the API did not answer
  * @param whole whether every etcd member and apiserver is well
+ * @param renewing the hosts within the limit that have a certificate which ends before its authority
  */
-record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, Path backups) {
+record Assessment(
+        Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, List<String> renewing, Path backups) {
     /** The binaries that pods run under. The others can be replaced beneath them. */
     private static final Set<String> UNDER_PODS =
             Set.of(Component.KUBELET.binary(), Daemons.CONTAINERD, "containerd-shim-runc-v2", "runc");
@@ -47,10 +49,11 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
     }
 
     boolean due() {
-        return targeted().stream()
-                .anyMatch(standing -> !standing.pending().isEmpty()
-                        || standing.unfinished().isPresent()
-                        || cordonedByUs(standing.host()));
+        return !renewing.isEmpty()
+                || targeted().stream()
+                        .anyMatch(standing -> !standing.pending().isEmpty()
+                                || standing.unfinished().isPresent()
+                                || cordonedByUs(standing.host()));
     }
 
     /** The backup of the run that this one continues, if it continues one. */
@@ -174,6 +177,9 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
         }
         Stream.Builder<String> lines = Stream.builder();
         hostsByMove.forEach((move, names) -> lines.add(move + " on " + String.join(", ", names)));
+        if (!renewing.isEmpty()) {
+            lines.add("certificates renewed, and their daemons restarted, on " + String.join(", ", renewing));
+        }
         if (!drained().isEmpty()) {
             lines.add("drained, one at a time: "
                     + drained().stream().map(Machine::name).collect(Collectors.joining(", ")));

@@ -26,6 +26,7 @@ import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
 import provision.plan.Work;
+import provision.stages.AdminAccess;
 import provision.stages.Stages;
 
 /**
@@ -50,10 +51,15 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
         List<String> placed = Stream.concat(phases.stream().map(Phase::name), Stream.of("runtime"))
                 .toList();
         playbook.stream().filter(stage -> !placed.contains(stage.name())).forEach(stage -> phases.add(Phase.of(stage)));
-        phases.replaceAll(
-                phase -> phase.doing((site, host) -> assessment.get().due() ? phase.describe(site, host) : IDLE));
+        phases.replaceAll(phase ->
+                phase.doing((site, host) -> assessment.get().due() ? phase.describe(site, host) : idle(phase, site)));
         phases.add(finish());
         return inSequence(phases);
+    }
+
+    /** The admin kubeconfig is renewed even when there is nothing to upgrade. */
+    private static Work idle(Phase phase, Site site) {
+        return phase.name().equals("control-plane") ? AdminAccess.save(site).and(IDLE) : IDLE;
     }
 
     /** Each waits for all earlier ones on all hosts, so a failure anywhere halts everything. */

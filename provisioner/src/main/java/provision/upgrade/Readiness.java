@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
+import provision.components.Identities;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.Kubectl;
+import provision.kube.Layout;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -70,6 +73,7 @@ final class Readiness implements Check {
     private static List<Probe<?>> further(Site site, Machine host, Observations seen) {
         List<Probe<?>> probes = new ArrayList<>(Standing.versionProbes(site, host, seen));
         probes.addAll(Health.probes(site, host));
+        Identities.of(site, host).forEach(issued -> probes.add(certificate(issued)));
         if (host.is(Role.CONTROL_PLANE)) {
             probes.add(RemovedApis.probe());
         }
@@ -106,6 +110,10 @@ final class Readiness implements Check {
                         .toList(),
                 api.get(Kubectl.nodes()).value().orElse(List.of()),
                 health.ofControlPlane().isEmpty(),
+                site.targeted().stream()
+                        .filter(host -> renews(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
+                        .map(Machine::name)
+                        .toList(),
                 backups);
         assessment = found;
         if (!found.due()) {
@@ -131,6 +139,19 @@ final class Readiness implements Check {
                                 : "the upgrade makes these changes")
                 .seen(found.outline()));
         return findings;
+    }
+
+    private static Probe<FileState> certificate(Identities.Issued issued) {
+        return FileState.withContent(Layout.certificate(issued.name()));
+    }
+
+    private static boolean renews(Site site, Machine host, Observations seen) {
+        return Identities.of(site, host).stream()
+                .anyMatch(issued -> seen.get(certificate(issued))
+                        .value()
+                        .filter(file ->
+                                issued.authority().outlasts(file.content().reveal()))
+                        .isPresent());
     }
 
     private static List<Finding> notInstalled(Site site) {

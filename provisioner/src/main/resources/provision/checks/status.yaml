@@ -10,9 +10,17 @@ checks:
     fix: Run `up --dry-run` to see what would be put back, then `up`. To keep an edit, move it into the inventory first.
   - id: certificate-expiry
     summary: A certificate has expired or soon will
-    cause: Certificates last a year and are reported in their last 30 days. Authorities last ten years and are reported in their last 180 days.
+    cause: Authorities last ten years and are reported in their last year. A daemon's certificate lasts as long as its authority, or a year if an earlier release issued it, and is reported in its last 30 days.
     fix: Run `up`, which renews certificates and restarts their services, one control-plane host at a time. An authority must be signed anew by hand.
   - id: service-respawned
     summary: A healthy service has died and been started again
     cause: At boot a daemon may exit once or twice while it waits for another. A count that grows means that it crashes.
     fix: Read the service's log.
+  - id: etcd-quota
+    summary: etcd's database is near its quota
+    cause: The database file has reached 80% of `--quota-backend-bytes`, which is 2 GiB unless it is set. At the quota etcd refuses every write.
+    fix: Run `etcdctl defrag` on one member at a time if much of the file is free. Otherwise delete objects, or raise the quota in `etcd_extra_args` and run `up`.
+  - id: etcd-as-root
+    summary: etcd runs as root, and not as the user `etcd`
+    cause: That user cannot reach the program, the data folder or a file that `etcd_extra_args` names; or the host has no `useradd`.
+    fix: Give the user access to the paths that are named, then run `up`, which restarts etcd under it.

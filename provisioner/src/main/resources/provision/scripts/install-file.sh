@@ -63,6 +63,7 @@ for service in etcd kube-apiserver kube-controller-manager kube-scheduler; do
         mkdir -p -- "$kept/files${target%/*}"
         [ "${target##*/}" != etcd ] || "$target" --version 2>&1 </dev/null | head -n 1 >"$kept/version"
         cp -alf -- "$target" "$kept/part" 2>/dev/null || cp -af -- "$target" "$kept/part"
+        [ "$2" != 600 ] || [ -L "$kept/part" ] || chmod 600 -- "$kept/part"
         mv -f -- "$kept/part" "$kept/files$target"
     fi
 done

@@ -135,6 +135,7 @@ damaged_entries() {
         tree\ *) erasable "$rest" ;;
         state\ *) plain_name "${rest%% *}" && plain_path "${rest#* }" ;;
         service\ * | package\ *) plain_name "$rest" ;;
+        user\ * | group\ *) [ "$rest" = etcd ] ;;
         stepped\ * | displaced\ * | firewalld-policy\ *) plain_name "${rest%% *}" ;;
         sysctl\ /proc/sys/*) plain_path "${rest%% *}" ;;
         sysctl\ *) false ;;

@@ -36,7 +36,7 @@ class HostChecksTest {
             "capacity.sh",
             "memory-kib 2010000\nprocessors 2\nmemory-limit max /sys/fs/cgroup/memory.max\ncpu-limit max 100000 /x",
             "storage.sh",
-            ROOMY.repeat(7),
+            ROOMY.repeat(8),
             "fsync.sh",
             "write 90000\nwrite 800",
             "machine-id.sh",
@@ -251,7 +251,7 @@ class HostChecksTest {
     @Test
     void aDiskUnderTheEvictionThresholdIsTooFullUnlessThatIsLowered() {
         Recorded full = healthy()
-                .present("storage.sh", ROOMY.replace("9000000", "1000000").repeat(7));
+                .present("storage.sh", ROOMY.replace("9000000", "1000000").repeat(8));
 
         assertOne(judge(sites(""), full), "disk-space", Severity.ERROR, "imagefs.available 15%");
         assertOne(judge(sites("served kubelet"), full), "disk-space", Severity.WARNING, "3906 MiB free");
@@ -270,10 +270,23 @@ class HostChecksTest {
         assertOne(
                 judge(
                         sites(""),
-                        healthy().present("storage.sh", ROOMY.replace(good, bad).repeat(7))),
+                        healthy().present("storage.sh", ROOMY.replace(good, bad).repeat(8))),
                 id,
                 Severity.ERROR,
                 words);
+    }
+
+    @Test
+    void theAuditLogNeedsRoomForAllItsParts() {
+        Recorded small = healthy()
+                .present(
+                        "storage.sh",
+                        ROOMY.repeat(4) + "folder 2 4096 51200 60000 600000 650000 ext4 rw /var/log\n"
+                                + ROOMY.repeat(3));
+
+        assertOne(judge(sites(""), small), "disk-space", Severity.ERROR, "the cluster needs 225 MiB");
+        assertThat(judge(sites("").with("kube_apiserver_extra_args: {audit-log-maxsize: 10}"), small))
+                .isEmpty();
     }
 
     @Test
@@ -283,7 +296,7 @@ class HostChecksTest {
                         healthy()
                                 .present(
                                         "storage.sh",
-                                        ROOMY.replace("600000 650000", "0 0").repeat(7))))
+                                        ROOMY.replace("600000 650000", "0 0").repeat(8))))
                 .isEmpty();
     }
 

@@ -32,6 +32,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import provision.host.InitSystem;
+import provision.host.ServiceSpec;
+import provision.pki.Authority;
+import provision.ssh.ShellWords;
 
 /** One control-plane host that is not in kube_node, and two workers. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -48,7 +52,7 @@ class ClusterIT {
     @BeforeAll
     static void buildCluster() {
         lab = Lab.start(3);
-        inventory = lab.inventory().group("kube_node", "node2", "node3");
+        inventory = SafeDefaults.withSecrets(lab.inventory()).group("kube_node", "node2", "node3");
         firstRun = inventory.provision("up").succeeded();
         kubectl = inventory.kubectl();
         kubectl.serve("client", "node2");
@@ -142,7 +146,7 @@ class ClusterIT {
         assertThat(lab.host("node1").argumentsOf("kube-scheduler")).contains("--v=3");
     }
 
-    @Order(Integer.MAX_VALUE - 2)
+    @Order(Integer.MAX_VALUE - 3)
     @Test
     void theExamplePlaybookAndManifestsAreAppliedOnce(@TempDir Path folder) throws IOException {
         // Users first, so that only ordering can make it work.
@@ -255,6 +259,76 @@ class ClusterIT {
     }
 
     @Test
+    void theDefaultsAreSafe() {
+        SafeDefaults.assertOn(lab.host("node1"), inventory);
+        assertThat(lab.host("node3").run("pid=$(pgrep -o httpd); cat /proc/$pid/cgroup"))
+                .doesNotContain("containerd.service");
+    }
+
+    @Test
+    void anUpstartJobsScriptDropsRootAndLeavesSwap() {
+        ServiceSpec spec = new ServiceSpec(
+                        "demo",
+                        "Demo",
+                        List.of("bash", "-c", "id -un; id -Gn; pid=$$; " + SafeDefaults.SWAP),
+                        Map.of(),
+                        List.of(),
+                        false)
+                .as(new ServiceSpec.Account("etcd", List.of(), List.of()));
+        String job = InitSystem.named("upstart").orElseThrow().render(spec);
+        String script = job.split("\nscript\n", 2)[1].split("\nend script\n", 2)[0];
+
+        assertThat(lab.host("node1")
+                        .run("UPSTART_JOB=demo sh -ec " + ShellWords.quote(script))
+                        .lines())
+                .containsExactly("etcd", "etcd", "0");
+    }
+
+    @Test
+    void anUpgradeWithNoNewVersionRenewsCertificates() {
+        new ExpiredCertificates(lab.host("node1")).shorten(lab.host("node2"), "kube-proxy", "system:kube-proxy");
+        Snapshot before = lab.serviceStarts();
+
+        inventory.provision("upgrade", "--yes").succeeded();
+
+        assertThat(lab.serviceStarts().changedSince(before)).containsExactly("node2:kube-proxy");
+        assertThat(Authority.expiry(lab.host("node2").run("cat /etc/kubernetes/pki/kube-proxy.crt")))
+                .isEqualTo(Authority.expiry(lab.host("node2").run("cat /etc/kubernetes/pki/ca.crt")));
+    }
+
+    @Test
+    void supersededImagesGoExceptTheLastAndTheUsers() {
+        LabHost host = lab.host("node1");
+        host.run("""
+                ctr -n k8s.io images tag lab.invalid/busybox:1.37.0 lab.invalid/busybox:{old,previous,mine}
+                ctr -n k8s.io images label lab.invalid/busybox:old provision.generation=busybox.2
+                ctr -n k8s.io images label lab.invalid/busybox:previous provision.generation=busybox.3
+                ctr -n k8s.io images label lab.invalid/busybox:mine provision.generation=""");
+
+        inventory.provision("up").succeeded();
+
+        assertThat(host.run("ctr -n k8s.io images list -q"))
+                .contains("busybox:1.37.0", "busybox:previous", "busybox:mine")
+                .doesNotContain("busybox:old");
+    }
+
+    @Test
+    void etcdStaysRootWhileItsUserCannotReadAFileThatAFlagNames() {
+        LabHost host = lab.host("node1");
+        host.run("install -m 600 /etc/kubernetes/pki/etcd/ca.crt /etc/own-ca.crt");
+        String flags = "{\"etcd_extra_args\": {\"trusted-ca-file\": \"/etc/own-ca.crt\"}}";
+
+        inventory
+                .provision("up", "--stage", "etcd", "-e", flags)
+                .succeeded()
+                .found("etcd-as-root", "node1", "/etc/own-ca.crt");
+        assertThat(host.run("ps -o user= -C etcd")).isEqualTo("root");
+
+        inventory.provision("up").succeeded();
+        assertThat(host.run("ps -o user= -C etcd")).isEqualTo("etcd");
+    }
+
+    @Test
     void aKubeletIsRestrictedToItsOwnNode() {
         assertThat(labelAsNode2("node2", "colour").exit()).isZero();
         assertThat(labelAsNode2("node3", "colour").stderr()).contains("Forbidden");
@@ -263,7 +337,7 @@ class ClusterIT {
                 .contains("is not allowed to modify labels");
     }
 
-    @Order(Integer.MAX_VALUE - 1)
+    @Order(Integer.MAX_VALUE - 2)
     @ParameterizedTest
     @ValueSource(strings = {"node2", "node1"})
     void aRebootedHostRejoinsByItself(String name) {
@@ -282,7 +356,7 @@ class ClusterIT {
         kubectl.awaitPage("web", "after-" + name);
     }
 
-    @Order(Integer.MAX_VALUE)
+    @Order(Integer.MAX_VALUE - 1)
     @Test
     void aWorkerThatLeftTheInventoryIsReportedAndGoesOnlyWhenAsked() {
         inventory
@@ -301,6 +375,26 @@ class ClusterIT {
 
         kubectl.awaitReadyNodes("node1", "node2");
         assertThat(lab.host("node3").serviceStarts()).isEmpty();
+    }
+
+    /** Last, because the Node comes back with another pod range. */
+    @Order(Integer.MAX_VALUE)
+    @Test
+    void aNodeRegistersWithItsTaintsAndAChangeOfThemRestartsNothing() {
+        Snapshot before = lab.serviceStarts();
+        inventory
+                .group("kube_node", "node2")
+                .setOn("node1", "node_taints", List.of("dedicated=db:NoSchedule"))
+                .provision("up", "--stage", "node")
+                .succeeded();
+        assertThat(lab.serviceStarts().changedSince(before)).isEmpty();
+
+        kubectl.run("delete", "node", "node1");
+        lab.host("node1").run("systemctl restart kubelet");
+
+        Await.until("node1 is back", () -> kubectl.run("get", "node", "node1"));
+        assertThat(kubectl.field("node/node1", ".spec.taints[*].key"))
+                .contains("dedicated", "node-role.kubernetes.io/control-plane");
     }
 
     private static Run leavingHostsAsTheyWere(Supplier<Run> command) {

@@ -18,7 +18,7 @@ record ExpiredCertificates(LabHost control) {
         Clock past = Clock.offset(Clock.systemUTC(), Duration.ofDays(-730));
         Map<String, Authority> authorities =
                 Map.of("ca", authority("ca"), "etcd", authority("etcd/ca"), "front", authority("front-proxy-ca"));
-        Identity identity = new Identity("old", List.of(), List.of(host.address(), "127.0.0.1"), true, true);
+        Identity identity = new Identity("old", List.of(), List.of(host.address(), "127.0.0.1"), true, true).ofPerson();
         for (String file : host.run("cd " + PKI + "; find * -name '*.crt' ! -name '*ca.crt'")
                 .lines()
                 .toList()) {
@@ -29,6 +29,16 @@ record ExpiredCertificates(LabHost control) {
                     PKI + file,
                     signer.renew(credential(host, name), identity, past).certificate());
         }
+    }
+
+    /** Gives a client of the API a certificate that is right, but lasts only a year. */
+    void shorten(LabHost host, String name, String commonName) {
+        Identity identity = new Identity(commonName, List.of(), List.of(), false, true).ofPerson();
+        host.write(
+                PKI + name + ".crt",
+                authority("ca")
+                        .renew(credential(host, name), identity, Clock.systemUTC())
+                        .certificate());
     }
 
     private Authority authority(String name) {

@@ -69,10 +69,15 @@ record LabHost(String name, String address, HostContainer container) {
     /** Type, mode, owner, size and modification time by path, less what a host writes by itself and the folders named. */
     Map<String, String> files(String... ignored) {
         String pruned = Stream.concat(
-                        Stream.of("/proc", "/sys", "/dev", "/run", "/var/log", "/var/lib/systemd"), Stream.of(ignored))
+                        Stream.of("/proc", "/sys", "/dev", "/run", "/var/log", "/var/lib/systemd", "/etc/*-"),
+                        Stream.of(ignored))
                 .map(path -> "-path '" + path + "' -prune -o")
                 .collect(Collectors.joining(" "));
-        return pairs(run("find / " + pruned + " -type d -printf '%p\\t%M %u\\n' -o -printf '%p\\t%M %u %s %T@\\n'"));
+        // These are written anew when a user comes and goes, so their content counts and not their time.
+        String accounts =
+                " -regex '/etc/\\(passwd\\|group\\|g?shadow\\|sub[ug]id\\)' -printf '%p\\t%M %u ' -exec cksum {} ';' -o";
+        return pairs(run(
+                "find / " + pruned + accounts + " -type d -printf '%p\\t%M %u\\n' -o -printf '%p\\t%M %u %s %T@\\n'"));
     }
 
     Map<String, String> serviceStarts() {

@@ -147,7 +147,7 @@ class LifeEndIT {
         assertThat(Completed.run(List.of("tar", "tzf", archive.toString())).output())
                 .contains("hosts/node2/logs/kubelet.log", "cluster/nodes.txt", "status.jsonl", "journal.jsonl");
         String all = Completed.run(List.of("tar", "xzOf", archive.toString())).output();
-        assertThat(List.of("planted", "HTTP_PROXY=http://", "--etcd-servers", "coredns"))
+        assertThat(List.of("planted", "EnvironmentFile=/etc/provision/containerd.env", "--etcd-servers", "coredns"))
                 .allMatch(all::contains);
         assertThat(List.of("Geheim", encryptionKey, keyLine, "client-key-data")).noneMatch(all::contains);
     }
@@ -194,7 +194,7 @@ class LifeEndIT {
             softly.assertThat(host.run("ps -eo comm,stat | grep -v ' Z'"))
                     .doesNotContainPattern(Pattern.compile("kube|etcd|containerd|pause|coredns|sleep|flanneld"));
             softly.assertThat(host.run("ls /var/log /run"))
-                    .doesNotContain("pods", "containers", "containerd", "provision");
+                    .doesNotContain("kube-apiserver", "pods", "containers", "containerd", "provision");
         }
         softly.assertThat(inventory.stateFolder().resolve("kubeconfig")).doesNotExist();
         softly.assertThat(inventory.provisionAsText("stages").output()).doesNotContain("changed:", "ok:");

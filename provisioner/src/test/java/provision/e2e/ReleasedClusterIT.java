@@ -16,7 +16,6 @@ import provision.testing.LabArtifacts;
 /** The last release builds a cluster of its defaults from downloads, and this one takes it to today's. */
 @Tag("slow")
 class ReleasedClusterIT {
-    private static final String RELEASE = "51b077a";
     private static final String[] HOSTS = {"node1", "node2", "node3"};
 
     /** That release's defaults. Its flannel plugin and its images are the lab's usual ones, under its tags. */
@@ -38,12 +37,12 @@ class ReleasedClusterIT {
     Path folder;
 
     @Test
-    void itIsLeftAloneUntilItIsUpgradedAndThenLosesNoWrite() throws IOException {
+    void itKeepsItsVersionsUntilItIsUpgradedAndThenLosesNoWrite() throws IOException {
         try (UpstreamMirror upstream = new UpstreamMirror(Files.createDirectory(folder.resolve("served")))) {
             publish(upstream, RELEASED, "1.34.3", "etcd=3.5.16", "containerd=1.7.24", "runc=1.3.6", "flannel=0.28.4");
             publish(upstream, Map.of("kubernetes", BETWEEN, "etcd", "3.5.33"), BETWEEN, "etcd=3.5.33");
             publish(upstream, Map.of());
-            List<String> released = released();
+            List<String> released = PreviousRelease.launcher(folder);
             try (Lab lab = Lab.start(3)) {
                 LabInventory inventory = upstream.serving(lab.inventory(), folder.resolve("cache"))
                         .group("kube_control_plane", HOSTS)
@@ -56,14 +55,15 @@ class ReleasedClusterIT {
                 inventory.program(released).provision("up").succeeded();
                 inventory.program(LabInventory.CHECKOUT);
 
-                updatingTheToolChangesNothing(lab, inventory);
+                upKeepsItsVersions(inventory);
                 upgradeTakesItToTheDefaults(lab, inventory);
             }
         }
     }
 
-    private static void updatingTheToolChangesNothing(Lab lab, LabInventory inventory) {
-        Snapshot starts = lab.serviceStarts();
+    private static void upKeepsItsVersions(LabInventory inventory) {
+        assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
+                .noneMatch(stage -> stage.endsWith(":binaries"));
         Run status = inventory
                 .provision("status")
                 .succeeded()
@@ -71,8 +71,6 @@ class ReleasedClusterIT {
                 .found("version-unsafe", "node1", "CVE-2026-53488")
                 .found("version-unsafe", "node1", "fixed in 3.5.26");
         assertThat(status.alarms()).allMatch(alarm -> alarm.fix().startsWith("run `provision upgrade`"));
-        inventory.provision("up").succeeded();
-        assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
 
         inventory
                 .provision("upgrade", "--yes", "-e", "kube_version=1.36", "-e", "etcd_version=3.6")
@@ -123,15 +121,5 @@ class ReleasedClusterIT {
         Map<String, String> all = new HashMap<>(UpstreamMirror.defaults());
         all.putAll(versions);
         upstream.from(LabArtifacts.folder(built)).publish(all);
-    }
-
-    /** The words that start that release, whose launcher builds it. */
-    private List<String> released() {
-        Path source = folder.resolve("release");
-        Completed.run(List.of("git", "clone", "--quiet", Lab.ROOT.toString(), source.toString()))
-                .output();
-        Completed.run(List.of("git", "-C", source.toString(), "checkout", "--quiet", RELEASE))
-                .output();
-        return List.of(source.resolve("provision").toString());
     }
 }

@@ -110,7 +110,7 @@ class StatusIT {
                         new Secret(first.run("cat " + PKI + "front-proxy-ca.key"))))
                 .orElseThrow();
         Credential old = authority.issue(
-                new Identity("front-proxy-client", List.of(), List.of(), false, true),
+                new Identity("front-proxy-client", List.of(), List.of(), false, true).ofPerson(),
                 Clock.offset(Clock.systemUTC(), Duration.ofDays(-355)));
         first.write(PKI + "front-proxy-client.crt", old.certificate());
         first.write(PKI + "front-proxy-client.key", old.key().reveal());

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,11 +28,19 @@ class UpstartTest {
 
     @BeforeEach
     void makeHost() throws IOException {
-        for (String folder : List.of("bin", "etc/init", "var/run/provision", "var/log/provision")) {
+        for (String folder : List.of(
+                "bin",
+                "etc/init",
+                "var/run/provision",
+                "var/log/provision",
+                "etc/provision",
+                "proc",
+                "sys/fs/cgroup")) {
             Files.createDirectories(root.resolve(folder));
         }
+        Files.createFile(root.resolve("sys/fs/cgroup/cgroup.controllers"));
         program("dmesg", "true");
-        program("sleep", "echo \"$1\" >>" + root + "/slept");
+        program("sleep", "[ $1 != 60 ] && echo \"$1\" >>" + root + "/slept");
     }
 
     @Test
@@ -154,8 +163,58 @@ class UpstartTest {
                 .isEqualTo("containerd\n");
     }
 
+    @Test
+    void secretsArriveFromTheirFileAndAreNotInTheJob() throws Exception {
+        Path daemon = program("daemon", "printf '%s|' \"$PROXY\" \"$@\"");
+        String flag = "--token=hunter2" + AWKWARD;
+        ServiceSpec spec = spec(List.of(daemon.toString(), flag, "--v=2"), Map.of())
+                .keeping(new ServiceSecrets(Map.of("PROXY", "hunter3" + AWKWARD), List.of(flag)));
+        Files.writeString(
+                root.resolve("etc/provision/etcd.env"), spec.secrets().render().reveal());
+        String job = new Upstart().render(spec);
+
+        assertThat(job).doesNotContain("hunter");
+        assertThat(sh(section(job, "script")).stdout()).isEqualTo("hunter3" + AWKWARD + "|" + flag + "|--v=2|");
+    }
+
+    @Test
+    void underCgroupV2ADaemonJoinsAGroupThatMayNotSwap() throws Exception {
+        String pid = sh(section(job(List.of(program("daemon", "echo $$").toString()), Map.of()), "script"))
+                .stdout();
+
+        assertThat(root.resolve("sys/fs/cgroup/provision-etcd/memory.swap.max")).hasContent("0");
+        assertThat(root.resolve("sys/fs/cgroup/provision-etcd/cgroup.procs")).hasContent(pid);
+    }
+
+    @Test
+    void aLogIsBoundedWithoutLogrotate() throws Exception {
+        Path log = root.resolve("var/log/provision/etcd.log");
+        Files.writeString(log, "x".repeat(30 << 20) + "the last line\n");
+        Path daemon = program("daemon", "timeout 20 sh -c 'while [ -s " + log + " ]; do /bin/sleep 0.1; done'");
+
+        sh(section(job(List.of(daemon.toString()), Map.of()), "script"));
+
+        assertThat(log).isEmptyFile();
+        assertThat(log.resolveSibling("etcd.log.1")).hasSize(20 << 20);
+        assertThat(Files.readString(log.resolveSibling("etcd.log.1")).endsWith("the last line\n"))
+                .isTrue();
+    }
+
+    @Test
+    void aDaemonIsEndedOnceItsLifespanIsOver() throws Exception {
+        program("sleep", "echo \"$1\" >>" + root + "/slept");
+        ServiceSpec spec = spec(List.of("/bin/sleep", "20"), Map.of()).replacedAfter(Duration.ofMinutes(3));
+
+        assertThat(sh(section(new Upstart().render(spec), "script")).status()).isEqualTo(143);
+        assertThat(Files.readString(root.resolve("slept"))).startsWith("60\n60\n60\n");
+    }
+
+    private static ServiceSpec spec(List<String> command, Map<String, String> environment) {
+        return new ServiceSpec("etcd", "Demo", command, environment, List.of("slow"), false);
+    }
+
     private static String job(List<String> command, Map<String, String> environment) {
-        return new Upstart().render(new ServiceSpec("etcd", "Demo", command, environment, List.of("slow"), false));
+        return new Upstart().render(spec(command, environment));
     }
 
     /** As upstart reads it: up to the first "end script", and without the indentation. */
@@ -188,7 +247,11 @@ class UpstartTest {
     /** The host's folders are moved under the temporary one. */
     private Output sh(String script) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
-                "sh", "-c", script.replaceAll("(?<![\\w/])/(var/(run|log|lib)|etc/init)/", root + "$0"));
+                "sh",
+                "-c",
+                script.replaceAll(
+                        "(?<![\\w/])/(var/(run|log|lib)|etc/(init|provision)|sys/fs|proc(?=/(mounts|cgroups|self/cgroup|\\$\\$)))/",
+                        root + "$0"));
         builder.environment().put("PATH", root.resolve("bin") + ":/usr/bin:/bin");
         builder.environment().put("UPSTART_JOB", "etcd");
         Process process = builder.start();

@@ -89,11 +89,22 @@ class AuthorityTest {
     }
 
     @Test
-    void renewsInTheLastThirtyDays() {
-        Credential held = authority.issue(ADMIN, NOW);
-        assertThat(authority.objection(held, ADMIN, day(334))).isEmpty();
-        assertThat(authority.objection(held, ADMIN, day(336)).orElseThrow()).contains("expires");
-        assertThat(authority.objection(held, ADMIN, day(366)).orElseThrow()).contains("expired");
+    void aPersonsCertificateLastsAYearAndIsRenewedWithAThirdLeft() {
+        Identity person = ADMIN.ofPerson();
+        Credential held = authority.issue(person, NOW);
+        assertThat(authority.objection(held, person, day(242))).isEmpty();
+        assertThat(authority.objection(held, person, day(244)).orElseThrow()).contains("expires");
+        assertThat(authority.objection(held, person, day(366)).orElseThrow()).contains("expired");
+        assertThat(authority.objection(authority.issue(person, day(3600)), person, day(3649)))
+                .isEmpty();
+    }
+
+    @Test
+    void aDaemonsCertificateLastsAsLongAsItsAuthorityAndAShorterOneIsReplacedAtOnce() {
+        assertThat(authority.objection(authority.issue(ADMIN, NOW), ADMIN, day(3649)))
+                .isEmpty();
+        assertThat(authority.objection(authority.issue(ADMIN.ofPerson(), NOW), ADMIN, NOW))
+                .isPresent();
     }
 
     @Test

@@ -2,8 +2,6 @@ package provision.stages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Clock;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import provision.components.Identities;
 import provision.pki.Credential;
@@ -18,9 +16,9 @@ class CertificateTest {
         Site site = Sites.of(1, 1).build();
         Identities.Issued issued =
                 Identities.of(site, site.machines().get("node1")).get(0);
-        Credential held = issued.authority().issue(issued.identity(), site.clock());
+        Credential held = issued.authority().issue(issued.identity().ofPerson(), site.clock());
         Recorded answers = Recorded.answers().file(".key", held.key().reveal()).file(".crt", held.certificate());
-        Certificate later = new Certificate(issued, Clock.offset(site.clock(), Duration.ofDays(350)));
+        Certificate later = new Certificate(issued, site.clock());
 
         assertThat(later.compare(answers.to(later.probes())))
                 .extracting(Change::path)

@@ -113,7 +113,7 @@ class UpgradeTest {
                     "{\"metadata\":{\"name\":\"%s\"},\"spec\":%s,\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"v%s\"}}}"
                             .formatted(host.name(), nodeSpec, version(host.name(), "kubelet")))));
         }
-        return new Assessment(site, hosts, nodes, whole, BACKUPS);
+        return new Assessment(site, hosts, nodes, whole, List.of(), BACKUPS);
     }
 
     private List<Finding> skew() {
@@ -244,7 +244,7 @@ class UpgradeTest {
         Machine host = site.machines().get("node1");
         Standing everything =
                 new Standing(host, Daemons.binaries(site, host), Map.of(), List.of(), Map.of(), unfinished);
-        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, BACKUPS);
+        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of(), BACKUPS);
         List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment).all();
 
         List<String> order = stages.stream()
