@@ -1,12 +1,13 @@
 package provision.cli;
 
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.AdminKubeconfig;
+import provision.diagnostic.Finding;
 import provision.engine.Outcome;
 import provision.plan.Procedure;
 import provision.stages.FetchCredentials;
@@ -46,10 +47,13 @@ final class KubeconfigCommand extends ProcedureCommand {
             return session.end(0, options.appendTo(applying()));
         }
         session.flush();
-        session.reference()
-                .kubeconfig(
-                        project.state().kubeconfig().normalize(),
-                        AdminKubeconfig.read(project.state().readKubeconfig()));
-        return session.end(0, KubeconfigHint.give(project.state(), session));
+        KubeconfigFile file = new KubeconfigFile(project.state());
+        Optional<Finding> fault = file.fault();
+        if (fault.isPresent()) {
+            session.problem(fault.get(), null);
+            return session.end(Outcome.FAILED.exitCode(), session.again());
+        }
+        session.reference().kubeconfig(file.path(), file.read());
+        return session.end(0, file.hint(session));
     }
 }

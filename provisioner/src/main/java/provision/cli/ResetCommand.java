@@ -26,9 +26,8 @@ final class ResetCommand extends ProcedureCommand.Asking {
     String done(Project project, Session session) {
         boolean ended = project.cluster().with(Role.CONTROL_PLANE).stream()
                 .allMatch(node -> project.hosts().contains(node.name()));
-        if (ended && project.state().dropKubeconfig()) {
-            session.note("The cluster's kubeconfig was deleted from "
-                    + project.state().root() + ".");
+        if (ended) {
+            new KubeconfigFile(project.state()).forget(project.cluster(), session);
         }
         return null;
     }

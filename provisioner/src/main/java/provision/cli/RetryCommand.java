@@ -9,6 +9,7 @@ import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Task;
+import provision.plan.Procedure;
 
 @Command(
         name = "retry",
@@ -42,13 +43,25 @@ final class RetryCommand implements Action {
                 .filter(everFailed::contains)
                 .filter(project::withinLimit)
                 .toList();
+        if (failed.isEmpty() && history.lastWasRefused()) {
+            return preflightAgain(project, workspace, session);
+        }
         if (failed.isEmpty()) {
             return nothingToRetry(project, history, workspace, session);
         }
         session.note("Retrying " + String.join("; ", Remainder.describe(failed)) + ".");
-        Project target = workspace.withPasswords(project).on(hosts(project, failed));
+        Project target = workspace.withPasswords(project).on(hosts(project, failed, history));
         Outcome outcome = workspace.run(target, mode(), Set.copyOf(failed)::contains, true);
         return workspace.conclude(project, mode(), outcome);
+    }
+
+    private int preflightAgain(Project project, Workspace workspace, Session session) {
+        session.note("The last run stopped in preflight, before any stage, so preflight runs again.");
+        session.limitTo(Request.Mode.PREFLIGHT);
+        Outcome outcome = workspace.run(workspace.withPasswords(project), Procedure.UP, Request.Mode.PREFLIGHT, false);
+        return outcome == Outcome.DONE
+                ? session.end(0, options.appendTo("provision up"))
+                : workspace.conclude(project, Request.Mode.PREFLIGHT, outcome);
     }
 
     private int nothingToRetry(Project project, JournalHistory history, Workspace workspace, Session session) {
@@ -57,16 +70,14 @@ final class RetryCommand implements Action {
                     + project.state().root() + ".");
             return session.end(0, options.appendTo("provision up"));
         }
-        if (history.lastWasRefused()) {
-            session.note("Nothing to retry: the last run was refused in preflight, before any stage.");
-            return session.end(0, options.appendTo("provision up"));
-        }
         session.note("Nothing to retry: no stage failed" + (options.limit == null ? "." : " within --limit."));
         return workspace.conclude(project, mode(), Outcome.DONE);
     }
 
-    private static Set<String> hosts(Project project, List<Task> failed) {
-        Set<String> hosts = new LinkedHashSet<>();
+    /** With those on which the last preflight failed, so that it is not passed by leaving them out. */
+    private static Set<String> hosts(Project project, List<Task> failed, JournalHistory history) {
+        Set<String> hosts = new LinkedHashSet<>(project.hosts());
+        hosts.retainAll(history.refusedOn());
         for (Task task : failed) {
             if (task.host() == null) {
                 return project.hosts();

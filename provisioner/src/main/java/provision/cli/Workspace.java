@@ -34,6 +34,7 @@ import provision.plan.Stage;
 import provision.playbook.Binding;
 import provision.playbook.Playbook;
 import provision.ssh.SshOptions;
+import provision.stages.FetchCredentials;
 
 /** The steps that the commands share: read what the options name, run the engine, say what comes next. */
 final class Workspace {
@@ -169,7 +170,7 @@ final class Workspace {
             boolean keepLimit = remainder.anyMatch(task -> project.hosts().contains(task.host()));
             return session.end(0, options.appendTo("provision up", keepLimit));
         }
-        return session.end(0, KubeconfigHint.give(project.state(), session));
+        return session.end(0, new KubeconfigFile(project.state()).hint(session));
     }
 
     /**
@@ -219,7 +220,7 @@ final class Workspace {
             boolean confirmed) {
         return new Request(
                 project.cluster(),
-                project.findings(),
+                findings(project, procedure, mode),
                 procedure.stages(project.stages()),
                 procedure.preflight(installer.preflight()),
                 mode,
@@ -245,6 +246,22 @@ final class Workspace {
                         .fix("add --yes to go on without being asked, or --dry-run to see each step first"),
                 null);
         return false;
+    }
+
+    /** A kubeconfig that does not parse stops the commands that are run to get one. The others go on without it. */
+    private static List<Finding> findings(Project project, Procedure procedure, Request.Mode mode) {
+        boolean needed = (procedure.equals(Procedure.UP) && mode != Request.Mode.STATUS)
+                || procedure instanceof FetchCredentials;
+        Optional<Finding> fault;
+        try {
+            fault = new KubeconfigFile(project.state()).fault();
+        } catch (Failure unreadable) {
+            fault = unreadable.findings().stream().findFirst();
+        }
+        return Stream.concat(
+                        project.findings().stream(),
+                        fault.map(finding -> needed ? finding : finding.lowered("")).stream())
+                .toList();
     }
 
     private SshOptions ssh() {

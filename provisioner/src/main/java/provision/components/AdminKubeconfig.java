@@ -1,21 +1,18 @@
 package provision.components;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
+import java.security.GeneralSecurityException;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.YAMLException;
+import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.kube.Documents;
 import provision.pki.Authority;
@@ -24,180 +21,302 @@ import provision.pki.Identity;
 import provision.plan.Site;
 
 /**
- * The operator's kubeconfig. Our contexts are those of the user "admin" that are named as their cluster; whatever else
- * the operator has added with kubectl is kept.
+ * One cluster's part of the operator's kubeconfig: a user, a cluster and a context for each {@link Entrance}, and an
+ * extension that lists them. Their names end in {@code @} and the start of the cluster's id. Nothing else in the file
+ * changes, and nothing at all in one that does not parse.
  */
 public final class AdminKubeconfig {
-    private static final String USER = "admin";
-    private static final String EXTENSION = "provision";
+    private static final String CONTEXT = "context";
+    private static final String CLUSTER = "cluster";
+    private static final String USER = "user";
+    private static final String EXTENSION = "extension";
+    private static final String ADMIN = "admin";
+    private static final String NOTES = "provision";
+    private static final String AUTHORITY = "certificate-authority-data";
+    private static final String CERTIFICATE = "client-certificate-data";
+    private static final String KEY = "client-key-data";
 
-    private final JsonNode file;
+    private final KubeconfigText text;
+    private final KubeconfigEntries held;
+    /** "" for the plain names of a file from before they were unique. */
+    private final String suffix;
 
-    private AdminKubeconfig(JsonNode file) {
-        this.file = file;
+    private AdminKubeconfig(KubeconfigText text, String suffix) {
+        this.text = text;
+        this.held = new KubeconfigEntries(text.content());
+        this.suffix = suffix;
     }
 
-    /** A file that is missing or damaged reads as an empty one. */
-    public static AdminKubeconfig read(Optional<Secret> text) {
-        try {
-            Object data = new Yaml(new SafeConstructor(new LoaderOptions()))
-                    .load(text.map(Secret::reveal).orElse(""));
-            return new AdminKubeconfig(Documents.tree(data instanceof Map<?, ?> ? data : Map.of()));
-        } catch (YAMLException | IllegalArgumentException damaged) {
-            return new AdminKubeconfig(Documents.tree(Map.of()));
-        }
+    /**
+     * A missing file reads as an empty one.
+     *
+     * @param clusterId if it is not known, the file's only cluster of ours is meant
+     */
+    public static AdminKubeconfig read(Optional<Secret> file, Optional<String> clusterId) {
+        KubeconfigText text = KubeconfigText.of(file.map(Secret::reveal).orElse(""));
+        List<String> suffixes = new KubeconfigEntries(text.content())
+                .names(EXTENSION).stream()
+                        .filter(name -> name.matches(NOTES + "(@.+)?"))
+                        .map(name -> name.substring(NOTES.length()))
+                        .toList();
+        Optional<String> only = suffixes.stream().findFirst().filter(first -> suffixes.size() == 1);
+        return new AdminKubeconfig(
+                text, clusterId.map(id -> name("", id)).or(() -> only).orElse(""));
+    }
+
+    public static AdminKubeconfig read(Optional<Secret> file) {
+        return read(file, Optional.empty());
+    }
+
+    /** What an entrance's context and cluster are called. */
+    public static String name(String entrance, String clusterId) {
+        return entrance + "@" + clusterId.substring(0, Math.min(8, clusterId.length()));
+    }
+
+    /** An error if the file cannot be edited. */
+    public Optional<Finding> fault() {
+        return text.fault()
+                .map(
+                        reason -> Finding.error(
+                                        "kubeconfig-invalid", "the kubeconfig cannot be parsed, and stays as it is")
+                                .seen(reason)
+                                .fix(
+                                        "mend the file, or move it away; `provision kubeconfig` then writes the cluster's entries"));
     }
 
     /** The admin's certificate as PEM, if there is one. */
     public Optional<String> certificate() {
-        return decode(entry("users", USER).at("/user/client-certificate-data"));
-    }
-
-    /** The same file without the admin's credential, so that an update issues a new one. */
-    public AdminKubeconfig withoutCredential() {
-        AdminKubeconfig copy = new AdminKubeconfig(file.deepCopy());
-        if (copy.entry("users", USER) instanceof ObjectNode admin) {
-            admin.remove("user");
-        }
-        return copy;
+        return decode(held.get(USER, ADMIN + suffix).path(CERTIFICATE))
+                .or(() -> decode(held.get(USER, ADMIN).path(CERTIFICATE))
+                        .filter(any -> held.names(EXTENSION).contains(NOTES)));
     }
 
     public String currentContext() {
-        return file.path("current-context").asText();
+        return held.current();
     }
 
     public String currentServer() {
-        return entry("clusters", clusterOf(currentContext()))
-                .at("/cluster/server")
-                .asText();
+        return held.get(CLUSTER, clusterOf(held, held.current())).path("server").asText();
     }
 
-    /** The command that the context {@link Entrance#TUNNEL} needs, if there is that context. */
+    /** The context that needs {@link #tunnel}. */
+    public String tunnelContext() {
+        return Entrance.TUNNEL + suffix;
+    }
+
+    /** The command that keeps the tunnel open, if there is a context for one. */
     public Optional<String> tunnel() {
-        return Optional.of(remembered("tunnel")).filter(command -> !command.isEmpty());
+        return Optional.of(held.get(EXTENSION, NOTES + suffix).path("tunnel").asText())
+                .filter(command -> !command.isEmpty());
     }
 
-    /** With a context for each entrance. There is at least one, and the preferred comes first. */
-    public Secret updated(Site site, List<Entrance> entrances) {
+    /**
+     * The text with a context for each entrance. There is at least one, and the preferred comes first.
+     *
+     * @param hosts the node names that our contexts may have had, a departing host's included
+     * @param renew whether the certificate is replaced however long it has left
+     */
+    public Secret updated(Site site, List<Entrance> entrances, Collection<String> hosts, boolean renew) {
         Authority authority = site.trust().cluster();
-        Identity identity =
-                Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
-        Credential credential = credential()
-                .filter(old -> authority.objection(old, identity, site.clock()).isEmpty())
-                .orElseGet(() -> authority.issue(identity, site.clock()));
-        List<String> names = entrances.stream().map(Entrance::name).toList();
-        Set<String> replaced = Stream.concat(
-                        names.stream(),
-                        entries("contexts").filter(AdminKubeconfig::ours).map(AdminKubeconfig::name))
-                .collect(Collectors.toSet());
+        KubeconfigEntries file = new KubeconfigEntries(text.content().deepCopy());
+        file.file().putIfAbsent("apiVersion", Documents.tree("v1"));
+        file.file().putIfAbsent("kind", Documents.tree("Config"));
+        boolean automatic = chosenByUs();
+        adopt(file, authority.credential().certificate(), hosts);
+        List<String> before = recorded(file);
+        List<String> names =
+                entrances.stream().map(each -> each.name() + suffix).toList();
+        // A new context starts in the namespace that the operator was working in.
+        String namespace = before.contains(clusterOf(file, file.current()))
+                ? file.get(CONTEXT, file.current()).path("namespace").asText("")
+                : "";
+        String current = choose(file, entrances, before, automatic);
 
-        List<Object> clusters = new ArrayList<>();
-        List<Object> contexts = new ArrayList<>();
         for (Entrance entrance : entrances) {
-            clusters.add(Documents.map("name", entrance.name(), "cluster", cluster(entrance, authority)));
-            contexts.add(Documents.map("name", entrance.name(), "context", context(entrance.name())));
+            String name = entrance.name() + suffix;
+            describe(file.edit(CLUSTER, name), entrance, authority);
+            boolean isNew = !file.names(CONTEXT).contains(name);
+            ObjectNode context = file.edit(CONTEXT, name).put(CLUSTER, name);
+            context.putIfAbsent(USER, Documents.tree(ADMIN + suffix));
+            if (isNew && !namespace.isEmpty()) {
+                context.put("namespace", namespace);
+            }
         }
-        entries("clusters").filter(each -> !replaced.contains(name(each))).forEach(each -> clusters.add(plain(each)));
-        List<JsonNode> added = entries("contexts")
-                .filter(each -> !replaced.contains(name(each)))
-                .filter(each -> names.contains(clusterOf(name(each))) || !replaced.contains(clusterOf(name(each))))
-                .toList();
-        added.forEach(each -> contexts.add(plain(each)));
-        List<Object> users = new ArrayList<>(List.of(Documents.map(
-                "name",
-                USER,
-                "user",
-                Documents.map(
-                        "client-certificate-data", encode(credential.certificate()),
-                        "client-key-data", encode(credential.key().reveal())))));
-        entries("users").filter(each -> !name(each).equals(USER)).forEach(each -> users.add(plain(each)));
+        before.stream().filter(name -> !names.contains(name)).forEach(name -> removeEntrance(file, name));
 
-        boolean exists = names.contains(currentContext())
-                || added.stream().anyMatch(each -> name(each).equals(currentContext()));
-        boolean works = exists
-                && entrances.stream()
-                        .noneMatch(each -> each.name().equals(clusterOf(currentContext())) && !each.works());
-        boolean operators = !currentContext().equals(remembered("chosen"));
-        Optional<Entrance> best = entrances.stream().filter(Entrance::works).findFirst();
-        // Among control-plane hosts none is better, so our own choice moves only to a load balancer or off a tunnel.
-        boolean outdone = currentContext().equals(Entrance.TUNNEL)
-                || best.filter(each -> each.name().equals(Entrance.LOAD_BALANCER))
-                        .isPresent();
-        boolean stays = best.isEmpty() ? exists : works && (operators || !outdone);
-        String current =
-                stays ? currentContext() : best.orElse(entrances.get(0)).name();
+        ObjectNode user = file.edit(USER, ADMIN + suffix);
+        Identity identity = Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
+        Credential credential = credential(user)
+                .filter(old -> !renew
+                        && authority.objection(old, identity, site.clock()).isEmpty())
+                .orElseGet(() -> authority.issue(identity, site.clock()));
+        user.remove(List.of("client-certificate", "client-key"));
+        user.put(CERTIFICATE, encode(credential.certificate()))
+                .put(KEY, encode(credential.key().reveal()));
 
-        Map<String, Object> remembered = Documents.map("chosen", stays ? remembered("chosen") : current);
+        ObjectNode notes = file.edit(EXTENSION, NOTES + suffix);
+        notes.set("contexts", Documents.tree(names));
+        if (automatic || !current.equals(file.current())) {
+            notes.put("chosen", current);
+        }
+        notes.remove("tunnel");
         entrances.stream()
                 .filter(each -> !each.command().isEmpty())
-                .forEach(each -> remembered.put("tunnel", each.command()));
-        return new Secret(Documents.yaml(Documents.map(
-                "apiVersion", "v1",
-                "kind", "Config",
-                "current-context", current,
-                "contexts", contexts,
-                "clusters", clusters,
-                "users", users,
-                "extensions", List.of(Documents.map("name", EXTENSION, "extension", remembered)))));
+                .forEach(each -> notes.put("tunnel", each.command()));
+        file.file().put(KubeconfigEntries.CURRENT, current);
+        return new Secret(text.with(file.file()));
     }
 
-    private static Map<String, Object> cluster(Entrance entrance, Authority authority) {
-        Map<String, Object> cluster = Documents.map("server", Ports.url(entrance.address(), entrance.port()));
-        if (!entrance.certified()) {
+    /**
+     * The text without the cluster's entries.
+     *
+     * @param hosts the cluster's node names
+     */
+    public Secret removed(Collection<String> hosts) {
+        KubeconfigEntries file = new KubeconfigEntries(text.content().deepCopy());
+        List<String> ours = recorded(file);
+        // Without the hosts' keys, the cluster's authority is the one that our entries name.
+        Optional<String> authority = (ours.isEmpty() ? held.names(CLUSTER) : ours)
+                .stream()
+                        .flatMap(name -> decode(held.get(CLUSTER, name).path(AUTHORITY)).stream())
+                        .filter(each ->
+                                !ours.isEmpty() || (held.names(EXTENSION).contains(NOTES) && issuedAdmin(each)))
+                        .findFirst();
+        if (authority.isEmpty() && ours.isEmpty()) {
+            return new Secret(text.text());
+        }
+        AdminKubeconfig named = suffix.isEmpty() ? new AdminKubeconfig(text, "@ended") : this;
+        authority.ifPresent(pem -> named.adopt(file, pem, hosts));
+        for (String name : named.recorded(file)) {
+            removeEntrance(file, name);
+            if (file.current().equals(name)) {
+                file.file().put(KubeconfigEntries.CURRENT, "");
+            }
+        }
+        file.remove(USER, ADMIN + named.suffix);
+        file.remove(EXTENSION, NOTES + named.suffix);
+        // The operator's contexts stay as they are, though they lead nowhere now.
+        file.names(CONTEXT).stream()
+                .filter(name -> held.get(CONTEXT, name).isObject())
+                .forEach(name -> file.edit(CONTEXT, name).setAll((ObjectNode) held.get(CONTEXT, name)));
+        return new Secret(text.with(file.file()));
+    }
+
+    /** Whether deleting the file would lose nothing: no entry, no setting and no comment. */
+    public boolean isEmpty() {
+        return text.fault().isEmpty()
+                && !text.text().contains("#")
+                && text.content().properties().stream()
+                        .filter(field -> !List.of("apiVersion", "kind").contains(field.getKey()))
+                        .allMatch(field -> field.getValue().isEmpty()
+                                && field.getValue().asText("").isEmpty());
+    }
+
+    /** The operator's choice stays unless it leads to a dead entrance of ours. Ours may be outdone, too. */
+    private String choose(KubeconfigEntries file, List<Entrance> entrances, List<String> before, boolean automatic) {
+        String current = file.current();
+        String cluster = file.names(CONTEXT).contains(current) ? clusterOf(file, current) : current;
+        Optional<Entrance> used = entrances.stream()
+                .filter(each -> cluster.equals(each.name() + suffix))
+                .findFirst();
+        Optional<Entrance> best = entrances.stream().filter(Entrance::works).findFirst();
+        // Among control-plane hosts none is better, so our own choice moves only to a load balancer or off a tunnel.
+        boolean outdone = automatic
+                && (current.equals(tunnelContext())
+                        || best.filter(each -> each.name().equals(Entrance.LOAD_BALANCER))
+                                .isPresent());
+        boolean stays = used.map(each -> best.isEmpty() || (each.works() && !outdone))
+                .orElse(!current.isEmpty() && !before.contains(cluster) && !automatic);
+        return stays ? current : best.orElse(entrances.get(0)).name() + suffix;
+    }
+
+    /** In a file that we never wrote for this cluster, it may be our choice for the one that was here before. */
+    private boolean chosenByUs() {
+        boolean known = held.names(EXTENSION).contains(NOTES + suffix);
+        return held.names(EXTENSION).stream()
+                .filter(name -> known ? name.equals(NOTES + suffix) : name.matches(NOTES + "(@.+)?"))
+                .anyMatch(name ->
+                        held.get(EXTENSION, name).path("chosen").asText().equals(held.current()));
+    }
+
+    /** Gives unique names to the plainly named entries that are provably this cluster's, by its authority. */
+    private void adopt(KubeconfigEntries file, String authority, Collection<String> hosts) {
+        List<String> plain = Stream.concat(Stream.of(Entrance.LOAD_BALANCER, Entrance.TUNNEL), hosts.stream())
+                .distinct()
+                .filter(name -> decode(held.get(CLUSTER, name).path(AUTHORITY))
+                        .filter(pem -> pem.strip().equals(authority.strip()))
+                        .isPresent())
+                .toList();
+        // Once there are unique names, a plain one is the operator's, unless an older release has written since.
+        if (!held.names(EXTENSION).contains(NOTES) && held.names(EXTENSION).contains(NOTES + suffix)) {
+            return;
+        }
+        boolean ourAdmin = issuedAdmin(authority);
+        if (plain.isEmpty() && !ourAdmin) {
+            return;
+        }
+        for (String name : plain) {
+            if (clusterOf(file, name).equals(name)) {
+                file.rename(CONTEXT, name, name + suffix);
+            }
+            file.rename(CLUSTER, name, name + suffix);
+            file.edit(EXTENSION, NOTES + suffix).withArrayProperty("contexts").add(name + suffix);
+        }
+        if (ourAdmin) {
+            file.rename(USER, ADMIN, ADMIN + suffix);
+        }
+        file.remove(EXTENSION, NOTES);
+    }
+
+    private List<String> recorded(KubeconfigEntries file) {
+        return file.get(EXTENSION, NOTES + suffix)
+                .path("contexts")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    private static void removeEntrance(KubeconfigEntries file, String name) {
+        file.remove(CONTEXT, name);
+        file.remove(CLUSTER, name);
+    }
+
+    /** Other fields, such as a proxy-url, are the operator's. */
+    private static void describe(ObjectNode cluster, Entrance entrance, Authority authority) {
+        cluster.put("server", Ports.url(entrance.address(), entrance.port()));
+        if (entrance.certified()) {
+            cluster.remove("tls-server-name");
+        } else {
             cluster.put("tls-server-name", "kubernetes");
         }
-        cluster.put("certificate-authority-data", encode(authority.credential().certificate()));
-        return cluster;
+        // kubectl refuses either of these beside the authority's data.
+        cluster.remove(List.of("certificate-authority", "insecure-skip-tls-verify"));
+        cluster.put(AUTHORITY, encode(authority.credential().certificate()));
     }
 
-    /** A new context starts in the namespace that the operator was working in. */
-    private Map<String, Object> context(String name) {
-        Map<String, Object> context = Documents.map("cluster", name, "user", USER);
-        JsonNode held = entry("contexts", name);
-        String namespace = (held.isMissingNode() ? entry("contexts", currentContext()) : held)
-                .at("/context/namespace")
-                .asText();
-        if (!namespace.isEmpty()) {
-            context.put("namespace", namespace);
+    private boolean issuedAdmin(String authority) {
+        try {
+            String certificate = decode(held.get(USER, ADMIN).path(CERTIFICATE)).orElse("");
+            parse(certificate).verify(parse(authority).getPublicKey());
+            return true;
+        } catch (GeneralSecurityException another) {
+            return false;
         }
-        return context;
     }
 
-    private Optional<Credential> credential() {
-        JsonNode user = entry("users", USER).path("user");
-        return decode(user.path("client-certificate-data"))
-                .flatMap(certificate ->
-                        decode(user.path("client-key-data")).map(key -> new Credential(certificate, new Secret(key))));
+    private static Certificate parse(String pem) throws GeneralSecurityException {
+        return CertificateFactory.getInstance("X.509")
+                .generateCertificate(new ByteArrayInputStream(pem.getBytes(StandardCharsets.UTF_8)));
     }
 
-    private String clusterOf(String context) {
-        return entry("contexts", context).at("/context/cluster").asText();
+    private static Optional<Credential> credential(JsonNode user) {
+        return decode(user.path(CERTIFICATE))
+                .flatMap(
+                        certificate -> decode(user.path(KEY)).map(key -> new Credential(certificate, new Secret(key))));
     }
 
-    private String remembered(String key) {
-        return entry("extensions", EXTENSION).path("extension").path(key).asText();
-    }
-
-    private Stream<JsonNode> entries(String list) {
-        return Documents.elements(file.path(list)).filter(JsonNode::isObject);
-    }
-
-    private JsonNode entry(String list, String name) {
-        return entries(list).filter(each -> name(each).equals(name)).findFirst().orElse(MissingNode.getInstance());
-    }
-
-    private static boolean ours(JsonNode context) {
-        return context.at("/context/user").asText().equals(USER)
-                && context.at("/context/cluster").asText().equals(name(context));
-    }
-
-    private static String name(JsonNode entry) {
-        return entry.path("name").asText();
-    }
-
-    /** JSON is YAML too. */
-    private static Object plain(JsonNode entry) {
-        return new Yaml(new SafeConstructor(new LoaderOptions())).load(entry.toString());
+    private static String clusterOf(KubeconfigEntries file, String context) {
+        return file.get(CONTEXT, context).path(CLUSTER).asText();
     }
 
     private static Optional<String> decode(JsonNode field) {

@@ -20,20 +20,25 @@ import provision.diagnostic.Finding;
  */
 public final class Journal {
     static final String FILE = "journal.jsonl";
+    static final String LOG = "run.log";
 
     private final Path logFile;
     private final Clock clock;
     // Streams and not channels: an interrupt closes a channel, just when the last lines matter most.
     private final OutputStream events;
-    private final OutputStream log;
+    private final FileOutputStream log;
     private @Nullable IOException fault;
     private boolean ended;
 
     Journal(Path folder, String command, String mode, Clock clock) throws IOException {
         this.clock = clock;
-        logFile = folder.resolve("run.log");
+        logFile = folder.resolve(LOG);
         events = new FileOutputStream(folder.resolve(FILE).toFile(), true);
         log = new FileOutputStream(logFile.toFile(), true);
+        // Tells other runs not to prune this one. An interrupt that is pending would close the channel.
+        if (!Thread.currentThread().isInterrupted()) {
+            RunPruning.take(log.getChannel());
+        }
         append(new JsonLine("run").with("command", command).with("mode", mode));
         if (fault != null) {
             throw fault;

@@ -4,40 +4,80 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The last result of each task, folded over the runs that applied changes. Dry runs and preflights do not count. */
 public final class JournalHistory {
+    /** What the runs that were pruned come to, written as the journal of one run. */
+    static final String SUMMARY = "pruned.jsonl";
+
     private static final String RESET = "reset";
+    private static final String PREFLIGHT = "preflight";
 
     private final Map<Task, Result> results = new LinkedHashMap<>();
+    private final Set<String> refusedOn = new LinkedHashSet<>();
+    private int through;
     private boolean applied;
     private boolean refused;
 
     private JournalHistory() {}
 
-    /** The runs' folders come oldest first. */
-    static JournalHistory read(Collection<Path> runs) throws IOException {
+    /** @param runs the numbered folders within the folder */
+    static JournalHistory read(Path folder, NavigableMap<Integer, Path> runs) throws IOException {
         JournalHistory history = new JournalHistory();
-        for (Path run : runs) {
-            Path file = run.resolve(Journal.FILE);
-            if (Files.isRegularFile(file)) {
-                // Decoded leniently: a crash can leave any bytes at the end.
-                history.fold(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                        .lines()
-                        .map(JsonLine::parse)
-                        .iterator());
-            }
+        List<Map<String, String>> summary = lines(folder.resolve(SUMMARY)).toList();
+        history.fold(summary.iterator());
+        history.through = through(summary.stream());
+        for (Map.Entry<Integer, Path> run : runs.tailMap(history.through, false).entrySet()) {
+            history.fold(lines(run.getValue().resolve(Journal.FILE)).iterator());
+            history.through = run.getKey();
         }
         return history;
+    }
+
+    /** The number of the last run that the folder's summary covers, or 0. */
+    static int summarised(Path folder) throws IOException {
+        return through(lines(folder.resolve(SUMMARY)));
+    }
+
+    private static int through(Stream<Map<String, String>> summary) {
+        return summary.findFirst()
+                .map(header -> header.get("through"))
+                .filter(number -> number.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .orElse(0);
+    }
+
+    /** Decoded leniently: a crash can leave any bytes at the end. */
+    private static Stream<Map<String, String>> lines(Path file) throws IOException {
+        return Files.isRegularFile(file)
+                ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                        .lines()
+                        .map(JsonLine::parse)
+                : Stream.empty();
+    }
+
+    String summary() {
+        List<JsonLine> lines = new ArrayList<>();
+        lines.add(new JsonLine("run")
+                .with("mode", applied ? Journal.label(Request.Mode.APPLY) : "")
+                .with("through", through));
+        results.forEach((task, result) ->
+                lines.add(JsonLine.task("stage", task.stage(), task.host()).with("result", result.label())));
+        refusedOn.forEach(
+                host -> lines.add(JsonLine.task("stage", PREFLIGHT, host).with("result", Result.FAILED.label())));
+        lines.add(new JsonLine("end").with("exit", (refused ? Outcome.REFUSED : Outcome.DONE).exitCode()));
+        return lines.stream().map(line -> line.text() + "\n").collect(Collectors.joining());
     }
 
     /** Whether no {@code up} or {@code retry} is on record. */
@@ -45,9 +85,14 @@ public final class JournalHistory {
         return !applied;
     }
 
-    /** Whether the last {@code up} or {@code retry} stopped in preflight. */
+    /** Whether the last {@code up} or {@code retry} stopped in preflight: refused, held by another run, or cut short. */
     public boolean lastWasRefused() {
         return refused;
+    }
+
+    /** The hosts on which that preflight failed. */
+    public Set<String> refusedOn() {
+        return Set.copyOf(refusedOn);
     }
 
     /** Empty if the task never ran. */
@@ -70,16 +115,24 @@ public final class JournalHistory {
             return;
         }
         applied = true;
-        refused = false;
+        refused = true;
+        refusedOn.clear();
         Set<Task> unfinished = new LinkedHashSet<>();
         while (lines.hasNext()) {
             Map<String, String> line = lines.next();
             String event = line.getOrDefault("event", "");
             String stage = line.get("stage");
             if (event.equals("end")) {
-                refused = String.valueOf(Outcome.REFUSED.exitCode()).equals(line.get("exit"));
-            } else if (stage != null && !stage.equals("preflight")) {
+                String exit = line.getOrDefault("exit", "");
+                refused = exit.equals(String.valueOf(Outcome.REFUSED.exitCode()))
+                        || (refused && !exit.equals(String.valueOf(Outcome.DONE.exitCode())));
+            } else if (PREFLIGHT.equals(stage)) {
+                if (Result.FAILED.label().equals(line.get("result"))) {
+                    Optional.ofNullable(line.get("host")).ifPresent(refusedOn::add);
+                }
+            } else if (stage != null) {
                 Task task = new Task(stage, line.get("host"));
+                refused &= !event.equals("started") && !event.equals("stage");
                 if (event.equals("started")) {
                     unfinished.add(task);
                 } else if (event.equals("stage")) {
@@ -99,6 +152,7 @@ public final class JournalHistory {
         if (host == null || !RESET.equals(line.get("stage")) || !"started".equals(line.get("event"))) {
             return;
         }
+        refusedOn.remove(host);
         results.keySet().removeIf(task -> host.equals(task.host()));
         if (results.keySet().stream().allMatch(task -> task.host() == null)) {
             results.clear();

@@ -2,6 +2,7 @@ package provision.engine;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -63,7 +64,13 @@ public final class StateFolder implements KubeconfigStore {
         try {
             checkFormat();
             create();
-            return new Journal(newRun(), command, mode, clock);
+            Journal journal = new Journal(newRun(), command, mode, clock);
+            try {
+                RunPruning.prune(root.resolve("runs"), runs());
+            } catch (IOException | UncheckedIOException e) {
+                journal.log("old runs could not be deleted: " + e);
+            }
+            return journal;
         } catch (IOException e) {
             throw unusable("written", e);
         }
@@ -73,21 +80,15 @@ public final class StateFolder implements KubeconfigStore {
     public JournalHistory history() {
         try {
             checkFormat();
-            return JournalHistory.read(runs().values());
+            return JournalHistory.read(root.resolve("runs"), runs());
         } catch (IOException e) {
             throw unusable("read", e);
         }
     }
 
-    /** Deletes the kubeconfig of a cluster that has ended, and says whether there was one. */
-    public boolean dropKubeconfig() {
+    public void dropKubeconfig() {
         try {
-            // In a folder of the user's own, theirs is still in place until a run writes ours.
-            Path theirs = root.resolve(KEPT_KUBECONFIG);
-            if (Files.exists(theirs) && Files.exists(kubeconfig()) && Files.mismatch(theirs, kubeconfig()) < 0) {
-                return false;
-            }
-            return Files.deleteIfExists(kubeconfig());
+            Files.deleteIfExists(kubeconfig());
         } catch (IOException e) {
             throw unusable("written", e);
         }
@@ -138,7 +139,8 @@ public final class StateFolder implements KubeconfigStore {
     public void writeKubeconfig(Secret kubeconfig) {
         try {
             create();
-            replace(kubeconfig(), kubeconfig.reveal());
+            // A link, as to ~/.kube/config, stays one.
+            replace(Files.exists(kubeconfig()) ? kubeconfig().toRealPath() : kubeconfig(), kubeconfig.reveal());
         } catch (IOException e) {
             throw unusable("written", e);
         }
@@ -198,7 +200,7 @@ public final class StateFolder implements KubeconfigStore {
     /** Runs are numbered, so that their order survives a clock that was set back. */
     private Path newRun() throws IOException {
         NavigableMap<Integer, Path> runs = runs();
-        int number = runs.isEmpty() ? 1 : runs.lastKey() + 1;
+        int number = Math.max(JournalHistory.summarised(root.resolve("runs")), runs.isEmpty() ? 0 : runs.lastKey()) + 1;
         while (true) {
             try {
                 return Files.createDirectory(root.resolve("runs").resolve(String.format(Locale.ROOT, "%04d", number)));
@@ -225,7 +227,8 @@ public final class StateFolder implements KubeconfigStore {
 
     private void replace(Path target, String content) throws IOException {
         // A temporary file is born with mode 0600.
-        Path draft = Files.createTempFile(root, target.getFileName() + ".", ".tmp");
+        Path draft =
+                Files.createTempFile(Objects.requireNonNull(target.getParent()), target.getFileName() + ".", ".tmp");
         try {
             try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
                 out.write(content.getBytes(StandardCharsets.UTF_8));

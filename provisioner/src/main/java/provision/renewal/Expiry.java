@@ -47,9 +47,9 @@ public record Expiry(@Nullable String host, String name, String path, Optional<I
                         .toList());
     }
 
-    static Expiry ofKubeconfig(String path, Secret kubeconfig, Instant now) {
-        Optional<String> certificate =
-                AdminKubeconfig.read(Optional.of(kubeconfig)).certificate();
+    static Expiry ofKubeconfig(String path, Secret kubeconfig, String clusterId, Instant now) {
+        Optional<String> certificate = AdminKubeconfig.read(Optional.of(kubeconfig), Optional.of(clusterId))
+                .certificate();
         return new Expiry(null, "kubeconfig", path, certificate.flatMap(Authority::expiry), now);
     }
 

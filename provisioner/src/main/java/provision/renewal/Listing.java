@@ -77,7 +77,7 @@ public final class Listing implements Inspection, Check {
             findings.addAll(judge(its));
         }
         kubeconfig
-                .map(text -> Expiry.ofKubeconfig(kubeconfigPath.toString(), text, now))
+                .map(text -> Expiry.ofKubeconfig(kubeconfigPath.toString(), text, site.clusterId(), now))
                 .ifPresent(local -> {
                     all.add(local);
                     findings.addAll(judge(List.of(local)));

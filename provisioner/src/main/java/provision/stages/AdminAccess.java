@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.cluster.Cluster;
 import provision.cluster.Role;
@@ -26,9 +26,12 @@ import provision.plan.Work;
 public final class AdminAccess {
     private final Site site;
     private final Map<String, Probe<String>> apiservers = new LinkedHashMap<>();
+    /** The names that our contexts may have had. */
+    private final List<String> hosts = new ArrayList<>();
 
     private AdminAccess(Site site) {
         this.site = site;
+        site.cluster().nodes().forEach(node -> hosts.add(node.nodeName()));
         site.cluster()
                 .with(Role.CONTROL_PLANE)
                 .forEach(node -> apiservers.put(node.name(), readyz(site.address(node), Ports.APISERVER)));
@@ -36,11 +39,14 @@ public final class AdminAccess {
 
     /** The load balancer is taken to work: it may need a while to notice an apiserver that has just started. */
     public static Work save(Site site) {
-        AdminAccess access = new AdminAccess(site);
+        return save(new AdminAccess(site));
+    }
+
+    private static Work save(AdminAccess access) {
         return Work.NONE.and(new Step.Then(
                 "save the admin kubeconfig",
                 List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true)));
+                seen -> access.write(seen, true, false)));
     }
 
     /** Likewise, with a new certificate however long the old one has left. */
@@ -49,7 +55,7 @@ public final class AdminAccess {
         return Work.NONE.and(new Step.Then(
                 "renew the admin kubeconfig",
                 List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true, AdminKubeconfig::withoutCredential)));
+                seen -> access.write(seen, true, true)));
     }
 
     /** Likewise, without the context of the host that has this inventory name. */
@@ -58,7 +64,7 @@ public final class AdminAccess {
                 .withNodes(site.cluster().nodes().stream()
                         .filter(node -> !node.name().equals(host))
                         .toList());
-        return save(new Site(
+        AdminAccess access = new AdminAccess(new Site(
                 rest,
                 site.machines(),
                 site.targets(),
@@ -67,6 +73,9 @@ public final class AdminAccess {
                 site.trust(),
                 site.artifacts(),
                 site.clock()));
+        access.hosts.add(host);
+        site.cluster().nodes().forEach(node -> access.hosts.add(node.nodeName()));
+        return save(access);
     }
 
     /** For a cluster at rest: it tries the load balancer too, and warns of what does not answer. */
@@ -100,18 +109,15 @@ public final class AdminAccess {
                             "load-balancer", "the load balancer leads to no apiserver, so it is passed over")
                     .seen(seen.get(readyz(balancer.address(), balancer.port())).reason())
                     .from(site.cluster().origin("loadbalancer_apiserver"))
-                    .fix("mend it, then run `kubectl config use-context " + Entrance.LOAD_BALANCER + "`"));
+                    .fix("mend it, then run `kubectl config use-context "
+                            + AdminKubeconfig.name(Entrance.LOAD_BALANCER, site.clusterId()) + "`"));
         }
-        return write(seen, balancerWorks).expect(Expectation.of("the API", List.of(), nothing -> warnings));
+        return write(seen, balancerWorks, false).expect(Expectation.of("the API", List.of(), nothing -> warnings));
     }
 
-    private Work write(Observations seen, boolean balancerWorks) {
-        return write(seen, balancerWorks, UnaryOperator.identity());
-    }
-
-    private Work write(Observations seen, boolean balancerWorks, UnaryOperator<AdminKubeconfig> first) {
-        return Work.NONE.and(new Step.SaveKubeconfig(held -> first.apply(AdminKubeconfig.read(held))
-                .updated(site, Entrance.of(site, ready(seen), balancerWorks, this::reachable))));
+    private Work write(Observations seen, boolean balancerWorks, boolean renew) {
+        return Work.NONE.and(new Step.SaveKubeconfig(held -> AdminKubeconfig.read(held, Optional.of(site.clusterId()))
+                .updated(site, Entrance.of(site, ready(seen), balancerWorks, this::reachable), hosts, renew)));
     }
 
     private Set<String> ready(Observations seen) {

@@ -143,12 +143,45 @@ class CliTest {
         assertThat(run("retry -i INV")).isZero();
         assertThat(text()).contains("no run of \"up\" is recorded");
         assertThat(folder.resolve(".provision")).doesNotExist();
+    }
 
+    @Test
+    void retryAfterARefusalRunsPreflightAgain() {
         installer.preflightFindings.add(Finding.error("port-in-use", "taken").on("node1"));
         assertThat(run("up -i INV")).isEqualTo(3);
+        assertThat(run("retry -i INV --output json")).isEqualTo(3);
+        assertThat(text()).contains("port-in-use", "\"ok\":false");
+        assertThat(run("retry -i INV")).isEqualTo(3);
+
+        installer.preflightFindings.clear();
         assertThat(run("retry -i INV")).isZero();
-        assertThat(text()).contains("refused in preflight");
-        assertThat(installer.requests).hasSize(1);
+        assertThat(text()).endsWith("provision up -i " + inventory);
+        assertThat(installer.requests.get(3).mode()).isEqualTo(Request.Mode.PREFLIGHT);
+    }
+
+    @Test
+    void retryOfAFailedStageDoesNotLeaveOutTheHostThatWasRefusedSince() {
+        installer.failing.add(new Task("node", "node2"));
+        run("up -i INV");
+        installer.preflightFindings.add(Finding.error("port-in-use", "taken").on("node1"));
+        run("up -i INV");
+
+        run("retry -i INV");
+
+        assertThat(installer.requests.get(2).hosts()).containsExactly("node1", "node2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"up, 3", "kubeconfig, 3", "reset --yes, 0", "certs --renew, 0"})
+    void aKubeconfigThatDoesNotParseIsNamedAndKept(String command, int exit) throws IOException {
+        String typo = "users:\n- name: me\n user: {token: hunter2}\n";
+        Path file = Files.writeString(
+                Files.createDirectories(folder.resolve(".provision/hosts")).resolve("kubeconfig"), typo);
+
+        assertThat(run(command + " -i INV")).isEqualTo(exit);
+
+        assertThat(text()).contains("kubeconfig-invalid", "line 3").doesNotContain("hunter2");
+        assertThat(file).hasContent(typo);
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -30,6 +31,7 @@ final class FakeInstaller implements Installer {
     final Set<Task> failing = new HashSet<>();
     final List<Finding> preflightFindings = new ArrayList<>();
     Runnable duringStage = () -> {};
+    BiConsumer<Request, Consumer<Event>> afterPreflight = (request, listener) -> {};
 
     @Override
     public List<Stage> stages() {
@@ -45,14 +47,25 @@ final class FakeInstaller implements Installer {
     public Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener) {
         requests.add(request);
         ran.clear();
+        request.inventoryFindings().stream()
+                .filter(finding -> finding.id().startsWith("kubeconfig"))
+                .forEach(finding -> listener.accept(new Event.Found("preflight", finding)));
         preflightFindings.forEach(finding -> listener.accept(new Event.Found("preflight", finding)));
-        request.hosts().forEach(host -> listener.accept(finished(new Task("preflight", host), Result.OK)));
-        if (preflightFindings.stream().anyMatch(Finding::blocks)) {
+        request.hosts()
+                .forEach(host -> listener.accept(finished(
+                        new Task("preflight", host),
+                        preflightFindings.stream().anyMatch(each -> each.blocks() && host.equals(each.host()))
+                                ? Result.FAILED
+                                : Result.OK)));
+        if (preflightFindings.stream().anyMatch(Finding::blocks)
+                || request.inventoryFindings().stream()
+                        .anyMatch(each -> each.blocks() && each.id().startsWith("kubeconfig"))) {
             return Outcome.REFUSED;
         }
         if (request.mode() == Request.Mode.PREFLIGHT) {
             return Outcome.DONE;
         }
+        afterPreflight.accept(request, listener);
         Project project =
                 new Project(request.cluster(), List.of(), request.stages(), request.hosts(), new StateFolder(cache));
         String failedStage = null;
@@ -67,7 +80,7 @@ final class FakeInstaller implements Installer {
             }
         }
         if (failedStage == null && request.mode() == Request.Mode.APPLY) {
-            store.writeKubeconfig(new Secret("admin key"));
+            store.writeKubeconfig(store.readKubeconfig().orElse(new Secret("kind: Config")));
         }
         return failedStage == null ? Outcome.DONE : Outcome.FAILED;
     }

@@ -21,8 +21,8 @@ class AdminKubeconfigTest {
     private static final String[] ALL = {"node1", "node2", "node3"};
 
     private static String update(String held, Site site, String... ready) {
-        return read(held)
-                .updated(site, Entrance.of(site, Set.of(ready), true, endpoint -> false))
+        return AdminKubeconfig.read(Optional.of(new Secret(held)), Optional.of(site.clusterId()))
+                .updated(site, Entrance.of(site, Set.of(ready), true, endpoint -> false), List.of(ALL), false)
                 .reveal();
     }
 
@@ -54,7 +54,7 @@ class AdminKubeconfigTest {
     @Test
     void aDeadCurrentHostIsLeftAndNotReturnedTo() {
         String first = update("", THREE, ALL);
-        assertThat(read(first).currentContext()).isEqualTo("node1");
+        assertThat(read(first).currentContext()).isEqualTo("node1@test-clu");
         assertThat(update(first, THREE, ALL)).isEqualTo(first);
 
         String mended = update(first, THREE, "node2", "node3");
@@ -68,18 +68,18 @@ class AdminKubeconfigTest {
         String ours = update("", THREE, ALL);
         assertThat(read(update(ours, BALANCED, ALL)).currentServer()).isEqualTo("https://lb.test:6443");
 
-        String theirs = update(use("node3", ours), BALANCED, ALL);
-        assertThat(read(update(theirs, BALANCED, ALL)).currentContext()).isEqualTo("node3");
-        assertThat(read(update(theirs, BALANCED, "node1")).currentContext()).isEqualTo("load-balancer");
+        String theirs = update(use("node3@test-clu", ours), BALANCED, ALL);
+        assertThat(read(update(theirs, BALANCED, ALL)).currentContext()).isEqualTo("node3@test-clu");
+        assertThat(read(update(theirs, BALANCED, "node1")).currentContext()).isEqualTo("load-balancer@test-clu");
     }
 
     @Test
     void theOperatorsOwnEntriesStayAndADepartedHostsGo() {
         String edited = use("work", update("", THREE, ALL))
-                .replace("contexts:\n", """
+                .replaceFirst("contexts:\n", """
                         contexts:
-                        - {name: work, context: {cluster: node2, user: admin, namespace: shop}}
-                        - {name: old, context: {cluster: node3, user: admin}}
+                        - {name: work, context: {cluster: node2@test-clu, user: admin@test-clu, namespace: shop}}
+                        - {name: old, context: {cluster: node3@test-clu, user: admin@test-clu}}
                         - {name: other, context: {cluster: elsewhere, user: me}}
                         """)
                 .replace("clusters:\n", "clusters:\n- {name: elsewhere, cluster: {server: 'https://other.test'}}\n")
@@ -89,15 +89,113 @@ class AdminKubeconfigTest {
 
         assertThat(read(updated).currentContext()).isEqualTo("work");
         assertThat(updated)
-                .contains("namespace: shop", "https://other.test", "token: '0123'")
-                .doesNotContain("node3", "name: old");
-        assertThat(read(update(updated, THREE, "node1")).currentContext()).isEqualTo("node1");
+                .contains("namespace: shop", "https://other.test", "token: '0123'", "name: old")
+                .doesNotContain("name: node3");
+        assertThat(read(update(updated, THREE, "node1")).currentContext()).isEqualTo("node1@test-clu");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"just words", "a: [", "users: 3\ncontexts: {a: b}\nclusters: [1, null]", "~: 1"})
-    void aDamagedFileIsWrittenAnew(String damaged) {
-        assertThat(read(update(damaged, THREE, ALL)).currentServer()).isEqualTo("https://198.51.100.11:6443");
+    @ValueSource(
+            strings = {
+                "just words",
+                "a: [",
+                "users: 3",
+                "clusters: [1, null]",
+                "~: 1",
+                "users: []\nusers: []",
+                "a: 1\n---\nb: 2"
+            })
+    void aFileThatDoesNotParseIsNeverChanged(String damaged) {
+        assertThat(read(damaged).fault()).isPresent();
+        assertThat(update(damaged, THREE, ALL)).isEqualTo(damaged);
+        assertThat(read(damaged).removed(List.of(ALL)).reveal()).isEqualTo(damaged);
+        assertThat(read(damaged).isEmpty()).isFalse();
+    }
+
+    @Test
+    void theOperatorsFileComesThroughAClustersWholeLife() {
+        String theirs = """
+                # Work's clusters.
+                apiVersion: v1
+                kind: Config
+                preferences: {colors: true}
+                current-context: node1
+                contexts:
+                - name: node1 # the old one
+                  context: {cluster: node1, user: admin}
+                clusters:
+                - name: node1
+                  cluster: {server: 'https://other.test'}
+                users:
+                - name: admin
+                  user: {token: '0123', expiry: 2031-01-01T00:00:00Z}
+                extensions:
+                - {name: mine, extension: {a: b}}
+                """;
+
+        String shared = update(theirs, THREE, ALL);
+
+        assertThat(shared).contains("node1@test-clu");
+        assertThat(read(shared).currentServer()).isEqualTo("https://other.test");
+        assertThat(read(shared).removed(List.of(ALL)).reveal()).isEqualTo(theirs);
+    }
+
+    @Test
+    void twoClustersShareAFileAndNoName() {
+        Site other = new Site(
+                THREE.cluster(),
+                THREE.machines(),
+                THREE.targets(),
+                THREE.addresses(),
+                "another",
+                THREE.trust(),
+                THREE.artifacts(),
+                THREE.clock());
+        String both = update(update("", other, ALL), THREE, ALL);
+
+        Secret rest = AdminKubeconfig.read(Optional.of(new Secret(both)), Optional.of(THREE.clusterId()))
+                .removed(List.of(ALL));
+
+        assertThat(both.lines().filter(line -> line.startsWith("- name: admin")))
+                .containsExactly("- name: admin@another", "- name: admin@test-clu");
+        assertThat(rest.reveal()).contains("node1@another", "admin@another").doesNotContain("test-clu");
+    }
+
+    @Test
+    void aFileWithPlainNamesIsMigratedAndKeepsItsMeaning() {
+        String old = use("node2", plainlyNamed());
+        assertThat(update(old, THREE, ALL))
+                .contains("current-context: node2@test-clu")
+                .doesNotContainPattern("(?m): (node\\d|admin|provision)$");
+
+        String edited = use("work", old)
+                .replaceFirst("contexts:\n", "contexts:\n- {name: work, context: {cluster: node3, user: admin}}\n")
+                .replace(
+                        "    server: https://198.51.100.13",
+                        "    proxy-url: http://proxy.test\n    server: https://198.51.100.13");
+        AdminKubeconfig migrated = read(update(edited, THREE, ALL));
+
+        assertThat(migrated.currentContext()).isEqualTo("work");
+        assertThat(migrated.currentServer()).isEqualTo("https://198.51.100.13:6443");
+        assertThat(migrated.certificate()).isPresent().isEqualTo(read(old).certificate());
+        assertThat(update(edited, THREE, ALL))
+                .contains("proxy-url: http://proxy.test")
+                .doesNotContain("user: admin}");
+        assertThat(read(edited).removed(List.of(ALL)).reveal())
+                .contains("{cluster: node3, user: admin}")
+                .doesNotContain("-data");
+    }
+
+    @Test
+    void aFileOfOurEntriesAloneIsEmptyWithoutThem() {
+        assertThat(List.of(plainlyNamed(), update("", THREE, ALL)))
+                .allMatch(
+                        text -> read(read(text).removed(List.of(ALL)).reveal()).isEmpty());
+    }
+
+    /** As provision wrote it before names were unique. */
+    private static String plainlyNamed() {
+        return update("", THREE, ALL).replace("@test-clu", "").replaceAll("    contexts:\n(    - .*\n)+", "");
     }
 
     @ParameterizedTest
@@ -120,12 +218,13 @@ class AdminKubeconfigTest {
         Site site = routed(new Route("198.51.100.11", false, List.of("-o", "ProxyCommand=ssh -W x b", "me@node1")));
 
         AdminKubeconfig far = read(update("", site, "node1"));
-        assertThat(far.currentContext()).isEqualTo("ssh-tunnel");
+        assertThat(far.currentContext()).isEqualTo("ssh-tunnel@test-clu");
         assertThat(far.tunnel().orElseThrow())
                 .contains("-L " + far.currentServer().replace("https://", "") + ":198.51.100.11:6443 ")
                 .endsWith("'ProxyCommand=ssh -W x b' me@node1");
 
-        Secret near = far.updated(site, Entrance.of(site, Set.of("node1"), true, endpoint -> true));
-        assertThat(read(near.reveal()).currentContext()).isEqualTo("node1");
+        Secret near =
+                far.updated(site, Entrance.of(site, Set.of("node1"), true, endpoint -> true), List.of(ALL), false);
+        assertThat(read(near.reveal()).currentContext()).isEqualTo("node1@test-clu");
     }
 }

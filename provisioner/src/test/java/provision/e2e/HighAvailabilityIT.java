@@ -79,7 +79,7 @@ class HighAvailabilityIT {
         Await.until(
                 "the others are down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node2", "node3"));
         worker.run("iptables -D OUTPUT 1; iptables -D OUTPUT 1");
-        inventory.kubectl().run("config", "use-context", "node1");
+        inventory.kubectl().run("config", "use-context", inventory.kubectl().context("node1"));
         lab.host("node1").freeze();
         try {
             Await.until("node1 is down", MINUTE, () -> assertThat(proxy.down()).containsExactly("node1"));
@@ -88,7 +88,7 @@ class HighAvailabilityIT {
             Path file = laptop.stateFolder().resolve("kubeconfig");
             assertThat(fetched.alarms()).extracting(Run.FindingEvent::host).containsOnly("node1");
             assertThat(event(fetched).path("path").asText()).isEqualTo(file.toString());
-            assertThat(event(fetched).path("context").asText()).isIn("node2", "node3");
+            assertThat(event(fetched).path("context").asText()).matches("node[23]@\\w{8}");
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
 
             // The label makes this run write to the API and start test pods, while etcd's first member is silent.
@@ -97,7 +97,7 @@ class HighAvailabilityIT {
                     .provision("up", "--limit", "all,!node1")
                     .succeeded()
                     .found("api-proxy-degraded", "node4", "node1: ");
-            assertThat(inventory.kubectl().run("config", "current-context")).isIn("node2", "node3");
+            assertThat(inventory.kubectl().run("config", "current-context")).matches("node[23]@\\w{8}");
 
             // Unlike Kubernetes' own daemons, kubectl does not repeat a write that went to that member.
             Await.until("a user's pod runs", () -> {
@@ -124,7 +124,8 @@ class HighAvailabilityIT {
             Await.until(
                     "the tunnel leads to the API",
                     Duration.ofSeconds(20),
-                    () -> assertThat(laptop.kubectl().run("--context=ssh-tunnel", "get", "nodes"))
+                    () -> assertThat(laptop.kubectl()
+                                    .run("--context=" + laptop.kubectl().context("ssh-tunnel"), "get", "nodes"))
                             .contains("node4"));
         } finally {
             tunnel.destroy();
@@ -147,7 +148,7 @@ class HighAvailabilityIT {
         assertThat(event(inventory.provision("kubeconfig").succeeded())
                         .path("context")
                         .asText())
-                .isEqualTo("load-balancer");
+                .startsWith("load-balancer@");
     }
 
     private static Run onWorker() {

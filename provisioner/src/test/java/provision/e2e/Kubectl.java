@@ -75,4 +75,13 @@ record Kubectl(Path artifacts, Path kubeconfig) {
                 () -> assertThat(run("exec", pod, "--", "timeout", "5", "wget", "-qO-", "http://" + service + "/"))
                         .isEqualTo("hello from " + service));
     }
+
+    /** The whole name of our context for a host, the load balancer or the tunnel. */
+    String context(String entrance) {
+        return run("config", "get-contexts", "-o", "name")
+                .lines()
+                .filter(name -> name.startsWith(entrance + "@"))
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -114,16 +114,43 @@ class OneHostIT {
     }
 
     @Test
-    void aClusterWithoutAPodNetworkSaysWhatItWaitsFor() {
+    void aClusterWithoutAPodNetworkSaysWhatItWaitsFor() throws IOException {
         try (Lab lab = Lab.start(1)) {
-            Run run = lab.inventory()
-                    .set("kube_network_plugin", "none")
+            LabInventory inventory = lab.inventory().set("kube_network_plugin", "none");
+            Run run = inventory
                     .provision("up")
                     .succeeded()
                     .found("pod-network-none", null, "kube_network_plugin is none");
 
             assertThat(run.alarms()).isEmpty();
+            onlyOurEntriesOfTheKubeconfigChange(inventory);
         }
+    }
+
+    private static void onlyOurEntriesOfTheKubeconfigChange(LabInventory inventory) throws IOException {
+        Kubectl kubectl = inventory.kubectl();
+        Path file = kubectl.kubeconfig();
+        String ours = kubectl.context("node1");
+        // As it was written before names were unique.
+        Files.writeString(file, Files.readString(file).replaceAll("@\\w{8}|    contexts:\n    - .*\n", ""));
+        kubectl.run("config", "set-credentials", "me", "--token=0123");
+        kubectl.run("config", "set-context", "work", "--cluster=node1", "--user=admin", "--namespace=kube-system");
+        kubectl.run("config", "use-context", "work");
+
+        inventory.provision("up").succeeded();
+        assertThat(kubectl.run("config", "get-contexts", "-o", "name").lines()).containsOnly(ours, "work");
+        assertThat(kubectl.run("get", "configmaps")).contains("extension-apiserver-authentication");
+
+        String sound = Files.readString(file);
+        Files.writeString(file, sound + " typo: [");
+        inventory.provision("up").exited(3).found("kubeconfig-invalid", null, "line");
+        inventory.provision("retry").exited(3).found("kubeconfig-invalid", null, "line");
+        inventory.provision("certs", "--renew").succeeded().found("kubeconfig-invalid", null, "line");
+        assertThat(file).hasContent(sound + " typo: [");
+
+        Files.writeString(file, sound);
+        inventory.provision("reset", "--yes").succeeded();
+        assertThat(kubectl.run("config", "view", "--raw")).contains("name: work", "0123").doesNotContain("-data", "name: " + ours);
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import provision.diagnostic.Finding;
@@ -96,16 +97,49 @@ class StateFolderTest {
     }
 
     @Test
-    void onlyOurOwnKubeconfigIsDropped() throws IOException {
-        Files.writeString(folder.resolve("kubeconfig"), "another cluster");
-        StateFolder state = new StateFolder(folder);
-        begin(Request.Mode.APPLY).end(0);
-        assertThat(state.dropKubeconfig()).isFalse();
+    void aLinkedKubeconfigIsWrittenWhereItLies(@TempDir Path home) throws IOException {
+        Path real = Files.writeString(home.resolve("config"), "old");
+        Files.createSymbolicLink(folder.resolve("kubeconfig"), real);
 
-        state.writeKubeconfig(new Secret("ours"));
-        assertThat(state.dropKubeconfig()).isTrue();
-        assertThat(state.kubeconfig()).doesNotExist();
-        assertThat(folder.resolve("kubeconfig.before-provision")).hasContent("another cluster");
+        new StateFolder(folder).writeKubeconfig(new Secret("new"));
+
+        assertThat(folder.resolve("kubeconfig")).isSymbolicLink();
+        assertThat(real).hasContent("new");
+    }
+
+    @Test
+    void oldRunsGoAndTheirResultsStay() throws IOException {
+        StateFolder state = new StateFolder(folder);
+        finish(Request.Mode.APPLY, Result.FAILED);
+        Path mine = Files.writeString(folder.resolve("runs/0001/notes.txt"), "mine");
+        IntStream.range(0, 19).forEach(i -> finish(Request.Mode.APPLY, Result.BLOCKED));
+        IntStream.range(0, 100).forEach(i -> finish(Request.Mode.STATUS, Result.OK));
+
+        assertThat(state.runNumbers())
+                .hasSize(61)
+                .startsWith(1, 11)
+                .contains(20)
+                .endsWith(120);
+        assertThat(state.run(20)).isPresent();
+        assertThat(mine).exists();
+        assertThat(state.history().failed()).containsExactly(ETCD);
+
+        finish(Request.Mode.APPLY, Result.OK);
+        assertThat(state.history().result(ETCD)).contains(Result.OK);
+    }
+
+    @Test
+    void aRunThatIsStillGoingIsNotPruned() {
+        Journal going = begin(Request.Mode.APPLY);
+        IntStream.range(0, 70).forEach(i -> begin(Request.Mode.APPLY).end(Outcome.HELD.exitCode()));
+        going.add(new Event.Finished(ETCD.stage(), ETCD.host(), Result.FAILED, Duration.ZERO, ""));
+        going.end(1);
+        begin(Request.Mode.STATUS).end(0);
+
+        StateFolder state = new StateFolder(folder);
+        assertThat(state.runNumbers()).hasSize(50);
+        assertThat(state.history().failed()).containsExactly(ETCD);
+        assertThat(state.history().lastWasRefused()).isTrue();
     }
 
     @Test
