@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import provision.cluster.Flag;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 
 /** A flag's parts in the form in which they are compared and shown. */
 final class FlagText {
-    private static final String MASK = "********";
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(pas+w|secret|token|credential|api-?key)[a-z]*");
-    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/:@\\s]*:)[^/\\s,]*@");
-
     private FlagText() {}
 
     /** Kubernetes reads an underscore in a flag's name as a dash. */
@@ -45,15 +43,13 @@ final class FlagText {
     }
 
     static String masked(String text, List<Flag> flags) {
-        String result = URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@");
+        String result = text;
         for (Flag flag : flags) {
             String value = flag.value();
-            if (value != null
-                    && !value.isEmpty()
-                    && SECRET_NAME.matcher(flag.name()).matches()) {
-                result = result.replaceAll("(?<![\\w-])" + Pattern.quote(value) + "(?![\\w-])", MASK);
+            if (value != null && SecretNames.holds("--" + flag.name(), value)) {
+                result = result.replaceAll("(?<![\\w-])" + Pattern.quote(value) + "(?![\\w-])", SecretText.MASK);
             }
         }
-        return result;
+        return SecretText.mask(result);
     }
 }

@@ -69,6 +69,11 @@ final class Session {
         reports.set(0, screen(options.output.equals("json")));
     }
 
+    /** For a command that finds out that it will not go as far as it might. */
+    synchronized void limitTo(Request.Mode lesser) {
+        mode = lesser;
+    }
+
     synchronized void recordIn(StateFolder state, Procedure procedure) {
         Journal opened = procedure.equals(Procedure.UP) || mode != Request.Mode.APPLY
                 ? state.begin(again(), mode, surroundings.clock())
@@ -121,7 +126,7 @@ final class Session {
     }
 
     synchronized void note(String text) {
-        reports.forEach(report -> report.note(text));
+        reports.forEach(report -> report.note(redaction.values(text)));
     }
 
     /** A remark that must stay out of a file into which stdout is sent. */

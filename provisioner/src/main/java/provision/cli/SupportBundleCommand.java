@@ -11,7 +11,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
 import provision.engine.Event;
 import provision.engine.JsonLine;
 import provision.engine.Outcome;
@@ -93,9 +92,7 @@ final class SupportBundleCommand implements Action {
         try {
             outcome = workspace.status(project, event -> {
                 if (event instanceof Event.Found found) {
-                    // Before JSON's escapes hide a secret from the archive's own search.
-                    Finding finding = Redacted.finding(found.finding(), workspace.secrets());
-                    lines.add(JsonLine.finding(found.stage(), finding).text());
+                    lines.add(JsonLine.finding(found.stage(), found.finding()).text());
                 } else if (event instanceof Event.Finished) {
                     lines.add(JsonLine.of(event).text());
                 }

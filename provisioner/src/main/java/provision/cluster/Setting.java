@@ -12,6 +12,8 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Secret;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 import provision.diagnostic.Spelling;
 import provision.inventory.UserPath;
 import provision.inventory.Value;
@@ -28,8 +30,9 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
             Pattern.compile("[vV]?\\d{1,4}\\.\\d{1,4}(\\.\\d{1,4})?([-+][0-9A-Za-z.+-]+)?");
     private static final Pattern HOST_NAME = Pattern.compile("(?![\\d.]+$)(?!.*\\.\\.)\\w[\\w.-]*");
     private static final Pattern IPV6 = Pattern.compile("(?=.*:.*:)[0-9a-fA-F:.]+(%\\w+|/\\d+)?");
-    private static final Pattern MAY_BE_SECRET =
-            Pattern.compile("(?i)pass|secret|token|@|_args|_flags|_vars|proxy(?!_mode)|-----");
+    /** Flags and URLs, which may be too malformed for a secret within them to be found. */
+    private static final Pattern FREE_FORM = Pattern.compile("@|_args|_flags|_vars|proxy(?!_mode)|-----");
+
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
 
     boolean isEmpty() {
@@ -221,7 +224,11 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
             return value.kind();
         }
         String text = scalar.text();
-        if (concealed || MAY_BE_SECRET.matcher(label + " " + text).find() || text.length() > 200) {
+        if (concealed
+                || Arrays.stream(label.split("\\.")).anyMatch(SecretNames::matches)
+                || SecretText.holds(text)
+                || FREE_FORM.matcher(label + " " + text).find()
+                || text.length() > 200) {
             return "a value that is not shown, as it may hold a secret";
         }
         return '"'

@@ -145,7 +145,8 @@ public final class AdminKubeconfig {
         before.stream().filter(name -> !names.contains(name)).forEach(name -> removeEntrance(file, name));
 
         ObjectNode user = file.edit(USER, ADMIN + suffix);
-        Identity identity = Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
+        Identity identity =
+                Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
         Credential credential = credential(user)
                 .filter(old -> !renew
                         && authority.objection(old, identity, site.clock()).isEmpty())

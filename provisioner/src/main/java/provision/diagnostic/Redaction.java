@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 
 /** Takes secrets out of text that others wrote: a daemon's log, a file's diff, a command's complaint. */
 public final class Redaction {
-    private static final String MASK = "********";
+    private static final String MASK = SecretText.MASK;
     private static final String OTHER = "[^\\p{L}\\p{N}\\n]";
     private static final Pattern PIECE = Pattern.compile("([\\p{L}\\p{N}]+)|" + OTHER + "+");
     /** Anything shorter turns up everywhere by chance, and masking it there would give it away. */
@@ -27,7 +27,13 @@ public final class Redaction {
                 .forEach(line -> secrets.computeIfAbsent(line, Redaction::pattern));
     }
 
+    /** Masks the secrets that were added, and those that {@link SecretText} finds. */
     public String text(String text) {
+        return SecretText.mask(values(text));
+    }
+
+    /** Masks only the secrets that were added. */
+    public String values(String text) {
         String masked = text;
         for (Pattern secret : secrets.values()) {
             masked = secret.matcher(masked).replaceAll(MASK);
@@ -35,9 +41,12 @@ public final class Redaction {
         return masked;
     }
 
-    /** Where a secret is added, the lines that go may hold the one that it replaces. */
+    /**
+     * For a diff that was masked by name and shape as it was made. Where a secret is added, the lines that go may hold
+     * the one that it replaces.
+     */
     public String diff(String diff) {
-        String masked = text(diff);
+        String masked = values(diff);
         return masked.equals(diff) ? diff : masked.replaceAll("(?m)^-(?!-- ).+$", "-" + MASK);
     }
 

@@ -13,30 +13,32 @@ public final class SecretNames {
 
     /** These count within a longer word too, as in PGPASSWORD. */
     private static final String PARTS = "pas+w|pass ?(?:phrase|code)|secret|token|credential|cookie|authorization"
-            + "|(?:api|access|account|app|auth|client|encryption|licen[cs]e|master|priv|private|shared|signing) ?key";
+            + "|(?:api|access|account|app|auth|client|encryption|licen[cs]e|master|priv|private|shared|signing) ?key"
+            + "|url header";
 
     /** These count only as a whole word: "bypass" and "keyboard" are harmless. */
     private static final String WORDS =
             "(?!(?:by|com|sur|tres|over|under|encom)pass)[a-z]*(?:pass|pwd|psk)|pw|pin|keys?"
-                    + "|creds?|auth|bearer|jwt|t?otp|hmac|salt|dsn|vault|connection string";
+                    + "|creds?|auth|bearer|jwt|t?otp|hmac|salt|dsn|connection string";
 
-    private static final Pattern SECRET = Pattern.compile(PARTS + "|\\b(?:" + WORDS + ")\\b");
+    private static final Pattern SECRET = Pattern.compile("^vault [a-z]|" + PARTS + "|\\b(?:" + WORDS + ")\\b");
 
     /** A last word that says where a secret is, or how it is handled. */
     private static final Pattern ABOUT_A_SECRET = Pattern.compile(
             "(?:files?|dir|directory|paths?|kubeconfig|names?|reviews?|\\b(?:ttl|mode|type|types|ref|version|policy"
                     + "|strategy|provider|expiration|period|seconds|timeout|syncs|size|length|algorithms?|checking"
-                    + "|authentications?|enabled|tries|audiences?|requests?))$");
+                    + "|authentications?|enabled|tries|audiences?|requests?|host|addr|address|ip|port|url|endpoint|namespace))$");
 
     /** Settings of Kubernetes, etcd and OpenSSH that only sound secret. */
     private static final Pattern HARMLESS = Pattern.compile("\\b(?:host|pub|public|topology|label|taint|ssl) keys?\\b"
             + "|^(?:authorization|credential provider|image credential provider) config$|^initial cluster token$"
-            + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$");
+            + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |k s io$");
 
-    /** A switch, a mask, or a file in one of the usual places. A password in base64 may begin with a slash too. */
-    private static final Pattern NO_SECRET = Pattern.compile(
-            "(?i:true|false|yes|no|null|none)|Webhook|\\**"
-                    + "|(?:~|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]+|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");
+    /** A switch, a mask, punctuation, a shell's variable, or a path. A password in base64 may begin with a slash too. */
+    private static final Pattern NO_SECRET = Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple"
+            + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+|\\$(?:\\{\\w++}|\\(\\w++[ )]?.*|[A-Z_]++|\\d)"
+            + "|(?:~|\\.\\.?|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]++|/[a-z]++/[a-z\\d._/-]++"
+            + "|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");
 
     private SecretNames() {}
 
@@ -49,8 +51,17 @@ public final class SecretNames {
                 && !HARMLESS.matcher(words).find();
     }
 
+    /** The name of a map's entry. Below a secret's name all is secret, except what is about one, such as a mode. */
+    public static String within(String outer, String key) {
+        return matches(outer) ? outer + "." + key : key;
+    }
+
+    static boolean isHarmless(String value) {
+        return NO_SECRET.matcher(value).matches();
+    }
+
     /** Whether this value is a secret under this name. {@code --kubelet-client-key}, for one, takes a path. */
     public static boolean holds(String name, String value) {
-        return matches(name) && !NO_SECRET.matcher(value).matches();
+        return matches(name) && !isHarmless(value);
     }
 }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.diagnostic.SecretText;
 import provision.diagnostic.Severity;
 import provision.engine.RecordedRun.Activity;
 import provision.engine.RecordedRun.Attempt;
@@ -95,8 +96,8 @@ final class JournalReader {
             case "stage" -> ended(task, line);
             case "finding" -> findings.add(new Event.Found(task.stage(), finding(line)));
             case "change" ->
-                changes.add(
-                        new Event.Changed(task.stage(), task.host(), text(line, "description"), text(line, "diff")));
+                changes.add(new Event.Changed(
+                        task.stage(), task.host(), masked(line, "description"), masked(line, "diff")));
             case "upload" -> activities.add(activity(Kind.UPLOAD, task, line));
             case "waiting" -> waited(activity(Kind.WAIT, task, line));
             case "download" -> download(line);
@@ -156,7 +157,7 @@ final class JournalReader {
                 task,
                 startOf(line),
                 now,
-                text(line, "description"),
+                masked(line, "description"),
                 line.path("bytes").asLong());
     }
 
@@ -199,12 +200,17 @@ final class JournalReader {
                         .findAny()
                         .orElse(Severity.UNKNOWN),
                 line.path("host").textValue(),
-                text(line, "message"),
-                text(line, "evidence"),
+                masked(line, "message"),
+                masked(line, "evidence"),
                 from.isEmpty() ? null : new Origin(from, 0, ""),
-                text(line, "fix"),
+                masked(line, "fix"),
                 line.path("then").textValue(),
                 line.path("waived").asBoolean());
+    }
+
+    /** The release that wrote the journal may have known fewer secrets. */
+    private static String masked(JsonNode line, String field) {
+        return SecretText.mask(text(line, field));
     }
 
     private static String text(JsonNode line, String field) {

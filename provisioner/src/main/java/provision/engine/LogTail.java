@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import provision.diagnostic.SecretText;
 
 /**
  * The end of a run's log, where a failure is.
@@ -24,7 +25,8 @@ public record LogTail(String text, long omitted) {
             in.skipNBytes(skipped);
             byte[] tail = in.readNBytes(BYTES);
             int start = skipped == 0 ? 0 : secondLine(tail);
-            return new LogTail(new String(tail, start, tail.length - start, StandardCharsets.UTF_8), skipped + start);
+            String text = new String(tail, start, tail.length - start, StandardCharsets.UTF_8);
+            return new LogTail(SecretText.mask(text), skipped + start);
         }
     }
 

@@ -9,17 +9,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 import provision.ssh.ShellWords;
 
 /** A shell script from the jar, with its arguments. It may call the functions of {@code library.sh}. */
 public final class Script {
     private static final Map<String, String> SOURCES = new ConcurrentHashMap<>();
     private static final int LONGEST_SHOWN = 120;
-    /** A document, a digest, or what may hold a credential. */
-    private static final Pattern UNSHOWN =
-            Pattern.compile("(?i)\\n|^[0-9a-f]{64}$|://[^/]*@|(pass|secret|token|credential|key)[\\w-]*[=: ]");
+    /** A document or a digest. */
+    private static final Pattern UNSHOWN = Pattern.compile("\\n|^[0-9a-f]{64}$");
 
     private final String text;
     private final String name;
@@ -76,13 +76,17 @@ public final class Script {
 
     /** The name and arguments, for the operator. */
     public String line() {
-        return name
-                + arguments.stream()
-                        .map(word -> word.length() > LONGEST_SHOWN
-                                        || UNSHOWN.matcher(word).find()
-                                ? " ..."
-                                : " " + ShellWords.quote(word))
-                        .collect(Collectors.joining());
+        StringBuilder line = new StringBuilder(name);
+        String before = "";
+        for (String word : arguments) {
+            boolean hidden = word.length() > LONGEST_SHOWN
+                    || UNSHOWN.matcher(word).find()
+                    || SecretText.holds(word)
+                    || (before.matches("--[\\w-]+") && !word.startsWith("--") && SecretNames.holds(before, word));
+            line.append(' ').append(hidden ? "..." : ShellWords.quote(word));
+            before = word;
+        }
+        return line.toString();
     }
 
     /** The text to send to a host whose binaries are in the given folder. */

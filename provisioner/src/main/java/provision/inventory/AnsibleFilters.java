@@ -70,8 +70,8 @@ final class AnsibleFilters {
         filter.accept("split", call -> PythonAccess.ofText(call.text(), "split", call));
         filter.accept("regex_replace", AnsibleFilters::regexReplace);
         filter.accept("regex_search", AnsibleFilters::regexSearch);
-        filter.accept("basename", call -> call.text().replaceFirst("(?s).*/", ""));
-        filter.accept("dirname", call -> call.text().replaceFirst("(?<=^/)[^/]*$|(?<!^)/[^/]*$|^[^/]*$", ""));
+        filter.accept("basename", call -> call.text().substring(call.text().lastIndexOf('/') + 1));
+        filter.accept("dirname", call -> JinjaLimits.without("(?<=^/)[^/]*$|(?<!^)/[^/]*$|^[^/]*$", call.text()));
         filter.accept("quote", call -> ShellWords.quote(call.text()));
         filter.accept("to_json", call -> json(call.input()));
         for (String name : List.of("ipaddr", "ipv4")) {
@@ -89,6 +89,9 @@ final class AnsibleFilters {
     private static boolean truthy(@Nullable Object value) {
         if (value instanceof Number number) {
             return number.doubleValue() != 0;
+        }
+        if (value instanceof String text) {
+            return !text.isEmpty();
         }
         return value instanceof Boolean truth
                 ? truth
@@ -186,7 +189,7 @@ final class AnsibleFilters {
                 | (truthy(call.named().get("multiline")) ? Pattern.MULTILINE : 0);
         try {
             return Pattern.compile(call.text(0, "pattern").replace("(?P<", "(?<"), flags)
-                    .matcher(call.text());
+                    .matcher(JinjaLimits.metered(call.text()));
         } catch (PatternSyntaxException e) {
             throw new Template.Fault("a regular expression is not valid");
         }
@@ -196,7 +199,14 @@ final class AnsibleFilters {
         String replacement = REPLACEMENT_PART
                 .matcher(call.text(1, "replacement"))
                 .replaceAll(part -> Matcher.quoteReplacement(inJava(part.group())));
-        return regex(call).replaceAll(replacement);
+        long groups = replacement.chars().filter(c -> c == '$').count();
+        StringBuilder result = new StringBuilder();
+        Matcher match = regex(call);
+        while (match.find()) {
+            JinjaLimits.budget().fit(result.length() + groups * (match.end() - match.start()));
+            match.appendReplacement(result, replacement);
+        }
+        return match.appendTail(result).toString();
     }
 
     /** One special part of a replacement, from Python's spelling. */

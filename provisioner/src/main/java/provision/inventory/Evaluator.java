@@ -8,22 +8,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 
 /** Evaluates the variables of an inventory's hosts on demand, each once, and follows what is secret. */
 final class Evaluator {
-    private static final Pattern PASSWORD = Pattern.compile("ansible_\\w*pass(word)?");
     private static final Pattern FLAG_VALUE = Pattern.compile("--[\\w.-]+=['\"]?(?!true\\b|false\\b)([^\\s'\"]+)");
     private static final int MAX_DEPTH = 50;
 
     private final Vault vault;
     private final MagicVariables magic;
     private final Map<Use, Scope.Evaluated> known = new HashMap<>();
+    private final TemplateBudget budget = new TemplateBudget();
     private final List<Use> open = new ArrayList<>();
     /** Whether the evaluation under way has touched a secret. */
     private boolean secret;
@@ -36,6 +39,32 @@ final class Evaluator {
     }
 
     synchronized Scope.Evaluated evaluate(String host, Variable variable) {
+        return budgeted(variable.origin(), () -> variable(host, variable));
+    }
+
+    synchronized Scope.Rendered render(String host, String text, Origin origin) {
+        secret = false;
+        if (!Template.isOne(text)) {
+            return new Scope.Rendered(text, false);
+        }
+        return budgeted(origin, () -> {
+            String rendered = new Template(text, origin, new Names(host)).text();
+            budget.keep(rendered);
+            return new Scope.Rendered(rendered, secret);
+        });
+    }
+
+    private <T> T budgeted(Origin origin, Supplier<T> evaluation) {
+        budget.begin(origin);
+        try {
+            return evaluation.get();
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            // One expression can grow this far between two looks at the budget. What it made is garbage by now.
+            throw budget.refuse("it needs more memory than there is");
+        }
+    }
+
+    private Scope.Evaluated variable(String host, Variable variable) {
         Use use = new Use(host, variable.origin());
         Scope.Evaluated result = known.get(use);
         if (result == null) {
@@ -43,9 +72,15 @@ final class Evaluator {
             boolean outer = secret;
             secret = vault.covers(variable.origin());
             try {
-                Value value = expand(host, variable.value(), variable.name());
-                result = new Scope.Evaluated(
-                        value, secret || PASSWORD.matcher(variable.name()).matches());
+                budget.keep(variable.value());
+                Value value = expand(host, variable.value(), variable.name(), variable.name());
+                List<String> held = SecretPlaces.secrets(variable.name(), value);
+                boolean named = SecretNames.matches(variable.name()) && !held.isEmpty();
+                // A login's password goes into no text unless a template puts it there, and is often the user's name.
+                if (!(named && value instanceof Value.Scalar word && SecretText.isPlainWord(word.text()))) {
+                    held.forEach(vault.redaction()::add);
+                }
+                result = new Scope.Evaluated(value, secret || named);
             } finally {
                 secret = outer;
                 open.remove(open.size() - 1);
@@ -54,12 +89,6 @@ final class Evaluator {
         }
         secret |= result.secret();
         return result;
-    }
-
-    synchronized Scope.Rendered render(String host, String text, Origin origin) {
-        secret = false;
-        String rendered = Template.isOne(text) ? new Template(text, origin, new Names(host)).text() : text;
-        return new Scope.Rendered(rendered, secret);
     }
 
     private void enter(Use use) {
@@ -81,19 +110,24 @@ final class Evaluator {
         open.add(use);
     }
 
-    private Value expand(String host, Value value, String name) {
+    /** @param place the name by which this part of the variable is judged to be secret */
+    private Value expand(String host, Value value, String name, String place) {
         if (value instanceof Value.Sequence list) {
-            return new Value.Sequence(
-                    list.items().stream().map(item -> expand(host, item, name)).toList(), list.origin());
+            List<Value> items = new ArrayList<>();
+            list.items()
+                    .forEach(item -> items.add(expand(host, item, name, SecretPlaces.of(place, list, items.size()))));
+            return new Value.Sequence(List.copyOf(items), list.origin());
         }
         if (value instanceof Value.Mapping map) {
             Map<String, Value> entries = new LinkedHashMap<>();
-            map.entries().forEach((key, entry) -> entries.put(key, expand(host, entry, name)));
+            map.entries()
+                    .forEach((key, entry) ->
+                            entries.put(key, expand(host, entry, name, SecretPlaces.of(place, map, key))));
             return new Value.Mapping(Collections.unmodifiableMap(entries), map.keyOrigins(), map.origin());
         }
         boolean outer = secret;
         secret = vault.covers(value.origin());
-        Value result = scalar(host, (Value.Scalar) value, name);
+        Value result = scalar(host, (Value.Scalar) value, name, place);
         if (secret) {
             hide(result);
         }
@@ -101,14 +135,22 @@ final class Evaluator {
         return result;
     }
 
-    private Value scalar(String host, Value.Scalar scalar, String name) {
-        Origin place = new Origin(scalar.origin().file(), scalar.origin().line(), name);
+    private Value scalar(String host, Value.Scalar scalar, String name, String place) {
+        Origin origin = new Origin(scalar.origin().file(), scalar.origin().line(), name);
         if (scalar.type() == Value.Type.VAULT) {
             secret = true;
-            return new Value.Scalar(vault.open(scalar.text(), name, place), Value.Type.LITERAL, scalar.origin());
+            return new Value.Scalar(vault.open(scalar.text(), name, origin), Value.Type.LITERAL, scalar.origin());
         }
         if (scalar.type() == Value.Type.STRING && Template.isOne(scalar.text())) {
-            return PlainData.toValue(new Template(scalar.text(), place, new Names(host)).value(), scalar.origin());
+            try {
+                Object data = new Template(scalar.text(), origin, new Names(host)).value();
+                budget.keep(data);
+                return PlainData.toValue(data, scalar.origin());
+            } catch (Failure failure) {
+                boolean unquotable =
+                        SecretNames.matches(place) || SecretText.holds(scalar.text()) || vault.covers(origin);
+                throw unquotable ? Template.unquoted(failure) : failure;
+            }
         }
         return scalar;
     }
@@ -146,9 +188,10 @@ final class Evaluator {
                 return magic.get(host, name);
             }
             try {
-                Scope.Evaluated result = evaluate(host, variable);
-                if (PASSWORD.matcher(name).matches()) {
-                    hide(result.value());
+                Scope.Evaluated result = variable(host, variable);
+                budget.spend(result.value());
+                if (result.secret()) {
+                    SecretPlaces.secrets(name, result.value()).forEach(vault.redaction()::add);
                 }
                 return PlainData.of(result.value());
             } catch (Failure failure) {
@@ -177,6 +220,19 @@ final class Evaluator {
             if (secret) {
                 vault.redaction().add(text);
             }
+        }
+
+        @Override
+        public void entry(String key, String value) {
+            if (SecretNames.holds(key, value)) {
+                secret = true;
+                vault.redaction().add(value);
+            }
+        }
+
+        @Override
+        public TemplateBudget budget() {
+            return budget;
         }
 
         @Override

@@ -112,7 +112,12 @@ public final class Inventory {
                 variables.put(host.name(), precedence.variables(host.name(), member, groups));
             }
         }
-        return new Listing(tree, variables, new Masking(vault));
+        return new Listing(
+                tree,
+                variables,
+                new Masking(
+                        vault,
+                        name -> hosts.stream().anyMatch(host -> host.variables().containsKey(name))));
     }
 
     /** Whether any source is INI, so that a fix is worded for that format. */

@@ -5,6 +5,7 @@ import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.LegacyOverrides;
 import com.hubspot.jinjava.interpret.Context;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
+import com.hubspot.jinjava.interpret.OutputTooBigException;
 import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.tree.output.RenderedOutputNode;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import provision.diagnostic.Failure;
 /** One template's pass through Jinjava, which by itself takes every mistake for an empty string. */
 final class JinjaRun {
     static final String SELF = "provision_run";
-    private static final int MAX_OUTPUT = 16 << 20;
     private static final Jinjava JINJAVA = engine();
     private static final Pattern LIST_OR_MAP = Pattern.compile("(?s)\\s*(\\[\\s*['\"{\\]].*|\\{\\s*['\"}].*)");
 
@@ -37,7 +37,7 @@ final class JinjaRun {
         this.template = template;
         this.variable = variable;
         Context context = new Context(JINJAVA.getGlobalContext());
-        interpreter = new JinjavaInterpreter(JINJAVA, context, JINJAVA.getGlobalConfig());
+        interpreter = JinjaLimits.interpreter(JINJAVA, context, template.names().budget());
     }
 
     static JinjaRun current() {
@@ -52,6 +52,10 @@ final class JinjaRun {
     @Nullable
     Object result() {
         String output = render(JinjaSource.of(template, variable));
+        template.names().budget().check();
+        if (interpreter.getErrorsCopy().stream().anyMatch(JinjaRun::isTooBig)) {
+            template.names().budget().fit(Long.MAX_VALUE);
+        }
         for (Map.Entry<Undefined, Integer> entry : missing.entrySet()) {
             if (!entry.getKey().excused()) {
                 throw template.failure(entry.getKey(), entry.getValue());
@@ -112,8 +116,14 @@ final class JinjaRun {
         try (var current = JinjavaInterpreter.closeablePushCurrent(interpreter).get()) {
             return current.value().render(source);
         } catch (RuntimeException e) {
-            throw template.failure("its result is too large, or it is not valid Jinja", interpreter.getLineNumber());
+            template.names().budget().fit(e instanceof OutputTooBigException ? Long.MAX_VALUE : 0);
+            throw template.failure("it is not valid Jinja", interpreter.getLineNumber());
         }
+    }
+
+    private static boolean isTooBig(TemplateError error) {
+        return error.getReason() == TemplateError.ErrorReason.OUTPUT_TOO_BIG
+                || error.getException() instanceof OutputTooBigException;
     }
 
     private @Nullable Object named(String name) {
@@ -158,8 +168,8 @@ final class JinjaRun {
                 .withNestedInterpretationEnabled(false)
                 .withTrimBlocks(true)
                 .withKeepTrailingNewline(true)
-                .withMaxOutputSize(MAX_OUTPUT)
-                .withRangeLimit(GroupTree.MAX_HOSTS)
+                .withMaxOutputSize(TemplateBudget.MAX_SIZE)
+                .withRangeLimit(TemplateBudget.MAX_COUNT + 1)
                 .withLegacyOverrides(LegacyOverrides.newBuilder()
                         .withEvaluateMapKeys(true)
                         .withIterateOverMapKeys(true)
@@ -170,6 +180,7 @@ final class JinjaRun {
                         .build())
                 .build());
         AnsibleFilters.register(jinjava.getGlobalContext());
+        JinjaLimits.register(jinjava.getGlobalContext());
         return jinjava;
     }
 }

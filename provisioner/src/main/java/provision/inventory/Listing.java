@@ -2,6 +2,7 @@ package provision.inventory;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import provision.diagnostic.Spelling;
 /** An inventory in the shapes that {@code ansible-inventory} prints, with secrets masked and no template evaluated. */
 public final class Listing {
     private static final int MAX_GRAPH_LINES = 2_000_000;
+    private static final int MAX_LISTED = 256 << 20;
 
     private final Map<String, Map<String, Variable>> variables;
     private final Map<String, List<String>> hosts = new HashMap<>();
@@ -60,6 +62,7 @@ public final class Listing {
                 groups.put(name, group);
             }
         }
+        requireListable();
         Map<String, Object> hostVariables = new TreeMap<>();
         variables.forEach((name, own) -> {
             if (!own.isEmpty()) {
@@ -85,6 +88,21 @@ public final class Listing {
         List<String> lines = new ArrayList<>();
         draw(group, "", lines);
         return lines;
+    }
+
+    /** A value that all hosts share is printed once for each. */
+    private void requireListable() {
+        IdentityHashMap<Variable, Long> sizes = new IdentityHashMap<>();
+        long size = variables.values().stream()
+                .flatMap(own -> own.values().stream())
+                .mapToLong(variable -> sizes.computeIfAbsent(variable, each -> TemplateBudget.size(each.value())))
+                .sum();
+        if (size > MAX_LISTED || sizes.values().stream().anyMatch(one -> one > TemplateBudget.MAX_SIZE)) {
+            throw new Failure(Finding.error("file-too-large", "the variables are too large to list")
+                    .seen("more than " + (TemplateBudget.MAX_SIZE >> 20) + " MiB in one, or " + (MAX_LISTED >> 20)
+                            + " MiB over all hosts")
+                    .fix("choose fewer hosts with --limit, or one with --host"));
+        }
     }
 
     private void draw(String group, String indent, List<String> lines) {

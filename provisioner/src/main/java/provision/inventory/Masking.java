@@ -11,40 +11,32 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 
 /** Turns variables into plain maps, lists, numbers and text that are fit to show: whatever may be secret is masked. */
 final class Masking {
-    static final String MASK = "********";
-
-    private static final String SECRET_WORD = "(?:pass(?:word|wd|phrase)?s?|pwd?|secrets?|tokens?|credentials?|creds"
-            + "|(?:api|access|secret|private)?keys?|psk|auth|authorization|vault)";
-    private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i)(?<![a-z])" + SECRET_WORD + "(?![a-z])|passw(?:or)?d|secret|token|sshpass");
-    /** These say where a secret is, or how it is handled. */
-    private static final Pattern ABOUT_A_SECRET =
-            Pattern.compile("(?i)[-_](?:file|dir|path|ttl|mode|checking)$|_in_ssl_keys$|^key$");
-
-    private static final Pattern REFERENCE =
-            Pattern.compile("\\{\\{ *+(?:[a-zA-Z_][\\w.]*+|lookup\\('(?:env|file)', *+'[^']*+'\\)) *+}}");
-    private static final Pattern URL_USER = Pattern.compile("(?<=://)[^\\s/]*(?=@)|^[^\\s:/@]++:[^\\s/]*(?=@)");
-    private static final Pattern SETTING_NAME =
-            Pattern.compile("(?<![\\w-])([\\w-]++)(?:=|: ++)|(?<!\\S)(--[\\w-]++) ");
+    private static final Pattern REFERENCE = Pattern.compile(
+            "\\{\\{ *+(?:([a-zA-Z_]\\w*+)(?:\\.[\\w.]++)?|lookup\\('(?:env|file)', *+'[^']*+'\\)) *+}}");
     private static final Pattern NAME = Pattern.compile("\\w++");
     private static final int MAX_DIGITS = 100;
 
     private final IdentityHashMap<Variable, Shown> shown = new IdentityHashMap<>();
     private final Vault vault;
+    private final Predicate<String> defined;
 
     /** A variable's value, with the names that the templates in its secret parts mention. */
     private record Shown(@Nullable Object value, Set<String> sources) {}
 
-    Masking(Vault vault) {
+    /** @param defined whether some host has a variable of this name */
+    Masking(Vault vault, Predicate<String> defined) {
+        this.defined = defined;
         this.vault = vault;
     }
 
@@ -61,7 +53,7 @@ final class Masking {
         while (!sources.isEmpty()) {
             Variable source = variables.get(sources.remove());
             if (source != null && visited.add(source.name())) {
-                values.put(source.name(), plain(source.value(), true, sources));
+                values.put(source.name(), plain(source.name(), source.value(), true, sources));
             }
         }
         return values;
@@ -69,34 +61,31 @@ final class Masking {
 
     private Shown show(Variable variable) {
         Set<String> sources = new HashSet<>();
-        boolean secret = isSecret(variable.name()) || vault.covers(variable.origin());
-        return new Shown(plain(variable.value(), secret, sources), sources);
-    }
-
-    private static boolean isSecret(String name) {
-        return SECRET_NAME.matcher(name.replaceAll("(?<=[a-z])(?=[A-Z])", "_")).find()
-                && !ABOUT_A_SECRET.matcher(name).find();
+        return new Shown(plain(variable.name(), variable.value(), vault.covers(variable.origin()), sources), sources);
     }
 
     /** A key that lacks its separator runs on into the value. */
     private static String shownName(String name) {
         String start = YamlInventory.shown(name);
-        return !start.equals(name) && isSecret(start) ? start : text(name);
+        return !start.equals(name) && SecretNames.matches(start) ? start : SecretText.mask(name);
     }
 
-    private static @Nullable Object plain(Value value, boolean secret, Collection<String> sources) {
+    /** @param secret whether all of it is, whatever the names */
+    private @Nullable Object plain(String name, Value value, boolean secret, Collection<String> sources) {
         if (value instanceof Value.Sequence list) {
             List<@Nullable Object> items = new ArrayList<>();
-            list.items().forEach(item -> items.add(plain(item, secret, sources)));
+            for (Value item : list.items()) {
+                items.add(plain(SecretPlaces.of(name, list, items.size()), item, secret, sources));
+            }
             return items;
         }
         if (value instanceof Value.Mapping map) {
-            boolean namedSecret = map.get("name") instanceof Value.Scalar name && isSecret(name.text());
             Map<String, @Nullable Object> entries = new TreeMap<>();
-            map.entries().forEach((key, entry) -> {
-                boolean hidden = secret || isSecret(key) || (namedSecret && key.equals("value"));
-                entries.put(shownName(key), plain(entry, hidden, sources));
-            });
+            // YAML reads a password in braces as a key without a value.
+            map.entries()
+                    .forEach((key, entry) -> entries.put(
+                            entry.isNull() && (secret || SecretNames.matches(name)) ? SecretText.MASK : shownName(key),
+                            plain(SecretPlaces.of(name, map, key), entry, secret, sources)));
             return entries;
         }
         Value.Scalar scalar = (Value.Scalar) value;
@@ -107,10 +96,11 @@ final class Masking {
             return scalar.asBoolean().orElse(false);
         }
         String text = scalar.text();
-        boolean hidden = secret || scalar.type() == Value.Type.VAULT || text.contains("PRIVATE KEY-----");
-        String visible = hidden && !text.isEmpty() && !REFERENCE.matcher(text).matches() ? MASK : text(text);
+        boolean hidden = secret || scalar.type() == Value.Type.VAULT || SecretNames.holds(name, text);
+        String visible =
+                !hidden ? withoutSecrets(text) : text.isEmpty() || isReference(scalar) ? text : SecretText.MASK;
         if (text.contains("{{") && (hidden || !visible.equals(text))) {
-            NAME.matcher(text).results().forEach(name -> sources.add(name.group()));
+            NAME.matcher(text).results().forEach(word -> sources.add(word.group()));
         }
         if (!visible.equals(text)) {
             return visible;
@@ -122,21 +112,19 @@ final class Masking {
         };
     }
 
-    /** Masks a URL's user and password, and all that follows a flag such as {@code --token=}. */
-    private static String text(String text) {
-        String masked = text.contains("@") ? URL_USER.matcher(text).replaceAll(MASK) : text;
-        int sshpass = masked.indexOf("sshpass ");
-        if (sshpass >= 0) {
-            masked = masked.substring(0, sshpass) + "sshpass " + MASK;
-        }
-        Matcher setting = SETTING_NAME.matcher(masked);
-        while (setting.find()) {
-            String name = Objects.requireNonNullElse(setting.group(1), setting.group(2));
-            if (isSecret(name) && !name.matches("(?i).*(?:Authentications?|HostKey\\w*)")) {
-                return masked.substring(0, setting.end()) + MASK;
-            }
-        }
-        return masked;
+    /** A secret that is a template may have spaces, so the rest of such a text goes with it. */
+    private static String withoutSecrets(String text) {
+        String masked = SecretText.mask(text);
+        boolean torn = !masked.equals(text) && (text.contains("{{") || text.contains("PRIVATE KEY-----"));
+        return torn ? masked.substring(0, masked.indexOf(SecretText.MASK)) + SecretText.MASK : masked;
+    }
+
+    /** Braces around a word that is no variable may be the password itself. */
+    private boolean isReference(Value.Scalar scalar) {
+        Matcher reference = REFERENCE.matcher(scalar.text());
+        return scalar.type() == Value.Type.STRING
+                && reference.matches()
+                && (reference.group(1) == null || defined.test(reference.group(1)));
     }
 
     /** YAML 1.1's and Python's spellings. One that JSON cannot hold, such as {@code .inf}, stays text. */

@@ -71,6 +71,7 @@ final class PlainData {
         } else if (data instanceof Object[] array) {
             items.addAll(Arrays.asList(array));
         } else if (data instanceof String text) {
+            JinjaLimits.budget().fit((long) text.length() * TemplateBudget.ITEM);
             text.codePoints().forEach(c -> items.add(Character.toString(c)));
         } else {
             throw new Template.Fault("a list is needed where there is a single value");

@@ -3,6 +3,7 @@ package provision.inventory;
 import com.hubspot.jinjava.el.JinjavaInterpreterResolver;
 import com.hubspot.jinjava.el.ext.NamedParameter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,8 @@ import provision.diagnostic.Failure;
 
 /** Entries and methods as Python has them. Left to Jinjava, {@code split('.')} would be Java's, with a regex. */
 final class PythonAccess extends CompositeELResolver {
+    private static final int MOST_PIECES = TemplateBudget.MAX_SIZE / TemplateBudget.ITEM + 1;
+
     static ELResolver resolver() {
         PythonAccess access = new PythonAccess();
         access.add(JinjavaInterpreterResolver.DEFAULT_RESOLVER_READ_ONLY);
@@ -55,7 +58,12 @@ final class PythonAccess extends CompositeELResolver {
             return super.getValue(context, base, property);
         }
         context.setPropertyResolved(true);
-        return JinjaRun.current().guarded(() -> entry(base, String.valueOf(property)));
+        JinjaRun run = JinjaRun.current();
+        Object value = run.guarded(() -> entry(base, String.valueOf(property)));
+        if (value instanceof String text) {
+            run.template().names().entry(String.valueOf(property), text);
+        }
+        return value;
     }
 
     @Override
@@ -70,7 +78,11 @@ final class PythonAccess extends CompositeELResolver {
                 || base instanceof String
                 || base instanceof Undefined
                 || (base instanceof Map<?, ?> && name.equals("get"));
-        if (!ours) {
+        if (base instanceof Collection<?> list) {
+            JinjaLimits.budget().spend(given);
+            JinjaLimits.budget().fit((long) list.size() * TemplateBudget.ITEM);
+        }
+        if (!ours && !(base instanceof Number)) {
             return super.invoke(context, base, method, types, given);
         }
         context.setPropertyResolved(true);
@@ -89,7 +101,15 @@ final class PythonAccess extends CompositeELResolver {
                 return map.containsKey(call.text(0, "")) ? map.get(call.text(0, "")) : call.get(1, "default");
             }
             if (base instanceof String text) {
+                // A separator's join is a list's join, the other way round.
+                JinjaLimits.foresee(
+                        name,
+                        name.equals("join") ? call.get(0, "") : text,
+                        name.equals("join") ? List.of(text) : arguments);
                 return ofText(text, name, call);
+            }
+            if (base instanceof Number) {
+                throw new Template.Fault("the method " + name + " is not known");
             }
             return base instanceof JinjaRun ? lookup(run.template(), call) : base;
         });
@@ -100,6 +120,8 @@ final class PythonAccess extends CompositeELResolver {
         return switch (method) {
             case "split" -> {
                 int limit = call.get(1, "maxsplit") instanceof Number most ? most.intValue() + 1 : -1;
+                // With this many pieces, the budget refuses the result.
+                limit = limit < 1 || limit > MOST_PIECES ? MOST_PIECES : limit;
                 yield first.isEmpty() && text.isBlank()
                         ? List.of()
                         : List.of(
@@ -114,7 +136,7 @@ final class PythonAccess extends CompositeELResolver {
             case "strip", "lstrip", "rstrip" -> {
                 String run = first.isEmpty() ? "\\s+" : "[" + Pattern.quote(first) + "]+";
                 String left = method.equals("rstrip") ? text : text.replaceFirst("^" + run, "");
-                yield method.equals("lstrip") ? left : left.replaceFirst(run + "\\z", "");
+                yield method.equals("lstrip") ? left : JinjaLimits.without(run + "\\z", left);
             }
             case "replace" -> text.replace(first, call.text(1, "new"));
             case "join" ->

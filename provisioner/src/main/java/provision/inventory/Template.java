@@ -1,6 +1,7 @@
 package provision.inventory;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +32,11 @@ record Template(String source, Origin origin, Names names) {
 
         /** Takes note of a part of the result, which may turn up later without the rest. */
         void printed(String text);
+
+        /** Takes note of a map's entry that was read, which may be secret though the map is not. */
+        void entry(String key, String value);
+
+        TemplateBudget budget();
     }
 
     /** A mistake in a template. The message is ours, and holds no value. */
@@ -73,6 +79,23 @@ record Template(String source, Origin origin, Names names) {
         return undefined.failure(subject(), at(line), names);
     }
 
+    /** The same failure without the names that it quotes: a password may only look like a template. */
+    static Failure unquoted(Failure failure) {
+        Finding fault = failure.findings().get(0);
+        boolean undefined = fault.id().equals("template-undefined");
+        if (!undefined && !fault.id().equals("inventory-template")) {
+            return failure;
+        }
+        Origin origin = Objects.requireNonNull(fault.from());
+        return new Failure(Finding.error(
+                        fault.id(),
+                        origin.variable() + (undefined ? " uses a name that is not defined" : " cannot be evaluated"))
+                .seen("no part of it is shown, as it stands for a secret")
+                .from(origin)
+                .fix((undefined ? "set the variable that it names" : "correct the template")
+                        + "; if the braces are part of the secret, put !unsafe before the value"));
+    }
+
     /** Most templates only name other variables, and these do not wait for Jinjava to load. */
     private boolean onlyReferences() {
         return !source.contains("{{{")
@@ -81,10 +104,15 @@ record Template(String source, Origin origin, Names names) {
     }
 
     private String substituted() {
-        return REFERENCE
-                .matcher(source)
-                .replaceAll(reference ->
-                        Matcher.quoteReplacement(PlainData.text(named(reference.group(1), reference.start()))));
+        StringBuilder result = new StringBuilder();
+        Matcher reference = REFERENCE.matcher(source);
+        while (reference.find()) {
+            String text = PlainData.text(named(reference.group(1), reference.start()));
+            names.budget().fit((long) result.length() + text.length());
+            reference.appendReplacement(result, "");
+            result.append(text);
+        }
+        return reference.appendTail(result).toString();
     }
 
     private @Nullable Object named(String name, int offset) {

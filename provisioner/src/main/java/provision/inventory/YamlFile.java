@@ -42,9 +42,10 @@ public final class YamlFile {
     /** Every document of a file that may hold several, without the empty ones. */
     public static List<Value> readAll(Path file) {
         List<Value> documents = new ArrayList<>();
+        YamlTree tree = new YamlTree(file.toString());
         int linesAbove = 0;
         for (String part : TextFile.read(file).split("(?m)^(?=---(\\s|$))", -1)) {
-            documents.add(parse(file.toString(), "\n".repeat(linesAbove) + part));
+            documents.add(parse(file.toString(), "\n".repeat(linesAbove) + part, tree));
             linesAbove += (int) part.lines().count();
         }
         return documents.stream().filter(document -> !document.isNull()).toList();
@@ -52,12 +53,14 @@ public final class YamlFile {
 
     /** As {@link #read}, for text that findings will call by this name. */
     public static Value parse(String name, String text) {
+        return parse(name, text, new YamlTree(name));
+    }
+
+    private static Value parse(String name, String text, YamlTree tree) {
         String source = jsonAsYaml(text.startsWith("\uFEFF") ? text.substring(1) : text);
         try {
             Node root = compose(name, source);
-            return root == null
-                    ? new Value.Scalar("", Value.Type.NULL, new Origin(name, 1, ""))
-                    : YamlTree.build(name, root);
+            return root == null ? new Value.Scalar("", Value.Type.NULL, new Origin(name, 1, "")) : tree.build(root);
         } catch (MarkedYAMLException e) {
             throw new Failure(explain(name, source, e));
         } catch (ReaderException e) {

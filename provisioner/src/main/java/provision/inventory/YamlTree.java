@@ -23,30 +23,33 @@ final class YamlTree {
     static final int MAX_DEPTH = 100;
     static final String NO_BREAK_SPACE = "\u00A0";
     private static final int MAX_VALUES = 2_000_000;
+    private static final int MAX_TEXT = 64 << 20;
     private static final Set<Tag> COLLECTION_TAGS = Set.of(Tag.MAP, Tag.SEQ, new Tag("!unsafe"));
 
     private final String file;
     private final Set<Finding> errors = new LinkedHashSet<>();
     private final Set<Node> open = Collections.newSetFromMap(new IdentityHashMap<>());
     private int values;
+    private long text;
     private boolean literal;
 
-    private YamlTree(String file) {
+    /** The limits hold for all of a file's documents together. */
+    YamlTree(String file) {
         this.file = file;
     }
 
-    static Value build(String file, Node root) {
-        YamlTree tree = new YamlTree(file);
-        Value value = tree.value(root);
-        if (!tree.errors.isEmpty()) {
-            throw new Failure(List.copyOf(tree.errors));
+    Value build(Node root) {
+        Value value = value(root);
+        if (!errors.isEmpty()) {
+            throw new Failure(List.copyOf(errors));
         }
         return value;
     }
 
     static Finding tooLarge(Origin origin) {
         return Finding.error("file-too-large", "the YAML is too large or too deep once its aliases are expanded")
-                .seen("the limits are " + MAX_VALUES + " values and " + MAX_DEPTH + " levels")
+                .seen("the limits are " + MAX_VALUES + " values, " + (MAX_TEXT >> 20) + " MiB of text and " + MAX_DEPTH
+                        + " levels")
                 .from(origin)
                 .fix("look for aliases that repeat other aliases; share settings through group variables instead");
     }
@@ -59,7 +62,8 @@ final class YamlTree {
     }
 
     private Value value(Node node) {
-        if (++values > MAX_VALUES || open.size() > MAX_DEPTH) {
+        text += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
+        if (++values > MAX_VALUES || text > MAX_TEXT || open.size() > MAX_DEPTH) {
             throw new Failure(tooLarge(origin(node)));
         }
         if (node instanceof ScalarNode scalar) {
@@ -126,6 +130,7 @@ final class YamlTree {
                 errors.add(noBreakSpace(origin));
                 continue;
             }
+            text += key.getValue().length();
             Value value = value(tuple.getValueNode());
             Origin first = written.putIfAbsent(key.getValue(), origin);
             if (first != null) {

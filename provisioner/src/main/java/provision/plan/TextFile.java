@@ -2,11 +2,14 @@ package provision.plan;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import provision.diagnostic.Secret;
+import provision.diagnostic.SecretText;
 import provision.host.FileState;
 import provision.host.InitSystem;
 import provision.host.Observations;
@@ -16,9 +19,6 @@ import provision.host.ServiceSpec;
 
 /** A small file, owned by root. A secret one is never shown. */
 public record TextFile(String name, String mode, Secret content, boolean secret) implements Resource {
-    private static final Pattern CREDENTIAL = Pattern.compile(
-            "(?i)(?<=://)[^/@\\s]+(?=@)|(?<=(?:password|secret|token)=|(?:password|token|auth) = |(?:key-data|token): )\\S+");
-
     public static TextFile of(String path, String content) {
         return new TextFile(path, "644", new Secret(content), false);
     }
@@ -71,11 +71,19 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
                         Script.of("set-mode", path, mode)));
     }
 
-    /** A unified diff, with what looks like a password masked. */
+    /** A unified diff with its secrets masked. They are sought in the whole texts, as a name may lie outside a hunk. */
     public static String diff(String name, String old, String wanted) {
-        List<String> before = old.lines().toList();
-        List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
-                name, name, before, DiffUtils.diff(before, wanted.lines().toList()), 2);
-        return CREDENTIAL.matcher(String.join("\n", lines)).replaceAll("********");
+        List<String> before = SecretText.mask(old).lines().toList();
+        List<String> after = SecretText.mask(wanted).lines().toList();
+        Patch<String> shown = new Patch<>();
+        DiffUtils.diff(old.lines().toList(), wanted.lines().toList())
+                .getDeltas()
+                .forEach(delta -> shown.addDelta(
+                        new ChangeDelta<>(from(before, delta.getSource()), from(after, delta.getTarget()))));
+        return String.join("\n", UnifiedDiffUtils.generateUnifiedDiff(name, name, before, shown, 2));
+    }
+
+    private static Chunk<String> from(List<String> lines, Chunk<String> place) {
+        return new Chunk<>(place.getPosition(), lines.subList(place.getPosition(), place.getPosition() + place.size()));
     }
 }

@@ -12,6 +12,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
 import provision.diagnostic.Secret;
+import provision.diagnostic.SecretText;
 import provision.plan.TextFile;
 import provision.ssh.Shell;
 
@@ -19,7 +20,7 @@ import provision.ssh.Shell;
  * What a file is to hold.
  *
  * @param text the same as text, unless it is binary or too large for a diff
- * @param secret whether Vault or a password went into it
+ * @param secret whether a secret is known to be in it
  */
 record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean secret) {
     private static final int LARGEST_SHOWN = 256 << 10;
@@ -30,7 +31,7 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean 
                 TextFile.sha256(text),
                 () -> new ByteArrayInputStream(bytes),
                 Optional.of(new Secret(text)).filter(secret -> bytes.length < LARGEST_SHOWN),
-                false);
+                SecretText.holds(text));
     }
 
     static Content of(Path file) throws IOException {
@@ -42,7 +43,7 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean 
                     HexFormat.of().formatHex(in.getMessageDigest().digest()),
                     () -> Files.newInputStream(file),
                     Optional.of(new Secret(start)).filter(secret -> whole && isText(start)),
-                    false);
+                    isText(start) && SecretText.holds(start));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

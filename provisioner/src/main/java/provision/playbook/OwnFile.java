@@ -18,7 +18,7 @@ import provision.ssh.ShellWords;
 
 /** A user's file. Its diff is shown only if everybody on the host may read it, before and after. */
 record OwnFile(String name, Access access, Content content, Origin origin) implements Resource {
-    /** A part that is "" stays as it is; in a new file it is 644, or 600 for a secret, and root. */
+    /** A part that is "" stays as it is; in a new file it is root, or as {@link #newMode} says. */
     record Access(String mode, String owner, String group) {}
 
     @Override
@@ -50,9 +50,7 @@ record OwnFile(String name, Access access, Content content, Origin origin) imple
                     .fix("mend the step; a missing user or group can be added by a command step above it"));
         }
         Optional<FileState> held = seen.known(file(), name);
-        String mode = access.mode().isEmpty()
-                ? held.map(FileState::mode).orElse(content.secret() ? "600" : "644")
-                : access.mode();
+        String mode = access.mode().isEmpty() ? held.map(FileState::mode).orElse(newMode()) : access.mode();
         String owner = facts.one("wanted");
         if (differs(seen)) {
             Script install = Script.of("install-file", name, mode, content.sha256());
@@ -76,6 +74,11 @@ record OwnFile(String name, Access access, Content content, Origin origin) imple
                                 "give " + name + " mode " + mode + " and owner " + owner,
                                 Script.of("step-access", name, mode, owner))
                         .because("it has " + heldMode + " and " + facts.one("held")));
+    }
+
+    /** A secret is for the file's owner, and for its group if the step names one. */
+    private String newMode() {
+        return !content.secret() ? "644" : access.group().isEmpty() ? "600" : "640";
     }
 
     private static boolean isPublic(String mode) {

@@ -5,11 +5,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Secret;
+import provision.diagnostic.SecretNames;
+import provision.diagnostic.SecretText;
 
 /**
  * Where the inventory and ssh_config together lead.
@@ -19,9 +20,6 @@ import provision.diagnostic.Secret;
  * @param login the arguments with which OpenSSH's client takes the same way; they hold no password
  */
 public record Route(String address, boolean direct, List<String> login) {
-    private static final Pattern CREDENTIAL =
-            Pattern.compile("(?i)pass|token|secret|auth|credential|[^\\s:/]+:[^\\s/]+@");
-
     /** Nested ProxyCommands, because -J hands neither keys nor known_hosts files to a jump host. */
     static Route of(List<Hop> hops) {
         Secret first = hops.get(0).command();
@@ -35,7 +33,11 @@ public record Route(String address, boolean direct, List<String> login) {
     }
 
     private static String printable(Secret command) {
-        return CREDENTIAL.matcher(command.reveal()).find() ? "YOUR-PROXY-COMMAND" : command.reveal();
+        // Any program may be named, so a telling word is enough, whatever follows it.
+        String text = command.reveal();
+        boolean secret = SecretText.holds(text)
+                || Stream.of(text.split("[\\s=]+")).anyMatch(word -> !word.contains("/") && SecretNames.matches(word));
+        return secret ? "YOUR-PROXY-COMMAND" : text;
     }
 
     private static List<String> login(Hop hop, @Nullable String proxy) {

@@ -42,7 +42,7 @@ public final class Archive {
         if (!Files.isDirectory(folder()) || !Files.isWritable(folder())) {
             throw unwritable("its folder is missing, or is not yours to write in");
         }
-        cluster.nodes().forEach(scrubber::learn);
+        cluster.nodes().forEach(node -> scrubber.learn(node.ssh()));
         add(
                 "hosts.txt",
                 cluster.nodes().stream()
@@ -117,8 +117,8 @@ public final class Archive {
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(new GZIPOutputStream(out), "UTF-8")) {
             tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
             for (Map.Entry<String, String> text : texts.entrySet()) {
-                byte[] bytes =
-                        (scrubber.scrub(text.getValue()).stripTrailing() + "\n").getBytes(StandardCharsets.UTF_8);
+                byte[] bytes = (scrubbed(text.getKey(), text.getValue()).stripTrailing() + "\n")
+                        .getBytes(StandardCharsets.UTF_8);
                 TarArchiveEntry entry = new TarArchiveEntry(FOLDER + text.getKey());
                 entry.setSize(bytes.length);
                 entry.setMode(0100600);
@@ -128,6 +128,13 @@ public final class Archive {
                 tar.closeArchiveEntry();
             }
         }
+    }
+
+    private String scrubbed(String path, String text) {
+        if (path.endsWith(".jsonl")) {
+            return RunRecords.events(text, scrubber::scrub);
+        }
+        return scrubber.scrub(path.startsWith("runs/") ? RunRecords.withoutDiffs(text) : text);
     }
 
     private Failure unwritable(String reason) {

@@ -10,7 +10,7 @@ checks:
     fix: Save the file as UTF-8, without the character on the line shown.
   - id: file-too-large
     summary: A file is past a limit of size, nesting or hosts
-    cause: The limits are 16 MiB, 100 levels, 2,000,000 values after aliases are expanded, 50,000 hosts, and 5,000,000 variables over all hosts. Passing one usually means the wrong file or a mistyped range.
+    cause: The limits are 16 MiB, 100 levels, 2,000,000 values and 64 MiB of text after aliases are expanded, 50,000 hosts, and 5,000,000 variables over all hosts. Passing one usually means the wrong file or a mistyped range.
     fix: Check the file's name and the bounds of its host ranges.
   - id: yaml-syntax
     summary: A file is not valid YAML
@@ -56,6 +56,10 @@ checks:
     summary: A template that we use cannot be evaluated
     cause: It is not valid Jinja, or it uses a filter, test or lookup that is not supported.
     fix: Correct it, or write the value out. If the braces are plain text, tag the value !unsafe.
+  - id: template-too-large
+    summary: A template or a variable needs too much memory or time
+    cause: The limits are 16 MiB for a value, 50,000 for a range or a width, and 500,000 steps or 10 seconds for one template. All templates together get 10,000,000 steps and 256 MiB.
+    fix: Look for variables that repeat each other, loops within loops, or a mistyped number.
   - id: template-undefined
     summary: A template that we use names a variable or key that is not defined
     cause: The name is mistyped, or it is a fact or a role's default, which only Ansible has.

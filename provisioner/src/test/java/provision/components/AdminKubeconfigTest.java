@@ -128,7 +128,9 @@ class AdminKubeconfigTest {
                   cluster: {server: 'https://other.test'}
                 users:
                 - name: admin
-                  user: {token: '0123', expiry: 2031-01-01T00:00:00Z}
+                  user:
+                    token: '0123'
+                    expiry: 2031-01-01T00:00:00Z
                 extensions:
                 - {name: mine, extension: {a: b}}
                 """;

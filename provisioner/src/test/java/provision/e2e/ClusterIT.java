@@ -169,6 +169,8 @@ class ClusterIT {
                       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
                 ---
                 {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+                ---
+                {apiVersion: v1, kind: ConfigMap, metadata: {name: app, namespace: shop}, data: {word: marlin, psk: tuna-7}}
                 """);
         String[] options = {
             "--playbook", Lab.ROOT.resolve("playbooks/example/site.yaml").toString(), "-e", "manifests=" + folder
@@ -178,7 +180,8 @@ class ClusterIT {
 
         assertThat(inventory.provisionAsText("up", with(options, "--dry-run")).output())
                 .contains("create Widget shop/one", "+  size: 3", "create Secret shop/key", "restart systemd-journald")
-                .doesNotContain("swordfish", "c3dvcmRmaXNo");
+                .contains("+  word: marlin")
+                .doesNotContain("swordfish", "c3dvcmRmaXNo", "tuna-7");
         assertThat(kubectl.attempt("get", "namespace", "shop").exit()).isNotZero();
 
         assertThat(inventory.provision("up", options).succeeded().stagesThatWere("changed"))
@@ -196,6 +199,15 @@ class ClusterIT {
             assertThat(finding.message()).contains("Secret shop/key");
             assertThat(finding.evidence()).contains("another value").doesNotContain("c3dvcmRmaXNo", "b3RoZXI");
         });
+
+        kubectl.run("patch", "-n", "shop", "configmap/app", "-p", "{\"data\": {\"word\": \"sailfish\"}}");
+        inventory.provision("status", options).exited(1).found("drift", null, "sailfish");
+        String bundle = folder.resolve("bundle.tar.gz").toString();
+        inventory.provision("support-bundle", with(options, bundle)).succeeded();
+        String all = Completed.run(List.of("tar", "xzOf", bundle)).output();
+        assertThat(List.of("create ConfigMap shop/app", "update ConfigMap shop/app", "--kubelet-client-key=/etc"))
+                .allMatch(all::contains);
+        assertThat(List.of("marlin", "sailfish", "tuna-7")).noneMatch(all::contains);
     }
 
     @Test

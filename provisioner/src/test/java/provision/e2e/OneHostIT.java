@@ -150,7 +150,9 @@ class OneHostIT {
 
         Files.writeString(file, sound);
         inventory.provision("reset", "--yes").succeeded();
-        assertThat(kubectl.run("config", "view", "--raw")).contains("name: work", "0123").doesNotContain("-data", "name: " + ours);
+        assertThat(kubectl.run("config", "view", "--raw"))
+                .contains("name: work", "0123")
+                .doesNotContain("-data", "name: " + ours);
     }
 
     @Test

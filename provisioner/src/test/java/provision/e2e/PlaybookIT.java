@@ -21,6 +21,7 @@ class PlaybookIT {
                 steps:
                   - command: {cmd: useradd --system echo, unless: id echo}
                   - template: {content: "{{ greeting }}\\n", dest: "/etc/it's $a 100%/echo.conf", owner: echo, mode: "0644"}
+                  - copy: {content: "psk = tuna-7\\n", dest: /etc/echo.secret}
                   - copy:
                       dest: /etc/systemd/system/echo.service
                       content: |
@@ -64,6 +65,7 @@ class PlaybookIT {
                             host.run(
                                     "stat -c '%U %a' /etc/it*/echo.conf; systemctl is-enabled echo; cat /proc/sys/net/ipv4/ip_local_port_range"))
                     .isEqualTo("echo 644\nenabled\n33000\t60000");
+            assertThat(host.run("stat -c %a /etc/echo.secret")).isEqualTo("600");
             assertThat(host.argumentsOf("containerd")).first().isEqualTo("/opt/my bin $HOME %h/containerd");
 
             // The run ends between the file and the restart.
