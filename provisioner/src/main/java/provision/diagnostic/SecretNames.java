@@ -30,12 +30,13 @@ public final class SecretNames {
                     + "|authentications?|enabled|tries|audiences?|requests?|host|addr|address|ip|port|url|endpoint|namespace))$");
 
     /** Settings of Kubernetes, etcd and OpenSSH that only sound secret. */
-    private static final Pattern HARMLESS = Pattern.compile("\\b(?:host|pub|public|topology|label|taint|ssl) keys?\\b"
-            + "|^(?:authorization|credential provider|image credential provider) config$|^initial cluster token$"
-            + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |k s io$");
+    private static final Pattern HARMLESS = Pattern.compile(
+            "\\b(?:host|pub|public|sni cert|topology|label|taint|ssl) keys?\\b"
+                    + "|^(?:authorization|credential provider|image credential provider) config$|^initial cluster token$"
+                    + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |^nopasswd$|k s io$");
 
     /** A switch, a mask, punctuation, a shell's variable, or a path. A password in base64 may begin with a slash too. */
-    private static final Pattern NO_SECRET = Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple"
+    private static final Pattern NO_SECRET = Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple|jwt,.*"
             + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+|\\$(?:\\{\\w++}|\\(\\w++[ )]?.*|[A-Z_]++|\\d)"
             + "|(?:~|\\.\\.?|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]++|/[a-z]++/[a-z\\d._/-]++"
             + "|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +34,8 @@ public final class SecretText {
             Pattern.compile("(?<=sshpass -p) ?+(?:'[^'\\n]*+'|\"[^\"\\n]*+\"|\\S++)"),
             Pattern.compile("(?<= -u | --user[ =])['\"]?+[a-zA-Z][^\\s:]*+:(?!\\d++\\s)\\S++"),
             URL_USER);
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("USER:PASSWORD|\\*++");
 
     private static final String QUOTE = "\\\\?+[\"']?+";
     private static final String QUOTED =
@@ -93,8 +96,10 @@ public final class SecretText {
     /** The result has as many lines as the text. */
     public static String mask(String text) {
         List<Span> spans = named(text);
-        SHAPES.forEach(shape ->
-                shape.matcher(text).results().forEach(found -> spans.add(new Span(found.start(), found.end()))));
+        SHAPES.stream()
+                .flatMap(shape -> shape.matcher(text).results())
+                .filter(found -> !PLACEHOLDER.matcher(found.group()).matches())
+                .forEach(found -> spans.add(new Span(found.start(), found.end())));
         spans.sort(Comparator.comparingInt(Span::start));
         StringBuilder masked = new StringBuilder();
         int copied = 0;
@@ -140,12 +145,16 @@ public final class SecretText {
     private static List<Span> named(String text) {
         List<Span> spans = new ArrayList<>(SecretBlocks.in(text));
         Matcher setting = SETTING.matcher(text);
-        while (setting.find()) {
+        int from = 0;
+        while (setting.find(from)) {
+            from = setting.end();
             String name = Objects.requireNonNullElse(setting.group(1), setting.group(2));
             // The n of an escaped line end is no part of the name.
             boolean escaped = setting.start() > 0 && text.charAt(setting.start() - 1) == '\\';
             if (SecretNames.matches(name) || (escaped && SecretNames.matches(name.substring(1)))) {
-                addValue(text, setting, spans);
+                Optional<Span> value = valueAfter(text, setting);
+                value.ifPresent(spans::add);
+                from = value.map(Span::end).orElse(from);
             }
         }
         for (Pattern form : PAIRS) {
@@ -160,7 +169,7 @@ public final class SecretText {
         return spans;
     }
 
-    private static void addValue(String text, Matcher setting, List<Span> spans) {
+    private static Optional<Span> valueAfter(String text, Matcher setting) {
         String before = text.substring(Math.max(0, setting.start() - 200), setting.start());
         before = before.substring(before.lastIndexOf('\n') + 1);
         boolean first = FIRST_ON_LINE.matcher(before).matches();
@@ -169,7 +178,7 @@ public final class SecretText {
         Pattern prose = setting.group(2) != null ? AFTER_FLAG : colon && !first ? AFTER_COLON : null;
         if ((colon && PATH.matcher(before).find())
                 || (prose != null && at(prose, text, setting).lookingAt())) {
-            return;
+            return Optional.empty();
         }
         // A word that is quoted as a whole, as in "--token=a b", runs to its closing quote.
         Pattern form = first ? REST_OF_LINE : WORD;
@@ -182,9 +191,10 @@ public final class SecretText {
             String judged = joined ? span.in(text).replaceFirst("[\\s,][\\w-]+=.*", "") : span.in(text);
             if (!SecretNames.isHarmless(judged.replaceFirst("(?<=.)[\\s\\\\\"'`,;:.)}\\]]{1,8}$", ""))
                     && !SecretNames.isHarmless(judged)) {
-                spans.add(span);
+                return Optional.of(span);
             }
         }
+        return Optional.empty();
     }
 
     private static Matcher at(Pattern form, String text, Matcher setting) {

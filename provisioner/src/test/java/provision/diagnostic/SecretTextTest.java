@@ -56,6 +56,8 @@ class SecretTextTest {
                 "secret:\n  secretName: web\n  defaultMode: 256",
                 "- name: A\n  valueFrom:\n    secretKeyRef:\n      name: web\n      key: word",
                 "TOKEN=$(cat /run/token)\nPASSWORD=\"$1\"",
+                "add \"deploy ALL=(ALL) NOPASSWD: ALL\", or write http://USER:PASSWORD@HOST:PORT",
+                "--tls-sni-cert-key=/a.crt,/a.key:lb.test --auth-token=jwt,priv-key=/etc/etcd/jwt.key",
                 "password required pam_unix.so"
             })
     void leavesWhatADiagnosisNeeds(String text) {
