@@ -90,7 +90,7 @@ final class Lookahead {
             } else if (step instanceof Step.Run run) {
                 questions.add(host, new Restarts(host, run.services()).probes());
                 for (Service service : run.services()) {
-                    service.resources(host.init()).forEach(file -> questions.add(host, file.probes()));
+                    service.resources(host).forEach(file -> questions.add(host, file.probes()));
                     questions.add(host, Waiter.probes(service.ready(), Duration.ZERO));
                 }
             } else if (step instanceof Step.Expect expect) {

@@ -67,7 +67,16 @@ record Restarts(Machine host, List<Service> services) {
 
     /** Why a running service cannot be trusted to use the files that it has now; empty if it can. */
     Optional<String> staleSince(Service service, Observations seen) {
-        return seen.known(staleInputs(service), service.name())
+        return reason(seen.known(staleInputs(service), service.name()));
+    }
+
+    /** Which of the inputs that its stamp lists have changed. */
+    static Probe<String> edited(Service service) {
+        return Probe.text(Script.of("stamp", service.name()));
+    }
+
+    static Optional<String> reason(Optional<String> changedInputs) {
+        return changedInputs
                 .map(paths -> paths.isEmpty()
                         ? Optional.<String>empty()
                         : Optional.of("changed: " + paths.replace("\n", ", ")))

@@ -158,7 +158,8 @@ final class TaskAudit {
 
     private void services(List<Service> services) throws InterruptedException {
         compare(services.stream()
-                .flatMap(service -> service.resources(host.init()).stream())
+                .filter(service -> !outdated(service))
+                .flatMap(service -> service.resources(host).stream())
                 .toList());
         Restarts restarts = new Restarts(host, services);
         Observations seen = run.fleet().observe(host, restarts.probes());
@@ -175,6 +176,18 @@ final class TaskAudit {
         }
     }
 
+    /** Such a service can only be held to the files that it was last healthy with. One warning covers the rest. */
+    private boolean outdated(Service service) {
+        return host.facts().outdated().contains(service.name());
+    }
+
+    private void stale(Service service, Optional<String> why) {
+        why.ifPresent(reason ->
+                findings.add(Finding.error("drift", service.name() + " has not been restarted since its files changed")
+                        .seen(reason)
+                        .fix("`up` restarts it")));
+    }
+
     private void service(Service service, Restarts restarts, Observations seen) throws InterruptedException {
         Optional<ServiceState> state = seen.known(host.init().state(service.name()), service.name());
         Diagnosis diagnosis = service.ready().diagnosis();
@@ -183,13 +196,15 @@ final class TaskAudit {
         }
         check(host, service.ready());
         // Where one of its files has drifted, that finding has said it all.
-        if (Collections.disjoint(run.planned().getOrDefault(host.name(), Set.of()), service.allInputs(host.init()))) {
+        if (outdated(service)) {
+            Probe<String> edited = Restarts.edited(service);
+            stale(
+                    service,
+                    Restarts.reason(run.fleet().observe(host, List.of(edited)).known(edited, service.name())));
+        } else if (Collections.disjoint(
+                run.planned().getOrDefault(host.name(), Set.of()), service.allInputs(host.init()))) {
             check(host, restarts.runsAsDescribed(service));
-            restarts.staleSince(service, seen)
-                    .ifPresent(reason -> findings.add(
-                            Finding.error("drift", service.name() + " has not been restarted since its files changed")
-                                    .seen(reason)
-                                    .fix("`up` restarts it")));
+            stale(service, restarts.staleSince(service, seen));
         }
         state.filter(running -> !running.enabled())
                 .ifPresent(running ->

@@ -234,7 +234,7 @@ final class TaskRun {
                 .map(rollout -> new Turn(run, task, host, rollout, services))
                 .orElse(null);
         converge(services.stream()
-                .flatMap(service -> service.resources(host.init()).stream())
+                .flatMap(service -> service.resources(host).stream())
                 .toList());
         Restarts restarts = new Restarts(host, services);
         Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());

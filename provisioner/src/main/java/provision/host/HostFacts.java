@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  * @param instance the same for two logins to one running system; "" if that could not be read
  * @param clock how far its clock is ahead of the controller's, if that was measured
  * @param served our services that have been healthy here at some time
+ * @param outdated those of them that are still defined as an earlier release left them
  * @param verified whether nothing had changed here since {@code verify} passed
  * @param verifyFailed whether {@code verify} has failed, and not passed here since
  */
@@ -41,6 +42,7 @@ public record HostFacts(
         List<String> upstreamResolvers,
         List<String> missingTools,
         List<String> served,
+        List<String> outdated,
         boolean verified,
         boolean verifyFailed,
         String packager,
@@ -83,6 +85,7 @@ public record HostFacts(
                 fields.all("upstream"),
                 fields.all("missing"),
                 fields.all("served"),
+                fields.all("outdated"),
                 fields.one("verified").equals("yes"),
                 fields.one("verify-failed").equals("yes"),
                 fields.one("packager"),

@@ -17,8 +17,13 @@ public record Service(ServiceSpec spec, List<String> inputs, Expectation ready, 
     }
 
     /** What is written before it starts. The definition is last, so that it never names a file that is not there. */
-    public List<Resource> resources(InitSystem init) {
-        return Stream.concat(files.stream(), Stream.of(new SecretsFile(spec), TextFile.definition(init, spec)))
+    public List<Resource> resources(Machine host) {
+        TextFile definition = TextFile.definition(host.init(), spec);
+        // An earlier release wrote secrets into it, which a diff would show.
+        TextFile shown = host.facts().outdated().contains(name())
+                ? TextFile.secret(definition.name(), definition.content())
+                : definition;
+        return Stream.concat(files.stream(), Stream.of(new SecretsFile(spec), shown))
                 .toList();
     }
 

@@ -47,7 +47,7 @@ final class CertsStage implements Stage {
         // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
         List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
         for (Identities.Issued issued : Identities.of(site, host)) {
-            resources.add(new Certificate(issued, site.clock()));
+            resources.add(OutdatedHost.excusing(site, host, new Certificate(issued, site.clock())));
             if (issued.kubeconfig() && !Kubeconfigs.ofNodeDaemon(issued.name())) {
                 resources.add(Kubeconfigs.daemon(site, host, issued.name()));
             }

@@ -163,7 +163,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
 
     private void start(Hands hands, String members, boolean founding) throws InterruptedException {
         Service first = new Service(Etcd.firstStart(site, host, members, founding), List.of(), EtcdHealth.serving());
-        for (Resource file : first.resources(host.init())) {
+        for (Resource file : first.resources(host)) {
             for (Change change : file.compare(hands.observe(host, file.probes()))) {
                 hands.apply(host, change);
             }

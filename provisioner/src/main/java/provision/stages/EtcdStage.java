@@ -55,7 +55,9 @@ final class EtcdStage implements Stage {
         Probe<String> obstacles = EtcdAccount.obstacles(host);
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
-                .want(new Folder(host.node().etcdDataDir(), "700"), EtcdAccount.on(host))
+                .want(
+                        new Folder(host.node().etcdDataDir(), "700"),
+                        OutdatedHost.excusing(site, host, EtcdAccount.on(host)))
                 .and(new Step.Then(
                         "start etcd",
                         List.of(data, obstacles),

@@ -49,7 +49,9 @@ final class NodeStage implements Stage {
         WorkerPath path = new WorkerPath(site, host);
         return Services.flagsChecked(site, host, List.of(Component.KUBELET, Component.KUBE_PROXY))
                 .want(new Folder(Kubelet.STATIC_PODS, "755"))
-                .want(Kubelet.files(site, host))
+                .want(Kubelet.files(site, host).stream()
+                        .map(file -> OutdatedHost.excusing(site, host, file))
+                        .toList())
                 .and(path.open())
                 .want(path.kubeconfigs())
                 .run(

@@ -47,7 +47,7 @@ final class PrepareStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         Node.Mending mending = host.node().mending();
-        Work work = Work.NONE;
+        Work work = OutdatedHost.notice(site, host);
         // First, because even writing a file takes some of these tools.
         if (mending.installPackages()) {
             work = work.want(Packages.ofTools(site, host));
@@ -55,7 +55,9 @@ final class PrepareStage implements Stage {
                 work = work.want(Packages.ofModules(site, host));
             }
         }
-        work = work.want(TextFile.of(HostRecord.PATH, site.record(host).render()), Claims.of(site, host));
+        work = work.want(
+                TextFile.of(HostRecord.PATH, site.record(host).render()),
+                OutdatedHost.excusing(site, host, Claims.of(site, host)));
         for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
             work = work.want(TextFile.of(file.getKey(), file.getValue()));
         }
@@ -63,7 +65,7 @@ final class PrepareStage implements Stage {
             work = work.want(new SelinuxMode(mending.selinuxState()));
         }
         if (mending.manageFirewall()) {
-            work = work.want(new OpenFirewall(Traffic.into(site, host)));
+            work = work.want(OutdatedHost.excusing(site, host, new OpenFirewall(Traffic.into(site, host))));
         }
         return host.node().runsPods() ? work.want(kernel(site, host)).want(links(site, host)) : work;
     }

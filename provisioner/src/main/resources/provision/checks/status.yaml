@@ -16,6 +16,10 @@ checks:
     summary: A healthy service has died and been started again
     cause: At boot a daemon may exit once or twice while it waits for another. A count that grows means that it crashes.
     fix: Read the service's log.
+  - id: defaults-outdated
+    summary: A host has an earlier release's defaults
+    cause: No `up` of this release has run on it. Its certificates last one year, its daemons can be swapped out or killed before a pod, and etcd runs as root.
+    fix: Run `up`, which restarts the daemons and no pod.
   - id: etcd-quota
     summary: etcd's database is near its quota
     cause: The database file has reached 80% of `--quota-backend-bytes`, which is 2 GiB unless it is set. At the quota etcd refuses every write.

@@ -90,7 +90,17 @@ sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/
     sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
 [ ! -e "$RECORDS/verified" ] || echo "verified yes"
 [ ! -e "$RECORDS/verify-failed" ] || echo "verify-failed yes"
+set --
 for service in "$RECORDS"/served/*; do
-    [ ! -e "$service" ] || echo "served ${service##*/}"
+    [ -e "$service" ] || continue
+    echo "served ${service##*/}"
+    for definition in "/etc/systemd/system/${service##*/}.service" "/etc/init/${service##*/}.conf"; do
+        [ ! -f "$definition" ] || set -- "$@" "$definition"
+    done
+done
+# An earlier release's definitions have no line that keeps the daemon from swapping.
+[ $# = 0 ] || grep -LF memory.swappiness "$@" | while IFS= read -r definition; do
+    service=${definition##*/}
+    echo "outdated ${service%.*}"
 done
 exit 0

@@ -45,7 +45,7 @@ class PreviousReleaseIT {
             assertThat(lab.hosts()).allMatch(host -> host.listensOn(2379));
 
             inventory.program(LabInventory.CHECKOUT).set("artifacts_dir", bundle);
-            statusNamesWhatUpWillChange(lab, inventory);
+            statusWarnsOnceForEachHostAndStillSeesAnEdit(lab, inventory);
             upBringsTheDefaultsAndDisturbsNothing(lab, inventory);
 
             kubectl.run("delete", "secret", "kept");
@@ -65,18 +65,14 @@ class PreviousReleaseIT {
         lab.host("node2").run("systemctl start firewalld");
     }
 
-    private static void statusNamesWhatUpWillChange(Lab lab, LabInventory inventory) {
-        Snapshot starts = lab.serviceStarts();
-        Run status = inventory
-                .provision("status")
-                .exited(1)
-                .found("drift", "node1", "apiserver.crt", "it expires at")
-                .found("drift", "node2", "no longer allow 2379/tcp from anyone");
-        assertThat(status.alarms())
-                .filteredOn(alarm -> alarm.severity().equals("error"))
-                .allMatch(alarm -> alarm.id().equals("drift"));
-        assertThat(status.process().stdout()).doesNotContain("Geheim");
-        assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
+    private static void statusWarnsOnceForEachHostAndStillSeesAnEdit(Lab lab, LabInventory inventory) {
+        Run status = inventory.provision("status").succeeded();
+        assertThat(status.findings("defaults-outdated"))
+                .extracting(Run.FindingEvent::host)
+                .containsExactlyInAnyOrder(HOSTS);
+
+        lab.host("node3").run("echo '# edited' >>/etc/systemd/system/kube-scheduler.service");
+        inventory.provision("status", "--limit", "node3").exited(1).found("drift", "node3", "kube-scheduler.service");
     }
 
     private static void upBringsTheDefaultsAndDisturbsNothing(Lab lab, LabInventory inventory) {
