@@ -36,6 +36,10 @@ record Systemd() implements InitSystem {
         }
         // cgroup v1 has no limit for swap alone, and systemd no setting for its swappiness.
         lines.add("ExecStartPre=-/bin/sh -c '[ ! -e %1$s ] || echo 0 >%1$s'".formatted(SWAPPINESS));
+        if (service.ownsContainers()) {
+            String script = Script.source("systemd-unit-devices").replaceAll("(?m)^(#.*\\n| +)", "");
+            lines.add("ExecStartPre=-/bin/sh -c " + argument(script.strip()));
+        }
         service.account().ifPresent(account -> {
             account.handover()
                     .forEach(command -> lines.add("ExecStartPre=-"
