@@ -14,3 +14,5 @@ find . ! -type d | while IFS= read -r file; do
     sync -- "$staged"
     mv -fT -- "$staged" "$target"
 done
+# The definition that is back names no file of secrets, if there was none.
+! grep -qxF "absent /etc/provision/$1.env" "$kept/stamp" || rm -f -- "/etc/provision/$1.env"
