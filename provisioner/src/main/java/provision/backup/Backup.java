@@ -79,10 +79,12 @@ public final class Backup implements Procedure {
 
         @Override
         public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
-            Donor best = Donor.ranked(
+            Donor best = Donor.chosen(
                             site,
-                            host -> seen.getOrDefault(host.name(), Observations.NONE)
-                                    .get(Donor.probe()))
+                            Donor.ranked(
+                                    site,
+                                    host -> seen.getOrDefault(host.name(), Observations.NONE)
+                                            .get(Donor.probe())))
                     .get(0);
             return best.hasLeader()
                     ? List.of()

@@ -1,28 +1,39 @@
 package provision.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.kube.Documents;
 import provision.plan.TextFile;
 import provision.plan.Trust;
+import provision.ssh.Shell;
 
-/** A backup that has been read to its end and found sound. */
-record BackupFile(Path path, Contents contents, Trust trust, long snapshotSize, String snapshotSum) {
+/**
+ * A backup that has been read to its end and found sound. Its file stays open, so it cannot be swapped meanwhile.
+ *
+ * @param name what {@code restore} takes to find it again
+ * @param keys by their paths on a control-plane host
+ */
+record BackupFile(
+        String name,
+        Contents contents,
+        Map<String, Secret> keys,
+        Trust trust,
+        Shell.Input snapshot,
+        long snapshotSize,
+        String snapshotSum) {
     private static final int SMALL_PART = 1 << 20;
     private static final int HASH_BYTES = 32;
     private static final String ANOTHER =
@@ -31,96 +42,79 @@ record BackupFile(Path path, Contents contents, Trust trust, long snapshotSize, 
     /** Throws a failure that says what is wrong with any other file. */
     static BackupFile verify(Path file) {
         try {
-            if (!Format.claims(file)) {
-                throw new Failure(Finding.error("backup-format", "the file is not a backup that provision made")
-                        .seen(file + (Files.size(file) == 0 ? " is empty" : " does not start like one"))
-                        .fix("name a file that `provision backup` wrote, decrypted and uncompressed if you packed it;"
-                                + " a bare etcd snapshot lacks the keys to read it"));
-            }
+            return verify(file.toAbsolutePath().normalize().toString(), FileChannel.open(file));
         } catch (IOException e) {
             throw new Failure(Finding.error("backup-file", "the backup cannot be read")
                     .seen(Destination.reason(e))
                     .fix("name a file that this user may read: a backup has mode 0600"));
         }
+    }
+
+    static BackupFile verify(String name, FileChannel file) throws IOException {
+        if (!Format.claims(file)) {
+            throw new Failure(Finding.error("backup-format", "the file is not a backup that provision made")
+                    .seen(name + (file.size() == 0 ? " is empty" : " does not start like one"))
+                    .fix("name a file that `provision backup` wrote, decrypted and uncompressed if you packed it;"
+                            + " a bare etcd snapshot lacks the keys to read it"));
+        }
         try {
-            checkVersion(file);
-            String seal = statedSeal(file);
-            BackupFile backup = read(file);
-            require(seal.equals(Format.seal(file)), "its parts are sound, but the whole does not match its sha256");
-            return backup;
+            checkVersion(name, file);
+            require(statedSeal(file).equals(Format.seal(file)), "it does not match its sha256");
+            return read(name, ZipFile.builder().setSeekableByteChannel(file).get());
         } catch (IOException | IllegalArgumentException e) {
             throw new Failure(Finding.error("backup-damaged", "the backup is damaged")
-                    .seen(file + ": " + e.getMessage())
+                    .seen(name + ": " + e.getMessage())
                     .fix(ANOTHER));
         }
     }
 
-    InputStream openSnapshot() throws IOException {
-        ZipFile zip = new ZipFile(path.toFile());
-        try {
-            return new FilterInputStream(zip.getInputStream(entry(zip, Format.SNAPSHOT))) {
-                @Override
-                public void close() throws IOException {
-                    zip.close();
-                }
-            };
-        } catch (IOException e) {
-            zip.close();
-            throw e;
-        }
-    }
-
     /** Before all else, since a later format may be sealed in another way. */
-    private static void checkVersion(Path file) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(Files.newInputStream(file))) {
+    private static void checkVersion(String name, FileChannel file) throws IOException {
+        try (ZipInputStream zip = new ZipInputStream(Format.from(file, 0))) {
             zip.getNextEntry();
             String number = new String(zip.readNBytes(64), StandardCharsets.UTF_8).strip();
             require(number.matches("\\d{1,6}"), "it names no format");
             if (Integer.parseInt(number) > Format.VERSION) {
                 throw new Failure(Finding.error("backup-format", "the backup was made by a newer provision")
-                        .seen(file + " has format " + number + "; this one reads up to " + Format.VERSION)
+                        .seen(name + " has format " + number + "; this one reads up to " + Format.VERSION)
                         .fix("update provision"));
             }
         }
     }
 
-    private static String statedSeal(Path file) throws IOException {
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-            byte[] end = new byte[(int) Math.min(in.length(), Format.SEAL.length() + Format.SUM_LENGTH)];
-            in.seek(in.length() - end.length);
-            in.readFully(end);
-            String text = new String(end, StandardCharsets.ISO_8859_1);
-            require(
-                    text.startsWith(Format.SEAL),
-                    "its " + in.length() + " bytes do not end in a checksum, so it was cut short or written over");
-            return text.substring(Format.SEAL.length());
-        }
+    private static String statedSeal(FileChannel file) throws IOException {
+        long start = Math.max(0, file.size() - Format.SEAL.length() - Format.SUM_LENGTH);
+        String text = new String(Format.from(file, start).readAllBytes(), StandardCharsets.ISO_8859_1);
+        require(
+                text.startsWith(Format.SEAL),
+                "its " + file.size() + " bytes do not end in a checksum, so it was cut short or written over");
+        return text.substring(Format.SEAL.length());
     }
 
-    private static BackupFile read(Path file) throws IOException {
-        try (ZipFile zip = new ZipFile(file.toFile())) {
-            JsonNode manifest = Documents.parse(text(zip, Format.MANIFEST));
-            JsonNode sums = manifest.required("sha256");
-            Map<String, Secret> keys = new TreeMap<>();
-            for (Map.Entry<String, JsonNode> part : sums.properties()) {
-                if (!part.getKey().equals(Format.SNAPSHOT)) {
-                    String content = text(zip, part.getKey());
-                    compare(sums, part.getKey(), TextFile.sha256(content));
-                    keys.put("/" + part.getKey(), new Secret(content));
-                }
+    private static BackupFile read(String name, ZipFile zip) throws IOException {
+        JsonNode manifest = Documents.parse(text(zip, Format.MANIFEST));
+        JsonNode sums = manifest.required("sha256");
+        Map<String, Secret> keys = new TreeMap<>();
+        for (Map.Entry<String, JsonNode> part : sums.properties()) {
+            if (!part.getKey().equals(Format.SNAPSHOT)) {
+                String content = text(zip, part.getKey());
+                compare(sums, part.getKey(), TextFile.sha256(content));
+                keys.put("/" + part.getKey(), new Secret(content));
             }
-            ZipEntry snapshot = entry(zip, Format.SNAPSHOT);
-            return new BackupFile(
-                    file,
-                    Contents.parse(manifest),
-                    KeyFiles.read(keys),
-                    snapshot.getSize(),
-                    checkSnapshot(zip, snapshot, sums));
         }
+        ZipArchiveEntry snapshot = entry(zip, Format.SNAPSHOT);
+        return new BackupFile(
+                name,
+                Contents.parse(manifest),
+                keys,
+                KeyFiles.read(keys),
+                () -> zip.getInputStream(snapshot),
+                snapshot.getSize(),
+                checkSnapshot(zip, snapshot, sums));
     }
 
     /** etcd ends a snapshot with the sha256 of the database before it. */
-    private static String checkSnapshot(ZipFile zip, ZipEntry snapshot, JsonNode sums) throws IOException {
+    private static String checkSnapshot(ZipFile zip, ZipArchiveEntry snapshot, JsonNode sums) throws IOException {
         MessageDigest whole = Format.sha256();
         MessageDigest database = Format.sha256();
         try (InputStream in = zip.getInputStream(snapshot)) {
@@ -146,8 +140,8 @@ record BackupFile(Path path, Contents contents, Trust trust, long snapshotSize, 
         }
     }
 
-    private static ZipEntry entry(ZipFile zip, String name) throws IOException {
-        ZipEntry entry = zip.getEntry(name);
+    private static ZipArchiveEntry entry(ZipFile zip, String name) throws IOException {
+        ZipArchiveEntry entry = zip.getEntry(name);
         if (entry == null) {
             throw new IOException("it lacks " + name);
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
@@ -16,7 +17,11 @@ import provision.plan.Machine;
 import provision.plan.Site;
 
 /** The inventory's settings and versions are those that the backup's data can run with. */
-record BackupFit(Contents contents) implements Check {
+record BackupFit(Supplier<Contents> backup) implements Check {
+    private Contents contents() {
+        return backup.get();
+    }
+
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         return List.of(installed(Component.ETCD), installed(Component.APISERVER));
@@ -30,11 +35,12 @@ record BackupFit(Contents contents) implements Check {
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         List<Finding> findings = new ArrayList<>();
         if (host.is(Role.CONTROL_PLANE)) {
-            version(site, host, seen, Component.APISERVER, contents.kubernetes())
+            version(site, host, seen, Component.APISERVER, contents().kubernetes())
                     .ifPresent(findings::add);
+            findings.addAll(OwnKeys.lacking(contents(), host));
         }
         if (host.is(Role.ETCD)) {
-            version(site, host, seen, Component.ETCD, contents.etcd()).ifPresent(findings::add);
+            version(site, host, seen, Component.ETCD, contents().etcd()).ifPresent(findings::add);
             if (site.binary(Component.ETCD.binary(), host).isPresent()
                     && SnapshotTool.of(site, host).isEmpty()) {
                 findings.add(SnapshotTool.missing(site, host));
@@ -86,7 +92,7 @@ record BackupFit(Contents contents) implements Check {
                 .findFirst()
                 .map(host -> site.record(host).settings())
                 .orElse(Map.of());
-        return contents.settings().entrySet().stream()
+        return contents().settings().entrySet().stream()
                 .filter(saved ->
                         !wanted.getOrDefault(saved.getKey(), saved.getValue()).equals(saved.getValue()))
                 .map(saved -> Finding.error("backup-setting", saved.getKey() + " is not what the backup's data has")

@@ -6,40 +6,36 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import provision.diagnostic.Secret;
 import provision.kube.Documents;
 import provision.plan.TextFile;
-import provision.plan.Trust;
 import provision.ssh.Shell;
 
-/** Writes a new file in the backup's {@link Format}, for its owner alone from the first byte. */
+/** Fills an empty file in the backup's {@link Format}. */
 final class BackupWriter {
     private BackupWriter() {}
 
-    /** @param snapshot pours the snapshot into the sink that it is given */
-    static void write(Path file, Contents contents, Trust trust, Consumer<Shell.Sink> snapshot) throws IOException {
-        try (FileChannel channel = FileChannel.open(
-                        file,
-                        Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-                ZipOutputStream zip =
-                        new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16))) {
+    /**
+     * @param keys by their paths on a control-plane host
+     * @param snapshot pours the snapshot into the sink that it is given
+     */
+    static void write(FileChannel channel, Contents contents, Map<String, Secret> keys, Consumer<Shell.Sink> snapshot)
+            throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(
+                new BufferedOutputStream(CloseShieldOutputStream.wrap(Channels.newOutputStream(channel)), 1 << 16))) {
             zip.setLevel(Deflater.BEST_SPEED);
             add(zip, Format.FIRST, Format.VERSION + "\n");
             Map<String, String> sums = new TreeMap<>();
             sums.put(Format.SNAPSHOT, addSnapshot(zip, snapshot));
-            for (Map.Entry<String, Secret> key : KeyFiles.of(trust).entrySet()) {
+            for (Map.Entry<String, Secret> key : keys.entrySet()) {
                 String name = key.getKey().substring(1);
                 add(zip, name, key.getValue().reveal());
                 sums.put(name, TextFile.sha256(key.getValue().reveal()));
@@ -50,7 +46,7 @@ final class BackupWriter {
             zip.finish();
             zip.flush();
             channel.write(
-                    ByteBuffer.wrap(Format.seal(file).getBytes(StandardCharsets.US_ASCII)),
+                    ByteBuffer.wrap(Format.seal(channel).getBytes(StandardCharsets.US_ASCII)),
                     channel.size() - Format.SUM_LENGTH);
             channel.force(true);
         }

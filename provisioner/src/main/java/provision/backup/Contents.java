@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import provision.kube.Documents;
 import provision.kube.Version;
 
@@ -14,6 +15,7 @@ import provision.kube.Version;
  * @param member the host that gave the snapshot
  * @param revision etcd's revision just before the snapshot
  * @param settings the inventory's variables that the data depends on
+ * @param ownKeys the path of each key of the user's own, by {@link OwnKeys its daemon and flag}
  */
 record Contents(
         String clusterId,
@@ -22,7 +24,8 @@ record Contents(
         long revision,
         Version kubernetes,
         Version etcd,
-        Map<String, String> settings) {
+        Map<String, String> settings,
+        Map<String, String> ownKeys) {
 
     Map<String, Object> document() {
         return Documents.map(
@@ -39,16 +42,13 @@ record Contents(
                 "etcd_version",
                 etcd.toString(),
                 "settings",
-                new TreeMap<>(settings));
+                new TreeMap<>(settings),
+                "own_keys",
+                new TreeMap<>(ownKeys));
     }
 
     /** @throws IllegalArgumentException if a field is missing or malformed */
     static Contents parse(JsonNode document) {
-        Map<String, String> settings = new TreeMap<>();
-        document.required("settings")
-                .properties()
-                .forEach(setting ->
-                        settings.put(setting.getKey(), setting.getValue().asText()));
         try {
             return new Contents(
                     word(document, "cluster"),
@@ -57,10 +57,17 @@ record Contents(
                     document.required("revision").asLong(),
                     version(document, "kube_version"),
                     version(document, "etcd_version"),
-                    settings);
+                    texts(document.required("settings")),
+                    texts(document.path("own_keys")));
         } catch (DateTimeParseException e) {
             throw new IllegalArgumentException("taken is no time", e);
         }
+    }
+
+    private static Map<String, String> texts(JsonNode object) {
+        return object.propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, field -> field.getValue().asText()));
     }
 
     private static String word(JsonNode document, String field) {

@@ -7,14 +7,18 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -36,7 +40,7 @@ final class Destination implements AutoCloseable {
             if (!Files.exists(named, LinkOption.NOFOLLOW_LINKS)) {
                 return new Destination(named.toAbsolutePath());
             }
-            if (Files.isRegularFile(named) && (Files.size(named) == 0 || Format.claims(named))) {
+            if (Files.isRegularFile(named) && (Files.size(named) == 0 || claims(named))) {
                 return new Destination(named.toRealPath());
             }
         } catch (IOException e) {
@@ -45,6 +49,26 @@ final class Destination implements AutoCloseable {
         throw new Failure(Finding.error("backup-file", "the backup would replace something that is not a backup")
                 .seen(named + (Files.isDirectory(named) ? " is a folder" : " exists, and is not one"))
                 .fix("name a file that does not exist yet, or an earlier backup"));
+    }
+
+    private static boolean claims(Path file) throws IOException {
+        try (FileChannel bytes = FileChannel.open(file)) {
+            return Format.claims(bytes);
+        }
+    }
+
+    /** A new file, for its owner alone from the first byte. */
+    static FileChannel create(Path file, OpenOption... more) throws IOException {
+        return FileChannel.open(
+                file,
+                Stream.concat(
+                                Stream.of(
+                                        StandardOpenOption.CREATE_NEW,
+                                        StandardOpenOption.READ,
+                                        StandardOpenOption.WRITE),
+                                Stream.of(more))
+                        .collect(Collectors.toSet()),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
 
     /** A missing folder may be a disk that is not mounted. */
@@ -56,19 +80,15 @@ final class Destination implements AutoCloseable {
         }
     }
 
-    /** A free name to write to. The drafts of runs that were killed are deleted first: they hold keys. */
-    Path newDraft() throws IOException {
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        }
+    /** An empty file to write to. The drafts of runs that were killed are deleted first: they hold keys. */
+    FileChannel newDraft() throws IOException {
         try (DirectoryStream<Path> abandoned = Files.newDirectoryStream(folder, this::isAbandoned)) {
             for (Path old : abandoned) {
                 Files.deleteIfExists(old);
             }
         }
         Files.deleteIfExists(draft());
-        return draft();
+        return create(draft());
     }
 
     private Path draft() {

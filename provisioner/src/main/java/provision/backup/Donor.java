@@ -3,9 +3,12 @@ package provision.backup;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import provision.checks.EtcdSplit;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -50,6 +53,35 @@ record Donor(Machine host, JsonNode status) {
                 .thenComparingLong(Donor::revision)
                 .reversed());
         return donors;
+    }
+
+    /** The donors by the etcd cluster that their data is of. There is one, unless etcd is split. */
+    static List<List<Donor>> sides(List<Donor> ranked) {
+        return List.copyOf(ranked.stream()
+                .collect(Collectors.groupingBy(
+                        donor -> donor.status.at("/header/cluster_id").asText(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values());
+    }
+
+    /** The side to back up: one within the limit, and one that takes writes. Throws a failure if two do. */
+    static List<Donor> chosen(Site site, List<Donor> ranked) {
+        List<List<Donor>> within = sides(ranked).stream()
+                .filter(side -> side.stream().anyMatch(donor -> site.targets().contains(donor.host.name())))
+                .toList();
+        List<List<Donor>> sides = within.isEmpty() ? sides(ranked) : within;
+        if (sides.size() > 1 && sides.get(1).get(0).hasLeader()) {
+            throw new Failure(Finding.error(EtcdSplit.ID, "etcd is split, and a backup holds only one side")
+                    .seen(sides.stream()
+                            .map(side -> "one etcd cluster: "
+                                    + side.stream()
+                                            .map(donor -> donor.host.name())
+                                            .collect(Collectors.joining(", ")))
+                            .collect(Collectors.joining("\n")))
+                    .fix("take one backup of each, with --limit and one of its hosts"));
+        }
+        return sides.get(0);
     }
 
     boolean hasLeader() {

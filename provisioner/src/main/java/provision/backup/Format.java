@@ -2,12 +2,12 @@ package provision.backup;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 
 /**
  * A backup is a zip archive, which can be written as the snapshot arrives and opened without provision. Its first
@@ -25,20 +25,21 @@ final class Format {
 
     private Format() {}
 
+    /** The file's bytes from a position on, whatever else reads it meanwhile. Closing the stream leaves it open. */
+    static InputStream from(FileChannel file, long position) throws IOException {
+        return new BoundedSeekableByteChannelInputStream(position, file.size() - position, file);
+    }
+
     /** Whether the file starts like a backup, whatever its state. */
-    static boolean claims(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            String head = new String(in.readNBytes(NAME_OFFSET + FIRST.length()), StandardCharsets.ISO_8859_1);
-            return head.startsWith("PK\u0003\u0004") && head.startsWith(FIRST, NAME_OFFSET);
-        }
+    static boolean claims(FileChannel file) throws IOException {
+        String head = new String(from(file, 0).readNBytes(NAME_OFFSET + FIRST.length()), StandardCharsets.ISO_8859_1);
+        return head.startsWith("PK\u0003\u0004") && head.startsWith(FIRST, NAME_OFFSET);
     }
 
     /** What the file's last bytes should be. */
-    static String seal(Path file) throws IOException {
+    static String seal(FileChannel file) throws IOException {
         MessageDigest digest = sha256();
-        try (InputStream in = Files.newInputStream(file)) {
-            feed(in, Files.size(file) - SUM_LENGTH, digest);
-        }
+        feed(from(file, 0), file.size() - SUM_LENGTH, digest);
         return hex(digest);
     }
 

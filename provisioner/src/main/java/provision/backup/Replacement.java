@@ -6,7 +6,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.artifacts.Versions;
 import provision.checks.UnfinishedRestore;
 import provision.checks.VersionChange;
@@ -47,9 +49,11 @@ record Replacement(BackupFile backup, Instant now) {
     private static final List<String> CONTROL_PLANE =
             List.of(Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary(), Component.APISERVER.binary());
 
-    Work begin(Site site, Machine host) {
+    /** @param undo the backups of the data that is replaced */
+    Work begin(Machine host, List<String> undo) {
         String marker = "format 1\ntaken " + backup.contents().taken() + "\nfile "
-                + backup.path().toAbsolutePath().normalize().toString().replace('\n', ' ');
+                + backup.name().replace('\n', ' ')
+                + undo.stream().map(name -> "\nundo " + name).collect(Collectors.joining());
         Work marked = Work.NONE.change(
                 host,
                 Change.of(
@@ -58,7 +62,7 @@ record Replacement(BackupFile backup, Instant now) {
         if (!host.is(Role.CONTROL_PLANE)) {
             return marked;
         }
-        Map<String, Secret> keys = KeyFiles.of(backup.trust());
+        Map<String, Secret> keys = backup.keys();
         List<Probe<?>> probes =
                 keys.keySet().stream().<Probe<?>>map(FileState::probe).toList();
         return marked.and(
@@ -78,13 +82,39 @@ record Replacement(BackupFile backup, Instant now) {
             return Work.NONE;
         }
         String copy = HostRecord.FOLDER + "/pki-before-restore-" + Destination.stamp(now);
-        Change keep = Change.of("copy " + Layout.PKI + " to " + copy, Script.of("restore-keep-keys", Layout.PKI, copy));
+        Change keep = Change.of(
+                "copy " + Layout.PKI + " to " + copy,
+                Script.of(
+                        "restore-keep-keys",
+                        Stream.concat(Stream.of(Layout.PKI, copy), others.stream())
+                                .toList()));
         return Work.NONE.act(keep.description(), hands -> {
             hands.apply(host, keep);
             hands.report(Finding.warning("restore-kept", "the backup's keys replace others, which were kept")
                     .seen(String.join(", ", others) + " differ; the host's own are in " + copy)
-                    .fix("delete that copy together with the data from before the restore"));
+                    .fix("keep that copy for as long as the data from before the restore, which opens only with it"));
         });
+    }
+
+    /** The keys that the user's flags name. One that is as in the backup keeps its mode and owner. */
+    Work ownKeys(Machine host) {
+        List<String> paths = host.is(Role.CONTROL_PLANE)
+                ? backup.contents().ownKeys().values().stream().distinct().toList()
+                : List.of();
+        Work work = Work.NONE;
+        for (String path : paths) {
+            Secret key = Objects.requireNonNull(backup.keys().get(path));
+            Probe<FileState> held = FileState.probe(path);
+            work = work.then(
+                    "put back " + path,
+                    held,
+                    seen -> seen.known(held, path)
+                                    .filter(file -> file.sha256().equals(TextFile.sha256(key.reveal())))
+                                    .isPresent()
+                            ? Work.NONE
+                            : Work.NONE.want(TextFile.secret(path, key)));
+        }
+        return work;
     }
 
     Work unpack(Site site, Machine host) {
@@ -133,7 +163,7 @@ record Replacement(BackupFile backup, Instant now) {
                         "unpack the snapshot (" + Math.max(1, backup.snapshotSize() >> 20) + " MiB) in "
                                 + staging(site, host),
                         Script.of("restore-unpack", arguments))
-                .reading(backup::openSnapshot);
+                .reading(backup.snapshot());
     }
 
     /**

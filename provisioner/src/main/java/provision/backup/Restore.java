@@ -4,12 +4,15 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.checks.DepartedHosts;
+import org.jspecify.annotations.Nullable;
 import provision.checks.EtcdMembership;
+import provision.checks.EtcdSplit;
 import provision.cluster.Role;
 import provision.components.CoreDns;
 import provision.diagnostic.Failure;
@@ -23,12 +26,14 @@ import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Work;
+import provision.ssh.Shell;
 
 /**
  * {@code restore}: the playbook's stages under the backup's keys, with every member's data replaced before etcd starts.
  * A repeated run replaces the data anew, so it depends on nothing that a killed one left.
  */
 public final class Restore implements Procedure {
+    private static final String BACKUP = "restore-backup";
     private static final String BEGIN = "restore-begin";
     private static final String UNPACK = "restore-unpack";
     private static final String STOP = "restore-stop";
@@ -39,15 +44,54 @@ public final class Restore implements Procedure {
 
     /** What {@code up} says of the members' present data, which is about to be replaced. */
     private static final Set<String> MOOT =
-            Set.of("restore-unfinished", "etcd-member-foreign", "version-change", "upgrade-unfinished");
+            Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished");
 
-    private final BackupFile backup;
-    private final Replacement replacement;
+    private final String name;
+    private final Instant now;
+    private final HostBackups onHosts;
+    private final Undo undo;
+    private volatile @Nullable BackupFile backup;
+    private volatile @Nullable Site own;
 
-    /** Reads the whole backup, and throws a failure unless it is sound. */
-    public Restore(Path file, Instant now) {
-        backup = BackupFile.verify(file);
-        replacement = new Replacement(backup, now);
+    /** Reads the whole backup, and throws a failure unless it is sound. One that is on a host is read once that is reached. */
+    public Restore(Path file, HostBackups onHosts, Instant now) {
+        this.name = file.toString();
+        this.now = now;
+        this.onHosts = onHosts;
+        this.undo = new Undo(onHosts, now);
+        this.backup = HostBackups.isRemote(file) ? null : BackupFile.verify(file);
+    }
+
+    @Override
+    public void fetch(Site surveyed, Map<String, Shell> shells) {
+        own = surveyed;
+        if (backup == null) {
+            backup = onHosts.fetch(name, surveyed, shells);
+        }
+    }
+
+    private BackupFile backup() {
+        return Objects.requireNonNull(backup, "the hosts have not been reached");
+    }
+
+    private Replacement replacement() {
+        return new Replacement(backup(), now);
+    }
+
+    /** The commands that undo this restore, once it has run. */
+    public List<String> undoing() {
+        return undo.names().stream().map(Undo::command).toList();
+    }
+
+    @Override
+    public boolean founds() {
+        return true;
+    }
+
+    /** Every member gets the same data, and each side's is kept. */
+    @Override
+    public boolean mends(Finding disagreement) {
+        return disagreement.id().equals(EtcdSplit.ID);
     }
 
     @Override
@@ -58,8 +102,8 @@ public final class Restore implements Procedure {
     @Override
     public List<Stage> stages(List<Stage> playbook) {
         List<String> lacking = Stream.of("prepare", "binaries", "certs", "etcd", "control-plane", "node")
-                .filter(name ->
-                        playbook.stream().noneMatch(stage -> stage.name().equals(name)))
+                .filter(needed ->
+                        playbook.stream().noneMatch(stage -> stage.name().equals(needed)))
                 .toList();
         if (!lacking.isEmpty()) {
             throw new Failure(Finding.error("usage", "the playbook lacks stages that a restore needs")
@@ -67,13 +111,28 @@ public final class Restore implements Procedure {
                     .fix("name the playbook that built the cluster, or leave --playbook out"));
         }
         List<Stage> stages = new ArrayList<>();
-        stages.add(new Phase(BEGIN, "Marks the hosts as being restored", CENTRAL, List.of(), replacement::begin));
+        stages.add(new Phase(
+                BACKUP,
+                "Backs up the present data, so that the restore can be undone",
+                Set.of(),
+                List.of(),
+                (site, host) -> undo.work(Objects.requireNonNull(own))));
+        stages.add(new Phase(
+                BEGIN,
+                "Marks the hosts as being restored",
+                CENTRAL,
+                List.of(Need.listed(BACKUP, Set.of())),
+                (site, host) -> replacement().begin(host, undo.names())));
         for (Stage stage : playbook) {
             switch (stage.name()) {
                 case "prepare" -> stages.add(new Amended(stage, Need.all(BEGIN)));
+                case "certs" ->
+                    stages.add(new Amended(stage)
+                            .with((site, host, work) -> work.and(replacement().ownKeys(host))));
                 case "etcd" -> {
                     stages.addAll(replacingTheData());
-                    stages.add(new Amended(stage, Need.all(COMMIT)).with(replacement::start));
+                    stages.add(new Amended(stage, Need.all(COMMIT))
+                            .with((site, host, work) -> replacement().start(site, host, work)));
                 }
                 case "node" -> {
                     stages.add(new Amended(stage, Need.sameHost(STOP)).with(Rejoining::around));
@@ -108,7 +167,7 @@ public final class Restore implements Procedure {
 
     private List<Stage> replacingTheData() {
         Need[] installed = Stream.of("binaries", "certs")
-                .map(name -> Need.all(name, Role.ETCD, Role.CONTROL_PLANE))
+                .map(stage -> Need.all(stage, Role.ETCD, Role.CONTROL_PLANE))
                 .toArray(Need[]::new);
         return List.of(
                 new Phase(
@@ -116,33 +175,35 @@ public final class Restore implements Procedure {
                         "Unpacks the snapshot beside each member's data",
                         Set.of(Role.ETCD),
                         List.of(installed),
-                        replacement::unpack),
+                        (site, host) -> replacement().unpack(site, host)),
                 new Phase(
                         STOP,
                         "Stops the control plane, and marks the nodes' services for a restart",
                         Set.of(Role.values()),
                         List.of(Need.all(UNPACK)),
-                        replacement::stop),
+                        (site, host) -> replacement().stop(site, host)),
                 new Phase(
                         SWAP,
                         "Stops etcd, and puts the unpacked data in place of the old",
                         Set.of(Role.ETCD),
                         List.of(Need.all(STOP, Role.ETCD, Role.CONTROL_PLANE)),
-                        replacement::swap),
+                        (site, host) -> replacement().swap(site, host)),
                 new Phase(
                         COMMIT,
                         "Takes the marks away, now that every member has the backup's data",
                         CENTRAL,
                         List.of(Need.all(SWAP), Need.ended(STOP)),
-                        replacement::commit));
+                        (site, host) -> replacement().commit(site, host)));
     }
 
     @Override
     public List<Check> preflight(List<Check> usual) {
         return Stream.concat(
-                        Stream.of(new BackupFit(backup.contents()), new RoomToUnpack(backup.snapshotSize())),
+                        Stream.of(
+                                new BackupFit(() -> backup().contents()),
+                                new RoomToUnpack(() -> backup().snapshotSize())),
                         usual.stream()
-                                .filter(check -> !(check instanceof EtcdMembership || check instanceof DepartedHosts))
+                                .filter(check -> !(check instanceof EtcdMembership))
                                 .<Check>map(check -> new Without(MOOT, check)))
                 .toList();
     }
@@ -154,8 +215,8 @@ public final class Restore implements Procedure {
                 surveyed.machines(),
                 surveyed.targets(),
                 surveyed.addresses(),
-                backup.contents().clusterId(),
-                backup.trust(),
+                backup().contents().clusterId(),
+                backup().trust(),
                 surveyed.artifacts(),
                 surveyed.clock());
     }
@@ -166,10 +227,11 @@ public final class Restore implements Procedure {
     }
 
     @Override
-    public Optional<String> question(Site site) {
-        return Optional.of("This puts the cluster back to " + backup.contents().taken()
-                + ": every change to its objects since then is undone.\nThe API is down meanwhile. The present data on "
-                + site.with(Role.ETCD).stream().map(Machine::name).collect(Collectors.joining(", "))
-                + " is moved aside, not deleted.");
+    public Optional<String> question(Site site, List<Finding> preflight) {
+        return Optional.of(
+                "This puts the cluster back to " + backup().contents().taken()
+                        + ": every change to its objects since then is undone.\nThe API is down meanwhile. The present data on "
+                        + site.with(Role.ETCD).stream().map(Machine::name).collect(Collectors.joining(", "))
+                        + " is backed up first if a member can give it, and is moved aside, not deleted.");
     }
 }

@@ -58,7 +58,7 @@ final class RestoreHosts {
                 .on(host.name())
                 .seen("the backup is of cluster " + site.clusterId() + "; the host is in " + its)
                 .fix("check the file and the inventory; to give these hosts to the backup's cluster,"
-                        + " run `provision reset` on them first, which deletes their own");
+                        + " save their own with `provision backup`, and then run `provision reset` on them");
     }
 
     private static Finding absent(Node node, boolean withinLimit) {
@@ -80,9 +80,11 @@ final class RestoreHosts {
         gone.values().removeAll(site.addresses().values());
         return gone.isEmpty()
                 ? List.of()
-                : List.of(Finding.warning("restore-hosts", "former etcd or control-plane hosts are left as they are")
-                        .seen("no longer in those groups: " + gone)
-                        .fix("keep them off, or wipe them: the restored etcd turns their members away,"
-                                + " but they hold the cluster's keys and could serve the old data"));
+                : List.of(
+                        Finding.warning("restore-hosts", "former etcd or control-plane hosts are left as they are")
+                                .seen("no longer in those groups: " + gone)
+                                .fix(
+                                        "keep them off: the restored etcd turns their members away, but they hold the cluster's keys and could serve"
+                                                + " the old data. Their disks may have the only copy of the last writes, so keep those until you are sure"));
     }
 }

@@ -1,6 +1,7 @@
 package provision.backup;
 
 import java.util.List;
+import java.util.function.LongSupplier;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -12,7 +13,7 @@ import provision.plan.Machine;
 import provision.plan.Site;
 
 /** Beside its present data, each member has room for the snapshot and for the database that is made of it. */
-record RoomToUnpack(long snapshotBytes) implements Check {
+record RoomToUnpack(LongSupplier snapshotBytes) implements Check {
     /** etcd allots its log in files of 64 MB, one ahead. */
     private static final long LOG_MIB = 192;
 
@@ -30,7 +31,7 @@ record RoomToUnpack(long snapshotBytes) implements Check {
         if (!host.is(Role.ETCD)) {
             return List.of();
         }
-        long need = ((2 * snapshotBytes) >> 20) + LOG_MIB;
+        long need = ((2 * snapshotBytes.getAsLong()) >> 20) + LOG_MIB;
         String folder = host.node().etcdDataDir();
         Observation<Long> free = seen.get(freeKib(host));
         if (free.isUnknown()) {

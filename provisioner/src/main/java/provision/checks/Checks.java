@@ -14,12 +14,7 @@ public final class Checks {
                         BinaryChecks.all(),
                         LeftoverChecks.all(),
                         NetworkChecks.all(),
-                        List.of(
-                                new RunningCluster(),
-                                new EtcdMembership(),
-                                new DepartedHosts(),
-                                new VersionChange(),
-                                new ComponentFlags()))
+                        List.of(new RunningCluster(), new EtcdMembership(), new VersionChange(), new ComponentFlags()))
                 .<Check>flatMap(List::stream)
                 .toList();
     }

@@ -23,14 +23,23 @@ import provision.plan.Site;
 public final class EtcdHealth {
     private static final String HERE = "127.0.0.1";
 
+    /** An older backup would lose the writes that a surviving member still has. */
+    static final String SAVE_THE_SURVIVOR = "save what is left with `provision backup FILE --skip-check backup-quorum`,"
+            + " then run `provision restore FILE`. Only if no member has its data does it take an older backup";
+
     private EtcdHealth() {}
 
     public static Expectation serving() {
+        return servingDespite(Set.of());
+    }
+
+    /** An alarm holds for the whole cluster, so one that was there before says nothing of a change to this member. */
+    public static Expectation servingDespite(Set<String> alarms) {
         Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
         return Expectation.of(
                         "etcd to have a leader",
                         List.of(status),
-                        seen -> trouble(seen.get(status))
+                        seen -> trouble(seen.get(status), alarms)
                                 .map(reason -> List.of(
                                         ServiceHealth.notReady("etcd", reason).fix(remedy(reason))))
                                 .orElse(List.of()))
@@ -40,8 +49,8 @@ public final class EtcdHealth {
     /** Empty where the member's own log is the best guide. */
     private static String remedy(String trouble) {
         if (trouble.contains("NOSPACE")) {
-            return "the database has reached its quota and takes no writes: run `etcdctl compact REVISION`, `etcdctl defrag` and"
-                    + " `etcdctl alarm disarm`, or raise --quota-backend-bytes in etcd_extra_args and then disarm";
+            return "the database has reached its quota and takes no writes: raise quota-backend-bytes in etcd_extra_args, or run"
+                    + " `etcdctl compact REVISION` and `etcdctl defrag --cluster`. Once every member has room, `up` runs `etcdctl alarm disarm`";
         }
         return trouble.contains("no leader")
                 ? "a majority of the members must run and reach each other on TCP " + Ports.ETCD_PEER
@@ -49,9 +58,9 @@ public final class EtcdHealth {
                 : "";
     }
 
-    /** Like {@link #serving}, which a learner passes too. */
+    /** The member takes part in the quorum, whatever alarms there are. */
     public static Expectation voting() {
-        Expectation serving = serving();
+        Expectation serving = servingDespite(Etcdctl.ALARMS);
         Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
         return Expectation.of(
                         serving.what(),
@@ -65,14 +74,14 @@ public final class EtcdHealth {
                 .within(serving.patience());
     }
 
-    /** Each host answers for itself, since others may be yet to join. {@link DepartedHosts} names those that left. */
+    /** Each host answers for itself, since others may be yet to join. {@link Membership} names those that left. */
     public static Expectation members(Site site, Machine host) {
         Probe<EtcdRoll> roll = Etcd.roll(site);
-        return Expectation.of("etcd to list its members", List.of(roll), seen -> compare(site, host, seen.get(roll)))
+        return Expectation.of("etcd to list its members", List.of(roll), seen -> compare(host, seen.get(roll)))
                 .within(Duration.ofSeconds(30));
     }
 
-    private static List<Finding> compare(Site site, Machine host, Observation<EtcdRoll> answer) {
+    private static List<Finding> compare(Machine host, Observation<EtcdRoll> answer) {
         if (answer.value().isEmpty()) {
             return List.of(Finding.error("etcd-members", "etcd's members could not be listed")
                     .seen(answer.reason())
@@ -84,7 +93,7 @@ public final class EtcdHealth {
                     .seen("wanted " + Etcd.peerUrl(host) + "\n" + roll.summary())
                     .fix("`up` adds it, or finishes adding it"));
         }
-        return EtcdMembership.demoted(site, roll);
+        return List.of();
     }
 
     /** A new member asks any one of the others for the list, and gives up if it is not on it. */
@@ -112,7 +121,7 @@ public final class EtcdHealth {
         return Finding.error("etcd-quorum", "etcd has no quorum, and without one its members cannot change")
                 .seen(answers)
                 .fix("bring a majority of the members back: `status` says why each is down. If a majority is lost for"
-                        + " good, `provision restore FILE` brings back a backup");
+                        + " good, " + SAVE_THE_SURVIVOR);
     }
 
     /** Why the cluster would not survive the removal of this member; empty if it would. */
@@ -122,9 +131,11 @@ public final class EtcdHealth {
         }
         int left = roll.voters().size() - 1;
         if (left == 0) {
-            return Optional.of(Finding.error("last-host", "this is the last etcd member, and holds the cluster's data")
-                    .seen(roll.summary())
-                    .fix("add another member with `up` first; `provision reset` takes the whole cluster down"));
+            return Optional.of(
+                    Finding.error("last-host", "this is the last etcd member, and holds the cluster's data")
+                            .seen(roll.summary())
+                            .fix(
+                                    "add another member with `up` first; to end the whole cluster, take a `provision backup` and run `provision reset`"));
         }
         int up = roll.upBesides(member).size();
         if (up > left / 2) {
@@ -152,16 +163,24 @@ public final class EtcdHealth {
                     Map<String, Optional<String>> troubles = new TreeMap<>();
                     Optional<EtcdRoll> listed = seen.get(roll).value();
                     if (listed.isEmpty()) {
-                        others.forEach((name, status) -> troubles.put(name, trouble(seen.get(status))));
+                        others.forEach((name, status) -> troubles.put(name, trouble(seen.get(status), Etcdctl.ALARMS)));
                     } else {
                         listed.get().voters().stream()
                                 .filter(voter -> !voter.address().equals(host.accessIp()))
-                                .forEach(voter -> troubles.put(
-                                        voter.title(), voter.up() ? Optional.empty() : Optional.of(voter.trouble())));
+                                .forEach(voter -> troubles.put(voter.title(), apart(listed.get(), voter)));
                     }
                     return outOfService(seen.get(own)) ? List.of() : restart(troubles);
                 })
                 .within(Duration.ofSeconds(15));
+    }
+
+    /** A member that follows an earlier leader does not hear the present one. */
+    private static Optional<String> apart(EtcdRoll roll, EtcdRoll.Member voter) {
+        return voter.up()
+                ? roll.leader()
+                        .filter(leader -> !voter.follows(leader))
+                        .map(leader -> "it does not hear the leader, " + leader.title())
+                : Optional.of(voter.trouble());
     }
 
     /** @param others what is wrong with each of the other voters, if anything */
@@ -176,7 +195,9 @@ public final class EtcdHealth {
         return List.of(Finding.error(
                         "etcd-quorum", "restarting this etcd member would lose the quorum, so it was left as it is")
                 .seen(quorum + " of " + (others.size() + 1) + " members must stay up\n" + String.join("\n", down))
-                .fix("bring those members back first: `status` says why each is down, and `up` starts a stopped one"));
+                .fix(
+                        "bring those members back first: `status` says why each is down, and `up` starts a stopped one. Those that run must reach each other on TCP "
+                                + Ports.ETCD_PEER));
     }
 
     /** Only a clear answer counts: a slow member may still be holding the quorum up. */
@@ -186,11 +207,12 @@ public final class EtcdHealth {
                 .orElse(answer.reason().contains("nothing accepts connections"));
     }
 
-    private static Optional<String> trouble(Observation<Etcdctl.Status> answer) {
+    private static Optional<String> trouble(Observation<Etcdctl.Status> answer, Set<String> tolerated) {
         return answer.value()
-                .map(status -> !status.errors().isEmpty()
-                        ? Optional.of(String.join("; ", status.errors()))
-                        : Optional.of("it has no leader").filter(reason -> !status.hasLeader()))
+                .map(status -> status.errors().stream()
+                        .filter(error -> tolerated.stream().noneMatch(error::contains))
+                        .reduce((first, next) -> first + "; " + next)
+                        .or(() -> Optional.of("it has no leader").filter(reason -> !status.hasLeader())))
                 .orElseGet(() -> Optional.of(
                         answer.reason().lines().reduce((first, last) -> last).orElse("no answer")));
     }

@@ -32,7 +32,9 @@ public final class EtcdMembership implements Check {
             if (Etcd.established(site)) {
                 site.with(Role.ETCD).forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host))));
                 Etcd.veterans(site)
-                        .forEach(host -> probes.put(host.name(), List.of(Etcd.founders(host), Etcd.roll(site))));
+                        .forEach(host -> probes.put(
+                                host.name(),
+                                List.of(Etcd.founders(host), Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host))));
             }
             return probes;
         });
@@ -49,12 +51,12 @@ public final class EtcdMembership implements Check {
         List<Machine> hosts =
                 site.targeted().stream().filter(host -> host.is(Role.ETCD)).toList();
         List<Finding> findings = new ArrayList<>();
-        hosts.forEach(host ->
-                standing(host, data.apply(host), roll).ifPresent(finding -> findings.add(finding.on(host.name()))));
+        hosts.forEach(host -> standing(host, seen.getOrDefault(host.name(), Observations.NONE), roll)
+                .ifPresent(finding -> findings.add(finding.on(host.name()))));
         List<Machine> empty =
                 hosts.stream().filter(host -> data.apply(host).isAbsent()).toList();
         if (roll.isPresent()) {
-            findings.addAll(demoted(site, roll.get()));
+
             empty.forEach(host -> obstacle(site, host, roll.get()).ifPresent(findings::add));
         } else if (findings.isEmpty()
                 && empty.size() == site.cluster().with(Role.ETCD).size()) {
@@ -64,8 +66,47 @@ public final class EtcdMembership implements Check {
                     .seen("there is no log in " + Etcd.logDir(host))
                     .fix("list the hosts that hold the data in the etcd group, or mount their disks; if it is gone,"
                             + " `provision restore FILE` brings back a backup")));
+        } else {
+            majorityLost(site, seen).ifPresent(findings::add);
         }
         return findings;
+    }
+
+    /** Those that have their data are too few to elect a leader, so nothing that {@code up} does would bring one. */
+    private static Optional<Finding> majorityLost(Site site, Map<String, Observations> seen) {
+        Function<Machine, Observations> of = host -> seen.getOrDefault(host.name(), Observations.NONE);
+        Map<Boolean, List<Machine>> empty = site.with(Role.ETCD).stream()
+                .collect(Collectors.partitioningBy(
+                        host -> of.apply(host).get(Etcd.founders(host)).isAbsent()));
+        List<Machine> survivors = empty.getOrDefault(false, List.of());
+        int holders = site.cluster().with(Role.ETCD).size()
+                - empty.getOrDefault(true, List.of()).size();
+        // A record also lists the hosts that were yet to join, unless the run that wrote it went to its end.
+        boolean lost = !survivors.isEmpty()
+                && survivors.stream()
+                        .allMatch(host -> of.apply(host)
+                                        .get(EtcdSplit.STATUS)
+                                        .value()
+                                        .map(status -> !status.hasLeader())
+                                        .orElse(host.facts().verified())
+                                && host.record()
+                                        .filter(record ->
+                                                2 * holders <= record.etcd().size())
+                                        .isPresent());
+        if (!lost) {
+            return Optional.empty();
+        }
+        String names = survivors.stream().map(Machine::name).collect(Collectors.joining(", "));
+        return Optional.of(Finding.error("etcd-quorum", "too few etcd members have their data to form a quorum")
+                .seen("with data: " + names + "\nof the members "
+                        + String.join(
+                                ", ",
+                                survivors.get(0).record().orElseThrow().etcd().keySet()))
+                .fix(
+                        "if the others are only off, unlisted or without their disks, bring them back. If their data is gone,"
+                                + " leave " + names + " as it is, with etcd running, and "
+                                + EtcdHealth.SAVE_THE_SURVIVOR)
+                .then("provision backup survivor.backup --skip-check backup-quorum"));
     }
 
     /** The list that any of the hosts got for {@link Etcd#roll}. */
@@ -80,13 +121,16 @@ public final class EtcdMembership implements Check {
     public static Expectation inGoodStanding(Site site, Machine host) {
         return Expectation.of(
                 "etcd to know this member",
-                List.of(Etcd.founders(host), Etcd.roll(site)),
-                seen -> standing(
-                                host,
-                                seen.get(Etcd.founders(host)),
-                                seen.get(Etcd.roll(site)).value())
-                        .stream()
+                List.of(Etcd.founders(host), Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host)),
+                seen -> standing(host, seen, seen.get(Etcd.roll(site)).value()).stream()
                         .toList());
+    }
+
+    /** Another cluster's list says nothing of this member. {@link EtcdSplit} reports that. */
+    private static Optional<Finding> standing(Machine host, Observations seen, Optional<EtcdRoll> roll) {
+        boolean split = roll.flatMap(list -> EtcdSplit.clusterOf(host, seen).filter(own -> !own.equals(list.cluster())))
+                .isPresent();
+        return split ? Optional.empty() : standing(host, seen.get(Etcd.founders(host)), roll);
     }
 
     /** What keeps a host from running as the member that it is, or from joining as a new one. */
@@ -121,7 +165,7 @@ public final class EtcdMembership implements Check {
                     Finding.error("etcd-member-removed", "this host was removed from etcd, and still has its old data")
                             .seen(Etcd.dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host)
                                     + "\n" + roll.get().summary())
-                            .fix("wipe it with `provision remove-node " + host.name()
+                            .fix("the members have all that it has. Run `provision remove-node " + host.name()
                                     + "`; then take it out of the inventory, or run `up` to have it join afresh"));
         }
         return Optional.empty();
@@ -135,19 +179,7 @@ public final class EtcdMembership implements Check {
                         + (othersServe
                                 ? "the other members have it: " + rejoin
                                 : "and a majority of the members still have theirs, " + rejoin
-                                        + "; with no such majority, `provision restore FILE` brings back a backup"));
-    }
-
-    /** Members whose hosts are still in the inventory, but no longer in the etcd group. */
-    static List<Finding> demoted(Site site, EtcdRoll roll) {
-        return roll.members().stream()
-                .filter(member -> !site.addresses(Role.ETCD).containsValue(member.address()))
-                .flatMap(member -> DepartedHosts.hostOf(site, member).filter(node -> !node.is(Role.ETCD)).stream()
-                        .map(node -> Finding.error("etcd-members", "an etcd member's host is not in the etcd group")
-                                .seen(member.summary() + "\nthe group has " + site.addresses(Role.ETCD))
-                                .fix("list " + node.name() + " in the etcd group; or run `provision remove-node "
-                                        + node.name() + "`, after which `up` sets it up in its other roles")))
-                .toList();
+                                        + "; with no such majority, " + EtcdHealth.SAVE_THE_SURVIVOR));
     }
 
     /** etcd takes a new member only while every voter is up and no other is learning. This run starts its own hosts. */

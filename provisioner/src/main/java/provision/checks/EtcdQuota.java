@@ -2,6 +2,7 @@ package provision.checks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Optional;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
@@ -14,17 +15,22 @@ import provision.plan.Site;
 
 /** Warns while etcd still takes writes. It holds its quota against the file's size, free pages included. */
 public final class EtcdQuota {
+    public static final String FLAG = "quota-backend-bytes";
     private static final long DEFAULT = 2L << 30;
     private static final double WARNING = 0.8;
 
     private EtcdQuota() {}
 
-    public static Expectation hasRoom(Site site, Machine host) {
-        // To etcd 0 means the default, and less means no quota.
-        long quota = Daemons.flag(site, host, Component.ETCD, "quota-backend-bytes")
-                .filter(value -> value.matches("-?[1-9]\\d{0,17}"))
+    /** In bytes, given the flag's value. To etcd 0 means the default, and less means no quota. */
+    public static long of(Optional<String> flag) {
+        return flag.filter(value -> value.matches("-?[1-9]\\d{0,17}"))
                 .map(Long::parseLong)
+                .map(bytes -> bytes < 0 ? Long.MAX_VALUE : bytes)
                 .orElse(DEFAULT);
+    }
+
+    public static Expectation hasRoom(Site site, Machine host) {
+        long quota = of(Daemons.flag(site, host, Component.ETCD, FLAG));
         Probe<JsonNode> status = Probe.of(
                 Script.of("etcdctl", "127.0.0.1", "endpoint", "status"),
                 text -> Documents.parse(text).at("/0/Status"));
@@ -32,7 +38,7 @@ public final class EtcdQuota {
                 "etcd to have room",
                 List.of(status),
                 seen -> seen.get(status).value().stream()
-                        .filter(member -> quota > 0 && member.path("dbSize").asLong() >= WARNING * quota)
+                        .filter(member -> member.path("dbSize").asLong() >= WARNING * quota)
                         .map(member -> nearlyFull(
                                 member.path("dbSize").asLong(),
                                 member.path("dbSizeInUse").asLong(),

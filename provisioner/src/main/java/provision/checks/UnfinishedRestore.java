@@ -24,7 +24,7 @@ public final class UnfinishedRestore implements Check {
     /** On each etcd and control-plane host, from a restore's first change until every member has the data. */
     public static final String MARKER = HostRecord.FOLDER + "/restoring";
 
-    private static Probe<Fields> probe() {
+    public static Probe<Fields> probe() {
         return Probe.of(Script.of("restore-marker", MARKER), text -> Fields.parse(text, ' '));
     }
 

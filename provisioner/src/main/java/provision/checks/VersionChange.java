@@ -17,12 +17,15 @@ import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
 
-/** Refuses another minor version than the one that a host runs, which is the job of {@code upgrade}. */
+/** Refuses another minor version than the one that a host runs, which is the job of {@code upgrade}, and names an older one. */
 public final class VersionChange implements Check {
     /** On a host from an upgrade's backup to its end. */
     public static final String UNFINISHED_UPGRADE = HostRecord.FOLDER + "/upgrading";
 
     private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet", Daemons.CONTAINERD);
+
+    /** Any version of these can follow any other. */
+    private static final List<String> FREE = List.of("runc", "flanneld");
 
     @Override
     public boolean inStatus() {
@@ -36,6 +39,9 @@ public final class VersionChange implements Check {
         }
         List<Probe<?>> probes = new ArrayList<>(List.of(data(host), Probe.exists(UNFINISHED_UPGRADE)));
         VERSIONED.forEach(name -> probes.addAll(List.of(version(site, host, name), defined(host, name))));
+        FREE.stream()
+                .filter(Daemons.binaries(site, host)::contains)
+                .forEach(name -> probes.add(version(site, host, name)));
         return probes;
     }
 
@@ -44,10 +50,18 @@ public final class VersionChange implements Check {
         if (host.record().isEmpty()) {
             return List.of();
         }
-        List<Finding> refusals = VERSIONED.stream()
-                .filter(name -> !seen.get(defined(host, name)).isAbsent())
-                .filter(name -> !name.equals("etcd") || !seen.get(data(host)).isAbsent())
-                .flatMap(name -> minorChange(site, host, name, seen.get(version(site, host, name))).stream())
+        List<Finding> refusals = Stream.concat(
+                        VERSIONED.stream()
+                                .filter(name -> !seen.get(defined(host, name)).isAbsent())
+                                .filter(name -> !name.equals("etcd")
+                                        || !seen.get(data(host)).isAbsent())
+                                .flatMap(name -> minorChange(site, host, name, seen.get(version(site, host, name)))
+                                        .or(() -> older(site, host, name, seen))
+                                        .stream()),
+                        FREE.stream()
+                                .filter(name ->
+                                        host.facts().served().contains(name.equals("runc") ? Daemons.CONTAINERD : name))
+                                .flatMap(name -> older(site, host, name, seen).stream()))
                 .toList();
         if (seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
             return refusals;
@@ -65,6 +79,27 @@ public final class VersionChange implements Check {
                 .toList();
     }
 
+    private static Optional<Finding> older(Site site, Machine host, String name, Observations seen) {
+        Optional<Version> offered = site.version(name, host)
+                .filter(any -> Daemons.binaries(site, host).contains(name));
+        return offered.flatMap(wanted -> seen.get(version(site, host, name))
+                .value()
+                .flatMap(Version::find)
+                .filter(running -> running.compareTo(wanted) > 0)
+                .map(running -> Finding.warning(
+                                "version-older", name + " would go back from " + running + " to " + wanted)
+                        .seen("the host has " + running + "; " + variable(site, host, name) + " has " + wanted)
+                        .from(site.cluster().origin(variable(site, host, name)))
+                        .fix("this may be an older inventory: use the current one, or point "
+                                + variable(site, host, name) + " at " + running + ". `up` asks before it goes back")));
+    }
+
+    private static String variable(Site site, Machine host, String name) {
+        return site.artifacts().release(name, host.facts().arch()).isEmpty()
+                ? "artifacts_dir"
+                : ReleaseInUse.holding(name).variable();
+    }
+
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
         Optional<Version> running = answer.value().flatMap(Version::find);
         Optional<Version> offered =
@@ -79,7 +114,7 @@ public final class VersionChange implements Check {
             return Optional.empty();
         }
         boolean downloaded = site.artifacts().release(name, host.facts().arch()).isPresent();
-        String variable = !downloaded ? "artifacts_dir" : name.startsWith("kube") ? "kube_version" : name + "_version";
+        String variable = variable(site, host, name);
         String back = "point " + variable + " at " + running.get().branch();
         Finding refusal = Finding.error("version-change", "`up` does not move " + name + " to another minor version")
                 .seen("the host has " + running.get() + "; "

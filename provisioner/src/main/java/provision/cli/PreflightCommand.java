@@ -31,7 +31,7 @@ final class PreflightCommand implements Action {
     @Override
     public int run(Workspace workspace, Session session) {
         Project project = workspace.readWithPasswords(workspace.playbook());
-        Outcome outcome = workspace.run(project, mode(), task -> true, false);
+        Outcome outcome = workspace.run(project, mode(), task -> true, false, false);
         return outcome == Outcome.DONE
                 ? session.end(0, options.appendTo("provision up"))
                 : workspace.conclude(project, mode(), outcome);

@@ -27,6 +27,7 @@ final class ResetCommand extends ProcedureCommand.Asking {
         boolean ended = project.cluster().with(Role.CONTROL_PLANE).stream()
                 .allMatch(node -> project.hosts().contains(node.name()));
         if (ended) {
+            project.state().forgetCluster();
             new KubeconfigFile(project.state()).forget(project.cluster(), session);
         }
         return null;

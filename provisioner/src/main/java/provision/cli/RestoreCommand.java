@@ -3,9 +3,11 @@ package provision.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import provision.backup.HostBackups;
 import provision.backup.Restore;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -20,8 +22,12 @@ import provision.ssh.ShellWords;
             "  provision restore cluster.backup -i hosts.yaml --yes"
         })
 final class RestoreCommand extends ProcedureCommand.Asking {
-    @Parameters(paramLabel = "FILE", description = "A file that `provision backup` wrote.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "A file that `provision backup` wrote, or HOST:PATH of one on a host.")
     Path file = Path.of("");
+
+    private @Nullable Restore restore;
 
     @Override
     String applying() {
@@ -31,7 +37,7 @@ final class RestoreCommand extends ProcedureCommand.Asking {
     @Override
     public void validate() {
         super.validate();
-        if (!Files.isRegularFile(file)) {
+        if (!Files.isRegularFile(file) && !HostBackups.isRemote(file)) {
             throw new Failure(Finding.error("backup-file", "the backup cannot be read")
                     .seen(file + (Files.exists(file) ? " is not a plain file" : " does not exist"))
                     .fix("name a file that `provision backup` wrote"));
@@ -41,7 +47,8 @@ final class RestoreCommand extends ProcedureCommand.Asking {
     @Override
     Procedure procedure(Project project, Workspace workspace) {
         try {
-            return new Restore(file, Instant.now());
+            restore = new Restore(file, new HostBackups(project.state().root()), Instant.now());
+            return restore;
         } catch (Failure unsound) {
             throw new Refusal(unsound.findings());
         }
@@ -50,6 +57,9 @@ final class RestoreCommand extends ProcedureCommand.Asking {
     @Override
     @Nullable
     String done(Project project, Session session) {
+        Objects.requireNonNull(restore)
+                .undoing()
+                .forEach(command -> session.note("To undo this restore: " + options.appendTo(command)));
         Path kubeconfig = project.state().kubeconfig().normalize();
         return Files.exists(kubeconfig) ? "export KUBECONFIG=" + ShellWords.quote(kubeconfig.toString()) : null;
     }

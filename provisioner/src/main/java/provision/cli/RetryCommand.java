@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
@@ -16,6 +17,11 @@ import provision.plan.Procedure;
         description = "Run again the stages that failed, only where they failed.",
         footer = {"  provision retry -i hosts.yaml", "  provision retry -i hosts.yaml --limit node2"})
 final class RetryCommand implements Action {
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Go back to an older version without asking.")
+    boolean yes;
+
     @Mixin
     CommonOptions options = new CommonOptions();
 
@@ -26,7 +32,7 @@ final class RetryCommand implements Action {
 
     @Override
     public String typed() {
-        return "provision retry";
+        return "provision retry" + (yes ? " --yes" : "");
     }
 
     @Override
@@ -51,7 +57,7 @@ final class RetryCommand implements Action {
         }
         session.note("Retrying " + String.join("; ", Remainder.describe(failed)) + ".");
         Project target = workspace.withPasswords(project).on(hosts(project, failed, history));
-        Outcome outcome = workspace.run(target, mode(), Set.copyOf(failed)::contains, true);
+        Outcome outcome = workspace.run(target, mode(), Set.copyOf(failed)::contains, true, yes);
         return workspace.conclude(project, mode(), outcome);
     }
 

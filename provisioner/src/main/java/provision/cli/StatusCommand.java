@@ -30,7 +30,8 @@ final class StatusCommand implements Action {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        Outcome outcome = workspace.run(workspace.readWithPasswords(workspace.playbook()), mode(), task -> true, false);
+        Outcome outcome =
+                workspace.run(workspace.readWithPasswords(workspace.playbook()), mode(), task -> true, false, false);
         return outcome == Outcome.INTERRUPTED ? session.interrupted() : session.end(outcome.exitCode(), null);
     }
 }

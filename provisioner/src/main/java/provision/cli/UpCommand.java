@@ -40,6 +40,11 @@ final class UpCommand implements Action {
             description = "Run only this stage, with its checks. Repeatable.")
     List<String> stages = new ArrayList<>();
 
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Go back to an older version without asking.")
+    boolean yes;
+
     @Mixin
     CommonOptions options = new CommonOptions();
 
@@ -50,7 +55,10 @@ final class UpCommand implements Action {
 
     @Override
     public String typed() {
-        return applying() + (dryRun ? " --dry-run" : "") + (preflightOnly ? " --preflight-only" : "");
+        return applying()
+                + (dryRun ? " --dry-run" : "")
+                + (preflightOnly ? " --preflight-only" : "")
+                + (yes ? " --yes" : "");
     }
 
     @Override
@@ -83,7 +91,7 @@ final class UpCommand implements Action {
                     .fix("widen --limit, or choose another stage")
                     .then("provision stages"));
         }
-        Outcome outcome = workspace.run(project, mode(), selected, !stages.isEmpty());
+        Outcome outcome = workspace.run(project, mode(), selected, !stages.isEmpty(), yes);
         if (outcome == Outcome.DONE && mode() != Request.Mode.APPLY) {
             return session.end(0, options.appendTo(applying()));
         }

@@ -2,6 +2,7 @@ package provision.cli;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import provision.backup.HostBackups;
 import provision.plan.Procedure;
 import provision.upgrade.Upgrade;
 
@@ -23,8 +24,7 @@ final class UpgradeCommand extends ProcedureCommand.Asking {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        Upgrade made =
-                new Upgrade(project.state().root().toAbsolutePath().normalize().resolve("backups"));
+        Upgrade made = new Upgrade(new HostBackups(project.state().root()));
         upgrade = made;
         return made;
     }

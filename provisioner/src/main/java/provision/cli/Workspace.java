@@ -1,6 +1,7 @@
 package provision.cli;
 
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.checks.Membership;
+import provision.checks.StateFolderFit;
 import provision.cluster.Cluster;
 import provision.cluster.ClusterReader;
 import provision.cluster.ClusterReading;
@@ -29,6 +32,7 @@ import provision.engine.Task;
 import provision.engine.Typed;
 import provision.inventory.Inventory;
 import provision.inventory.Vault;
+import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
 import provision.playbook.Binding;
@@ -98,8 +102,8 @@ final class Workspace {
         }
     }
 
-    Outcome run(Project project, Request.Mode mode, Predicate<Task> selected, boolean named) {
-        return run(project, request(project, Procedure.UP, mode, selected, named, false));
+    Outcome run(Project project, Request.Mode mode, Predicate<Task> selected, boolean named, boolean confirmed) {
+        return run(project, request(project, Procedure.UP, mode, selected, named, confirmed));
     }
 
     /** @param confirmed whether the procedure's question is already answered */
@@ -154,6 +158,9 @@ final class Workspace {
     int conclude(Project project, Request.Mode mode, Outcome outcome) {
         if (outcome == Outcome.INTERRUPTED) {
             return session.interrupted();
+        }
+        if (outcome == Outcome.DECLINED) {
+            return session.end(outcome.exitCode(), options.appendTo(session.command() + " --yes"));
         }
         if (outcome == Outcome.REFUSED || outcome == Outcome.HELD || mode != Request.Mode.APPLY) {
             return session.end(outcome.exitCode(), session.again());
@@ -222,7 +229,7 @@ final class Workspace {
                 project.cluster(),
                 findings(project, procedure, mode),
                 procedure.stages(project.stages()),
-                procedure.preflight(installer.preflight()),
+                preflight(project, procedure, mode),
                 mode,
                 project.hosts(),
                 selected,
@@ -232,6 +239,29 @@ final class Workspace {
                 procedure,
                 question -> confirmed || agreed(question),
                 new Typed(session.command(), options.limit));
+    }
+
+    /** No procedure chooses whether the hosts are held against the live cluster and the state folder. */
+    private List<Check> preflight(Project project, Procedure procedure, Request.Mode mode) {
+        List<Check> checks = new ArrayList<>();
+        StateFolder state = project.state();
+        if (procedure.changesHosts() || mode == Request.Mode.APPLY || mode == Request.Mode.DRY_RUN) {
+            try {
+                checks.add(new StateFolderFit(
+                        state.root().normalize(),
+                        state.clusterId(),
+                        state.readKubeconfig(),
+                        procedure.founds() && mode != Request.Mode.STATUS));
+            } catch (Failure unusable) {
+                throw new Refusal(Stream.concat(project.findings().stream(), unusable.findings().stream())
+                        .toList());
+            }
+        }
+        if (procedure.changesHosts()) {
+            checks.add(new Membership(procedure, mode == Request.Mode.STATUS));
+        }
+        checks.addAll(procedure.preflight(installer.preflight()));
+        return checks;
     }
 
     private boolean agreed(String question) {

@@ -9,6 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -90,6 +93,7 @@ final class Topology {
                     .from(groups.getOrDefault(KnownGroups.WORKERS, inventory.origin()))
                     .fix("add hosts to kube_node; a control-plane host may be in both groups"));
         }
+        taken(inventory, nodes).ifPresent(findings::add);
         List<String> members = names(nodes, Role.ETCD);
         if (!members.isEmpty() && members.size() % 2 == 0) {
             findings.add(Finding.warning("etcd-even-members", "etcd has an even number of members")
@@ -99,6 +103,42 @@ final class Topology {
                     .fix("list 1, 3 or 5 hosts in the group etcd"));
         }
         return findings;
+    }
+
+    /** Where a group's name leaves room for doubt, the operator is shown what was made of it. */
+    private static Optional<Finding> taken(Inventory inventory, List<Node> nodes) {
+        List<String> doubts = new ArrayList<>();
+        new TreeMap<>(KnownGroups.GENERIC)
+                .forEach((role, names) -> names.forEach(name -> {
+                    List<Inventory.Host> hosts = inventory.hosts().stream()
+                            .filter(host -> host.groups().contains(name))
+                            .toList();
+                    List<String> left = hosts.stream()
+                            .filter(host -> !host.groups().contains(role))
+                            .map(Inventory.Host::name)
+                            .toList();
+                    if (!hosts.isEmpty()) {
+                        doubts.add(
+                                left.isEmpty()
+                                        ? "the hosts of the group " + name + " are in " + role
+                                        : "the group " + name + " gives no role, since " + role + " has hosts: "
+                                                + String.join(", ", left));
+                    }
+                }));
+        return doubts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.info(
+                                        "roles-taken",
+                                        "the inventory has groups with generic names, and these roles were taken")
+                                .seen(Stream.concat(
+                                                Stream.of(Role.values())
+                                                        .map(role -> role.group() + ": "
+                                                                + String.join(", ", names(nodes, role))),
+                                                doubts.stream())
+                                        .collect(Collectors.joining("\n")))
+                                .fix(
+                                        "nothing, if they are right; else list the cluster's hosts in kube_control_plane and kube_node"));
     }
 
     private static List<String> names(List<Node> nodes, Role role) {

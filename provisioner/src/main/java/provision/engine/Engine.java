@@ -148,6 +148,7 @@ public final class Engine {
         request.hosts().forEach(host -> reporter.emit(new Event.Started(PREFLIGHT, host)));
         Connector way = controls.lease() == null ? connector : controls.lease();
         Survey survey = Survey.take(request, way, supplies.local(), parallel, clock, reporter)
+                .beyondLimit(request, connector, store.clusterId(), parallel, reporter)
                 .seenBy(request.procedure());
         Stock stock = supplies.forSite(request, survey, reporter, parallel);
         Site site = survey.site().using(stock.artifacts());
@@ -205,12 +206,13 @@ public final class Engine {
         if (request.mode() == Request.Mode.PREFLIGHT) {
             return Outcome.DONE;
         }
-        if (request.mode() == Request.Mode.APPLY
-                && !request.procedure()
-                        .question(site)
-                        .map(request.consent()::test)
-                        .orElse(true)) {
-            return Thread.interrupted() ? Outcome.INTERRUPTED : Outcome.DECLINED;
+        if (request.mode() == Request.Mode.APPLY) {
+            if (!Consent.given(request, site, findings)) {
+                return Thread.interrupted() ? Outcome.INTERRUPTED : Outcome.DECLINED;
+            }
+            if (request.procedure().founds() || !site.members().isEmpty()) {
+                store.rememberCluster(site.clusterId());
+            }
         }
         Run run = Run.begin(request, site, fleet, reporter, store);
         return stages(run, graph, turns, parallel, controls.brake());

@@ -56,7 +56,7 @@ record MovedTags(Cluster cluster, Releases releases, Map<String, List<Holdings>>
                 .seen("the cluster has " + describe(first) + "\nthis machine got " + describe(got))
                 .fix(keep(image, first) + "\n"
                         + (got.digest().isEmpty()
-                                ? "this machine's copy is from its cache of downloads; delete that to get the present one"
+                                ? "this machine's copy is from its cache of downloads; move that folder aside to get the present one"
                                 : "to take the other, set " + line(image, got.digest())));
     }
 

@@ -29,6 +29,7 @@ import provision.diagnostic.Secret;
 public final class StateFolder implements KubeconfigStore {
     private static final int FORMAT = 1;
     private static final String FORMAT_FILE = "provision-format";
+    private static final String CLUSTER_FILE = "provision-cluster";
     private static final String KEPT_KUBECONFIG = "kubeconfig.before-provision";
 
     private final Path root;
@@ -146,6 +147,37 @@ public final class StateFolder implements KubeconfigStore {
         }
     }
 
+    @Override
+    public Optional<String> clusterId() {
+        try {
+            Path file = root.resolve(CLUSTER_FILE);
+            return Files.exists(file) ? Optional.of(read(file).strip()).filter(id -> !id.isEmpty()) : Optional.empty();
+        } catch (IOException e) {
+            throw unusable("read", e);
+        }
+    }
+
+    @Override
+    public void rememberCluster(String id) {
+        try {
+            if (!clusterId().equals(Optional.of(id))) {
+                create();
+                replace(root.resolve(CLUSTER_FILE), id + "\n");
+            }
+        } catch (IOException e) {
+            throw unusable("written", e);
+        }
+    }
+
+    /** For a cluster that has ended. */
+    public void forgetCluster() {
+        try {
+            Files.deleteIfExists(root.resolve(CLUSTER_FILE));
+        } catch (IOException e) {
+            throw unusable("written", e);
+        }
+    }
+
     private void checkFormat() throws IOException {
         Path file = root.resolve(FORMAT_FILE);
         if (!Files.exists(file)) {
@@ -181,13 +213,18 @@ public final class StateFolder implements KubeconfigStore {
                 replace(root.resolve(KEPT_KUBECONFIG), read(kubeconfig()));
             }
             Path ignore = root.resolve(".gitignore");
-            String rules = ours ? "*\n" : "/kubeconfig*\n/runs/\n/" + FORMAT_FILE + "\n";
+            String rules = ours ? "*\n" : "/kubeconfig*\n/runs/\n/" + FORMAT_FILE + "\n/" + CLUSTER_FILE + "\n";
             if (Files.exists(ignore)) {
                 Files.writeString(ignore, "\n" + rules, StandardOpenOption.APPEND);
             } else {
                 Files.writeString(ignore, rules);
             }
             replace(root.resolve(FORMAT_FILE), FORMAT + "\n");
+        }
+        // The backups that upgrade once left here hold every key. They may be the only copies, so they stay.
+        Path backups = root.resolve("backups");
+        if (Files.isDirectory(backups) && Files.isWritable(backups) && !Files.exists(backups.resolve(".gitignore"))) {
+            Files.writeString(backups.resolve(".gitignore"), "/.gitignore\n*-upgrade*.backup*\n");
         }
         if (!Files.isWritable(root)) {
             throw new AccessDeniedException(root.toString());

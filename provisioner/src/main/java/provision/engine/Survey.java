@@ -37,8 +37,7 @@ import provision.ssh.Shell;
 /**
  * The first look at the hosts. Its errors cannot be waived, because nothing can be planned without what they concern.
  */
-record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
-
+record Survey(Site site, Map<String, Shell> shells, List<Finding> findings, boolean keysAreNew) {
     static Survey take(
             Request request,
             Connector connector,
@@ -113,12 +112,48 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings) {
                 ownership.trust(),
                 artifacts,
                 clock);
-        return new Survey(KernelAge.sparingOldKernels(site), connections.shells(), findings);
+        return new Survey(KernelAge.sparingOldKernels(site), connections.shells(), findings, ownership.made());
+    }
+
+    /**
+     * Where no control-plane host holds keys, the run would make new keys. Whether others rely on old ones then
+     * shows only on the workers, so those outside the limit are looked at too. They are not leased, nor changed.
+     *
+     * @param remembered the state folder's cluster; without one, a worker that is not there yet is no obstacle
+     */
+    Survey beyondLimit(
+            Request request, Connector connector, Optional<String> remembered, Parallel parallel, Reporter reporter)
+            throws InterruptedException {
+        List<Node> others = site.cluster().nodes().stream()
+                .filter(node -> !request.hosts().contains(node.name()) && !central(node))
+                .toList();
+        if (others.isEmpty()
+                || !request.procedure().founds()
+                || !keysAreNew
+                || findings.stream().anyMatch(Finding::blocks)) {
+            return this;
+        }
+        Map<String, Shell> more = connector
+                .connect(others.stream().map(Node::ssh).toList(), request.forks())
+                .shells();
+        Map<String, Observations> seen = new ConcurrentHashMap<>();
+        parallel.map(
+                others,
+                node -> attempt(
+                        node,
+                        new ArrayList<>(),
+                        () -> Optional.ofNullable(more.get(node.name()))
+                                .ifPresent(shell -> seen.put(node.name(), look(node, shell, reporter)))));
+        List<Finding> all = new ArrayList<>(findings);
+        Ownership.outsideLimit(site, others, seen, remembered.filter(id -> !id.equals(site.clusterId())))
+                .ifPresent(all::add);
+        return new Survey(site, shells, all, true);
     }
 
     Survey seenBy(Procedure procedure) {
+        procedure.fetch(site, shells);
         Site adopted = procedure.adopt(site);
-        return new Survey(adopted, shells, procedure.review(adopted, findings));
+        return new Survey(adopted, shells, procedure.review(adopted, findings), keysAreNew);
     }
 
     /** Of two names for one system, the later one is at fault, unless only the earlier one is within the limit. */

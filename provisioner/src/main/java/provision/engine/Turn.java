@@ -39,6 +39,7 @@ final class Turn {
         }
         earlierHostsHold();
         if (services.stream().anyMatch(service -> gate(service).isPresent())) {
+            rollout.handOver().perform(new TaskHands(run, task));
             run.waiter().await(task, host, rollout.gate());
         }
         open = true;

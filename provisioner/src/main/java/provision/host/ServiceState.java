@@ -3,6 +3,7 @@ package provision.host;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A service as its init system sees it.
@@ -16,6 +17,15 @@ public record ServiceState(
         long pid, boolean stopped, boolean enabled, int restarts, List<String> command, String summary) {
     public boolean running() {
         return pid != 0;
+    }
+
+    /** The value that the running process was last given for a flag. */
+    public Optional<String> flag(String name) {
+        String prefix = "--" + name + "=";
+        return command.stream()
+                .filter(word -> word.startsWith(prefix))
+                .map(word -> word.substring(prefix.length()))
+                .reduce((first, last) -> last);
     }
 
     /** Reads a /proc/PID/cmdline in base64. */

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The groups that mean something to us, and the memberships that follow from them without being written. */
 public final class KnownGroups {
@@ -17,9 +18,13 @@ public final class KnownGroups {
     public static final String CLUSTER = "k8s_cluster";
 
     private static final Map<String, List<String>> SPELLINGS = Map.of(
-            CONTROL_PLANE, List.of("kube-control-plane", "kube-master", "kube_master", "master", "masters"),
-            WORKERS, List.of("kube-node", "node", "nodes", "workers", "minions"),
+            CONTROL_PLANE, List.of("kube-control-plane", "kube-master", "kube_master"),
+            WORKERS, List.of("kube-node"),
             CLUSTER, List.of("k8s-cluster"));
+
+    /** Other services have groups of these names too, so they count only where no host has the role by another. */
+    public static final Map<String, List<String>> GENERIC = Map.of(
+            CONTROL_PLANE, List.of("master", "masters"), WORKERS, List.of("node", "nodes", "workers", "minions"));
 
     private KnownGroups() {}
 
@@ -29,18 +34,20 @@ public final class KnownGroups {
                 || name.equals(BASTION)
                 || name.equals(BUILD)
                 || SPELLINGS.containsKey(name)
-                || SPELLINGS.values().stream().anyMatch(others -> others.contains(name));
+                || Stream.concat(SPELLINGS.values().stream(), GENERIC.values().stream())
+                        .anyMatch(others -> others.contains(name));
     }
 
     /** Adds to each host's groups the ones that they imply. */
     static void imply(Collection<Set<String>> memberships) {
         boolean etcdListed = memberships.stream().anyMatch(groups -> groups.contains(ETCD));
+        SPELLINGS.forEach((name, others) -> join(memberships, name, others));
+        GENERIC.forEach((name, others) -> {
+            if (memberships.stream().noneMatch(groups -> groups.contains(name))) {
+                join(memberships, name, others);
+            }
+        });
         for (Set<String> groups : memberships) {
-            SPELLINGS.forEach((name, others) -> {
-                if (!Collections.disjoint(groups, others)) {
-                    groups.add(name);
-                }
-            });
             if (groups.contains(CONTROL_PLANE) || groups.contains(WORKERS)) {
                 groups.add(CLUSTER);
             }
@@ -48,5 +55,11 @@ public final class KnownGroups {
                 groups.add(ETCD);
             }
         }
+    }
+
+    private static void join(Collection<Set<String>> memberships, String group, List<String> others) {
+        memberships.stream()
+                .filter(groups -> !Collections.disjoint(groups, others))
+                .forEach(groups -> groups.add(group));
     }
 }

@@ -8,22 +8,35 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.host.Fields;
 import provision.host.Probe;
 import provision.host.Script;
 
-/** etcd's members as the cluster itself lists them, each with its own answer. Only a quorum gives one. */
-public record EtcdRoll(List<Member> members) {
+/**
+ * etcd's members as the cluster itself lists them, each with its own answer. Only a quorum gives one.
+ *
+ * @param cluster etcd's own id of the cluster, in hexadecimal
+ */
+public record EtcdRoll(String cluster, List<Member> members) {
     /**
      * One member.
      *
      * @param id in hexadecimal, as etcdctl takes it
      * @param name empty until it has started for the first time
      * @param trouble why it does not serve; empty if it does
+     * @param status empty if it gave none
      */
-    public record Member(String id, String name, String peerUrl, boolean learner, boolean leader, String trouble) {
+    public record Member(
+            String id,
+            String name,
+            String peerUrl,
+            boolean learner,
+            boolean leader,
+            String trouble,
+            Optional<Etcdctl.Status> status) {
         public String address() {
             return addressOf(peerUrl);
         }
@@ -35,6 +48,10 @@ public record EtcdRoll(List<Member> members) {
         /** Whether the others count on what it has stored. */
         public boolean hasVoted() {
             return !learner && !name.isEmpty();
+        }
+
+        public boolean follows(Member other) {
+            return up() && status.filter(own -> own.leader().equals(other.id)).isPresent();
         }
 
         /** What {@code remove-node} calls it. */
@@ -61,44 +78,36 @@ public record EtcdRoll(List<Member> members) {
         fields.all("status").stream()
                 .map(line -> line.split(" ", 2))
                 .forEach(words -> answers.put(words[0], words.length > 1 ? words[1] : "no answer"));
-        List<Member> members = Documents.elements(
-                        Documents.parse(fields.one("members")).path("members"))
+        JsonNode list = Documents.parse(fields.one("members"));
+        List<Member> members = Documents.elements(list.path("members"))
                 .map(listed -> member(listed, answers))
                 .sorted(Comparator.comparing(Member::title))
                 .toList();
         if (members.isEmpty()) {
             throw new IllegalArgumentException("etcd listed no members");
         }
-        return new EtcdRoll(members);
+        return new EtcdRoll(Etcdctl.hex(list.at("/header/cluster_id")), members);
     }
 
     private static Member member(JsonNode listed, Map<String, String> answers) {
-        String id = hex(listed.path("ID"));
+        String id = Etcdctl.hex(listed.path("ID"));
         String url = listed.at("/peerURLs/0").asText();
         String answer = answers.getOrDefault(addressOf(url), "no answer");
-        String trouble = answer;
-        boolean leader = false;
-        if (answer.startsWith("[{")) {
-            JsonNode status = Documents.parse(answer).at("/0/Status");
-            leader = hex(status.path("leader")).equals(id);
-            if (!hex(status.at("/header/member_id")).equals(id)) {
-                trouble = "another etcd member answers at its address";
-            } else {
-                trouble = hex(status.path("leader")).equals("0") ? "it has no leader" : "";
-            }
-        }
+        Optional<Etcdctl.Status> status =
+                Optional.of(answer).filter(text -> text.startsWith("[{")).map(Etcdctl.Status::parse);
+        String trouble = status.map(own -> !own.member().equals(id)
+                        ? "another etcd member answers at its address"
+                        : own.hasLeader() ? "" : "it has no leader")
+                .orElse(answer);
         return new Member(
                 id,
                 listed.path("name").asText(),
                 url,
                 listed.path("isLearner").asBoolean(),
-                leader && trouble.isEmpty(),
-                trouble);
-    }
-
-    /** Ids are unsigned 64-bit numbers. */
-    private static String hex(JsonNode id) {
-        return id.bigIntegerValue().toString(16);
+                trouble.isEmpty()
+                        && status.filter(own -> own.leader().equals(id)).isPresent(),
+                trouble,
+                status);
     }
 
     private static String addressOf(String url) {
@@ -124,6 +133,18 @@ public record EtcdRoll(List<Member> members) {
         return voters().stream()
                 .filter(other -> other.up() && !other.id().equals(member.id()))
                 .toList();
+    }
+
+    public Optional<Member> leader() {
+        return members.stream().filter(Member::leader).findFirst();
+    }
+
+    /** The alarms that any member reports. They hold for the whole cluster. */
+    public Set<String> alarms() {
+        return members.stream()
+                .flatMap(member -> member.status().stream())
+                .flatMap(status -> status.alarms().stream())
+                .collect(Collectors.toSet());
     }
 
     /** A line for each member. */

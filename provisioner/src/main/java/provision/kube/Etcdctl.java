@@ -12,19 +12,60 @@ import provision.host.Script;
 public final class Etcdctl {
     private Etcdctl() {}
 
-    /** A member's own view. An alarm, such as a full database, is among its errors. */
-    public record Status(boolean hasLeader, boolean learner, List<String> errors) {}
+    public static final Set<String> ALARMS = Set.of("NOSPACE", "CORRUPT");
 
-    public static Probe<Status> status(String address) {
-        return Probe.of(Script.of("etcdctl", address, "endpoint", "status"), text -> {
+    /**
+     * A member's own view. Ids are in hexadecimal.
+     *
+     * @param leader "0" while it knows of none
+     * @param errors an alarm, such as a full database, is among them
+     * @param committed the last entry of the log that it knows a majority to have
+     * @param applied the last entry that is in its database
+     */
+    public record Status(
+            String cluster,
+            String member,
+            String leader,
+            boolean learner,
+            List<String> errors,
+            long revision,
+            long committed,
+            long applied,
+            long bytes) {
+        static Status parse(String text) {
             JsonNode status = Documents.parse(text).at("/0/Status");
             return new Status(
-                    !status.path("leader").asText("0").equals("0"),
+                    hex(status.at("/header/cluster_id")),
+                    hex(status.at("/header/member_id")),
+                    hex(status.path("leader")),
                     status.path("isLearner").asBoolean(),
                     Documents.elements(status.path("errors"))
                             .map(JsonNode::asText)
-                            .toList());
-        });
+                            .toList(),
+                    status.at("/header/revision").asLong(),
+                    status.path("raftIndex").asLong(),
+                    status.path("raftAppliedIndex").asLong(),
+                    status.path("dbSize").asLong());
+        }
+
+        public boolean hasLeader() {
+            return !leader.equals("0");
+        }
+
+        public Set<String> alarms() {
+            return ALARMS.stream()
+                    .filter(alarm -> errors.stream().anyMatch(error -> error.contains(alarm)))
+                    .collect(Collectors.toSet());
+        }
+    }
+
+    public static Probe<Status> status(String address) {
+        return Probe.of(Script.of("etcdctl", address, "endpoint", "status"), Status::parse);
+    }
+
+    /** Ids are unsigned 64-bit numbers. */
+    static String hex(JsonNode id) {
+        return id.bigIntegerValue().toString(16);
     }
 
     /** The peer URLs of all members. */

@@ -6,6 +6,8 @@ import java.util.Optional;
 
 /** A Node object. */
 public record KubeNode(JsonNode json) {
+    public static final String CORDONED_BY = "provision/cordoned-by";
+
     public String name() {
         return json.at("/metadata/name").asText();
     }
@@ -60,5 +62,17 @@ public record KubeNode(JsonNode json) {
         return Documents.elements(json.at(pointer))
                 .filter(entry -> entry.path("type").asText().equals(type))
                 .findFirst();
+    }
+
+    /** Whether the controller manager has given up waiting for its kubelet. */
+    public boolean silent() {
+        return entry("/status/conditions", "Ready")
+                .filter(ready -> ready.path("status").asText().equals("Unknown"))
+                .isPresent();
+    }
+
+    /** The command of ours that has cordoned it; empty if none has, or if someone has lifted that. */
+    public String cordonedBy() {
+        return json.at("/spec/unschedulable").asBoolean() ? annotation(CORDONED_BY) : "";
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import provision.checks.EtcdHealth;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.Etcd;
 import provision.diagnostic.Failure;
@@ -14,6 +15,7 @@ import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.EtcdRoll;
+import provision.kube.KubeNode;
 import provision.kube.Kubectl;
 import provision.plan.Change;
 import provision.plan.Expectation;
@@ -24,6 +26,7 @@ import provision.plan.Work;
 import provision.stages.AdminAccess;
 import provision.stages.Drain;
 import provision.stages.EtcdReconfiguration;
+import provision.stages.NodeBar;
 
 /** The work of each stage of {@code remove-node}. The Node goes last, so the host is found until all is done. */
 record Removal(Site site, Leaver leaver, Departure departure) {
@@ -35,13 +38,28 @@ record Removal(Site site, Leaver leaver, Departure departure) {
             throw new Failure(departure.refusals());
         }
         Work access = departure.api() ? AdminAccess.saveWithout(site, leaver.name()) : Work.NONE;
-        return access.and(
-                departure.running()
-                        ? new Drain(leaver.nodeName(), Drain.Purpose.REMOVAL).evacuate(site, host)
-                        : skip(
-                                departure.node().isEmpty()
-                                        ? "it has no Node"
-                                        : "its kubelet is gone, and is not waited for"));
+        return rehearsal()
+                .and(access)
+                .and(
+                        departure.running()
+                                ? new Drain(leaver.nodeName(), Drain.Purpose.REMOVAL).evacuate(site, host)
+                                : skip(
+                                        departure.node().isEmpty()
+                                                ? "it has no Node"
+                                                : "its kubelet is gone, and is not waited for"));
+    }
+
+    /** Before the drain, so that a removal which etcd would not survive leaves the pods alone. */
+    private Work rehearsal() {
+        return departure
+                .member()
+                .filter(member -> !member.learner() && departure.running())
+                .map(member -> Work.NONE.act(
+                        "see the other etcd members commit an entry without " + member.title() + "'s lead",
+                        hands -> new EtcdReconfiguration(
+                                        site, departure.etcdHost().orElseThrow(), hands)
+                                .doWithout(member)))
+                .orElse(Work.NONE);
     }
 
     Work leaveEtcd() {
@@ -76,10 +94,19 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                 .filter(address -> stopped && !inherited(address))
                 .map(address -> Work.NONE.expect(unlisted(address)))
                 .orElse(Work.NONE);
-        return unlisted.then(
-                "delete node " + leaver.nodeName(),
-                Kubectl.nodes(),
-                seen -> registered(seen) ? deletion(host) : Work.NONE);
+        NodeBar bar = new NodeBar(leaver.nodeName());
+        boolean hadKubelet = departure.node().isPresent()
+                || (!site.machines().containsKey(leaver.name())
+                        && leaver.listed().map(Node::runsPods).orElse(true));
+        String last =
+                departure.node().map(KubeNode::address).or(departure::address).orElse("");
+        Work credentials = leaver.machine(site).isPresent() ? bar.lift(host) : hadKubelet ? bar.raise(last) : Work.NONE;
+        return credentials
+                .and(unlisted)
+                .then(
+                        "delete node " + leaver.nodeName(),
+                        Kubectl.nodes(),
+                        seen -> registered(seen) ? deletion(host) : Work.NONE);
     }
 
     /** A host that took this one's place may have its address too. */

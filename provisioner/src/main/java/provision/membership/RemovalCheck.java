@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import provision.checks.ApiHealth;
 import provision.checks.EtcdHealth;
 import provision.checks.EtcdMembership;
+import provision.checks.PeerLinks;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Etcd;
@@ -50,7 +51,12 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 .forEach(host -> ask.accept(host, List.of(KEYS, ready(host), Dependants.apiserver(host))));
         leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(Dependants.KUBELET_CONFIG)));
         witness(site).ifPresent(host -> ask.accept(host, Drain.obstacleProbes()));
+        links(site).staying().forEach(host -> ask.accept(host, links(site).probes(host)));
         return probes;
+    }
+
+    private PeerLinks links(Site site) {
+        return new PeerLinks(leaver.others(site, Role.ETCD));
     }
 
     /** A Node stays Ready for most of a minute after its host has died. */
@@ -99,6 +105,17 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         found.accept(new Departure(node, member, address, running, witness(site).isPresent(), etcdHost, refusals));
 
         List<Finding> findings = new ArrayList<>(refusals);
+        if (refusals.isEmpty() && member.filter(own -> !own.learner()).isPresent()) {
+            links(site)
+                    .judge(
+                            "etcd-quorum",
+                            host -> roll.orElseThrow()
+                                    .at(host.accessIp())
+                                    .filter(own -> own.up() && !own.learner())
+                                    .isPresent(),
+                            seen)
+                    .ifPresent(findings::add);
+        }
         if (refusals.isEmpty() && running) {
             findings.addAll(Drain.obstacles(Set.of(leaver.nodeName()), Drain.Purpose.REMOVAL, api));
         }
@@ -170,7 +187,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 .seen((leaver.listed().isEmpty()
                                 ? "the inventory does not say how to reach it"
                                 : "SSH does not lead to it")
-                        + "; it keeps its services and keys, and registers again when its kubelet restarts")
+                        + "; it keeps its services and keys, and is barred from registering again")
                 .fix(
                         "list it in the inventory, reachable, and run this command, now or later; or power it off for good");
     }

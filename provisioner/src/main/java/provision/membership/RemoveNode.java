@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.checks.EtcdSplit;
 import provision.checks.UnfinishedRestore;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
@@ -48,6 +49,12 @@ public final class RemoveNode implements Procedure {
     @Override
     public List<Check> preflight(List<Check> usual) {
         return List.of(new UnfinishedRestore(), new RemovalCheck(leaver, found -> departure = found));
+    }
+
+    /** A member of the other side of a split is not wiped: its data may be the only copy. */
+    @Override
+    public boolean mends(Finding finding) {
+        return leaver.name().equalsIgnoreCase(finding.host()) && !finding.id().equals(EtcdSplit.ID);
     }
 
     @Override
@@ -133,11 +140,12 @@ public final class RemoveNode implements Procedure {
         return Finding.error("last-host", "this is the last control-plane host")
                 .on(leaver.name())
                 .seen("kube_control_plane lists no other")
-                .fix("add another with `up` first; `provision reset` takes the whole cluster down");
+                .fix(
+                        "add another with `up` first; to end the whole cluster, take a `provision backup` and run `provision reset`");
     }
 
     @Override
-    public Optional<String> question(Site site) {
+    public Optional<String> question(Site site, List<Finding> preflight) {
         Departure found = removal(site).departure();
         List<String> steps = new ArrayList<>();
         found.node()

@@ -24,8 +24,10 @@ import provision.kube.Layout;
 /**
  * Which cluster the hosts belong to. New secrets are made only when no host shows a sign of having relied on old
  * ones: the {@code certs} stage stores them on a control-plane host before it issues anything.
+ *
+ * @param made whether the keys are new, and on no host yet
  */
-public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
+public record Ownership(String clusterId, Trust trust, boolean made, List<Finding> findings) {
     private static final List<String> SIGNS = List.of(
             Layout.certificate("apiserver"),
             Layout.certificate("kubelet"),
@@ -64,7 +66,7 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                 .filter(machine -> machine.is(Role.CONTROL_PLANE))
                 .forEach(machine -> Trust.read(seen.apply(machine)).ifPresent(trust -> holders.put(machine, trust)));
         List<Machine> relying = recorded.stream()
-                .filter(machine -> relies(machine, seen.apply(machine)))
+                .filter(machine -> relies(machine.node(), seen.apply(machine)))
                 .toList();
         Optional<Machine> reference = Stream.of(
                         relying.stream().filter(holders::containsKey), holders.keySet().stream(), recorded.stream())
@@ -97,15 +99,49 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                     .seen("no control-plane host that was reached holds them")
                     .fix("make the control-plane hosts reachable; new keys are never made while old ones may exist"));
         }
-        return new Ownership(id, held.orElseGet(() -> Trust.create(clock)), findings);
+        return new Ownership(id, held.orElseGet(() -> Trust.create(clock)), held.isEmpty(), findings);
+    }
+
+    /**
+     * Why new keys must not be made, given the workers outside the limit.
+     *
+     * @param seen the answers of those that were reached
+     * @param earlier another cluster that this inventory has stood for
+     */
+    public static Optional<Finding> outsideLimit(
+            Site site, List<Node> workers, Map<String, Observations> seen, Optional<String> earlier) {
+        Map<Boolean, List<Node>> reached =
+                workers.stream().collect(Collectors.partitioningBy(node -> seen.containsKey(node.name())));
+        List<String> relying = reached.getOrDefault(true, List.of()).stream()
+                .filter(node -> {
+                    Observations own = seen.getOrDefault(node.name(), Observations.NONE);
+                    return !own.get(HostRecord.probe()).isAbsent() && relies(node, own);
+                })
+                .map(Node::name)
+                .toList();
+        String missing = "missing on "
+                + site.with(Role.CONTROL_PLANE).stream().map(Machine::name).collect(Collectors.joining(", ")) + ": "
+                + Layout.PKI;
+        if (!relying.isEmpty()) {
+            return Optional.of(lost(missing, relying));
+        }
+        List<String> away =
+                reached.getOrDefault(false, List.of()).stream().map(Node::name).toList();
+        return earlier.filter(id -> !away.isEmpty())
+                .map(id -> lost(missing, away)
+                        .seen(missing + "\nthe state folder is of cluster " + id
+                                + ", and these may still be in it, but were not reached: " + String.join(", ", away))
+                        .fix(
+                                "`provision restore FILE` brings that cluster back from a backup. For a new one, make those hosts"
+                                        + " reachable, take them out of the inventory, or give another --state-dir"));
     }
 
     private static String id(Machine machine) {
         return machine.record().orElseThrow().clusterId();
     }
 
-    private static boolean relies(Machine machine, Observations seen) {
-        return signs(machine.node()).stream()
+    private static boolean relies(Node node, Observations seen) {
+        return signs(node).stream()
                 .anyMatch(path -> !seen.get(Probe.exists(path)).isAbsent());
     }
 
@@ -141,7 +177,7 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                         + id(reference))
                 .from(machine.node().origin(""))
                 .fix(
-                        "check its address in the inventory; to move it here, run `remove-node` or `reset` with its own cluster's inventory");
+                        "check its address in the inventory; to move it here, run `remove-node` with its own cluster's inventory, which refuses to take that cluster's last copy");
     }
 
     private static Finding diverged(Machine machine, Machine reference, List<String> differences) {
@@ -159,12 +195,17 @@ public record Ownership(String clusterId, Trust trust, List<Finding> findings) {
                 .map(machine -> "missing or damaged on " + machine.name() + ": "
                         + String.join(", ", Trust.flaws(seen.apply(machine))))
                 .collect(Collectors.joining("\n"));
+        return lost(flaws, relying.stream().map(Machine::name).toList());
+    }
+
+    private static Finding lost(String flaws, List<String> relying) {
         return Finding.error(
                         "cluster-keys", "the cluster's keys are on no control-plane host, and new ones would break it")
-                .seen(flaws + "\nset up with them: "
-                        + relying.stream().map(Machine::name).collect(Collectors.joining(", ")))
-                .fix("put " + Layout.PKI
-                        + " back from a backup, or list the cluster's real control plane in kube_control_plane;"
-                        + " to start anew, run `provision reset`");
+                .seen(flaws + "\nset up with them: " + String.join(", ", relying))
+                .fix("list the cluster's real control plane in kube_control_plane, or put " + Layout.PKI
+                        + " back from a copy;"
+                        + " else `provision restore FILE` brings back a backup with its keys. With none of these, copy"
+                        + " etcd_data_dir and " + Layout.PKI
+                        + " off the hosts before you start anew with `provision reset`");
     }
 }

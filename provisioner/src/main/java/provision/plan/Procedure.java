@@ -1,8 +1,10 @@
 package provision.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import provision.diagnostic.Finding;
+import provision.ssh.Shell;
 
 /**
  * What one command does to a cluster: its checks, its stages, and what it takes for granted of the hosts. The engine
@@ -10,7 +12,7 @@ import provision.diagnostic.Finding;
  */
 public interface Procedure {
     /** Builds a cluster or brings it in line: {@code up}, and the commands that run or look at a part of it. */
-    Procedure UP = () -> "up";
+    Procedure UP = new Up();
 
     /** The command's name. */
     String name();
@@ -39,6 +41,19 @@ public interface Procedure {
         return true;
     }
 
+    /** Whether it makes a cluster of hosts that hold none. */
+    default boolean founds() {
+        return false;
+    }
+
+    /** Whether it is the cure for this disagreement between the live cluster and the inventory, which then does not count. */
+    default boolean mends(Finding disagreement) {
+        return false;
+    }
+
+    /** Reads from the hosts what it must have before it can say which cluster it works on. */
+    default void fetch(Site surveyed, Map<String, Shell> shells) {}
+
     /** The site to work on, given the surveyed one. */
     default Site adopt(Site surveyed) {
         return surveyed;
@@ -52,8 +67,8 @@ public interface Procedure {
         return surveyed;
     }
 
-    /** What the operator must agree to, once preflight has passed. */
-    default Optional<String> question(Site site) {
+    /** What the operator must agree to, once preflight has passed with these findings. */
+    default Optional<String> question(Site site, List<Finding> preflight) {
         return Optional.empty();
     }
 

@@ -5,5 +5,10 @@ package provision.plan;
  *
  * @param healthy whether this host's instance is serving
  * @param gate what must hold of the others before this one is touched
+ * @param handOver gives this one's duties to the others first, so that the gate sees them as they will be
  */
-public record Rollout(String service, Expectation healthy, Expectation gate) {}
+public record Rollout(String service, Expectation healthy, Expectation gate, Hands.Action handOver) {
+    public Rollout(String service, Expectation healthy, Expectation gate) {
+        this(service, healthy, gate, hands -> {});
+    }
+}

@@ -62,6 +62,15 @@ public record Site(
                 .toList();
     }
 
+    /** The reached hosts that were set up for this cluster. */
+    public List<Machine> members() {
+        return machines.values().stream()
+                .filter(machine -> machine.record()
+                        .filter(record -> record.clusterId().equals(clusterId))
+                        .isPresent())
+                .toList();
+    }
+
     /** The reached hosts within the limit. */
     public List<Machine> targeted() {
         return machines.values().stream()

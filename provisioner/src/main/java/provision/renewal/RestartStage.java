@@ -19,6 +19,7 @@ import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceState;
+import provision.kube.Etcdctl;
 import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Hands;
@@ -30,6 +31,7 @@ import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
 import provision.plan.Work;
+import provision.stages.EtcdReconfiguration;
 
 /** Restarts a role's daemons, one host at a time, and sees each serve its new certificate. */
 record RestartStage(String name, Set<Role> roles, List<Component> components, List<Need> needs) implements Stage {
@@ -114,6 +116,9 @@ record RestartStage(String name, Set<Role> roles, List<Component> components, Li
         }
         Expectation gate = gate(site, host, component);
         try {
+            if (component == Component.ETCD) {
+                new EtcdReconfiguration(site, host, hands).yieldLeadership();
+            }
             hands.await(host, gate);
             return true;
         } catch (Failure failure) {
@@ -140,7 +145,7 @@ record RestartStage(String name, Set<Role> roles, List<Component> components, Li
 
     private static Expectation ready(Site site, Machine host, Component component) {
         return switch (component) {
-            case ETCD -> EtcdHealth.serving();
+            case ETCD -> EtcdHealth.servingDespite(Etcdctl.ALARMS);
             case APISERVER -> ApiHealth.ready(host);
             case CONTROLLER_MANAGER -> ServiceHealth.https(site, host, component, Ports.CONTROLLER_MANAGER);
             case SCHEDULER -> ServiceHealth.https(site, host, component, Ports.SCHEDULER);

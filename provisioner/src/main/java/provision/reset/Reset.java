@@ -50,14 +50,16 @@ public final class Reset implements Procedure {
     }
 
     @Override
-    public Optional<String> question(Site site) {
+    public Optional<String> question(Site site, List<Finding> preflight) {
         List<Machine> hosts = site.targeted();
         boolean data = hosts.stream().anyMatch(host -> host.is(Role.ETCD))
                 && site.cluster().with(Role.ETCD).stream()
                         .allMatch(node -> site.targets().contains(node.name()));
         return Optional.of("This ends every pod and removes what provision installed on "
                 + String.join(", ", hosts.stream().map(Machine::name).toList()) + "."
-                + (data ? "\nThe cluster's objects and keys are then gone, unless you have a backup." : ""));
+                + (data
+                        ? "\nThe cluster's objects and keys are then gone, with the backups on these hosts. `provision backup` saves them first."
+                        : ""));
     }
 
     private static final class Wiping implements Stage {

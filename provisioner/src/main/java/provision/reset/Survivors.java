@@ -4,6 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import provision.checks.PeerLinks;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.Ports;
@@ -23,8 +25,14 @@ final class Survivors implements Check {
     public List<Round> rounds() {
         return List.of((site, seen) -> {
             Map<String, List<Probe<?>>> probes = new LinkedHashMap<>();
-            staying(site, Role.ETCD)
-                    .forEach(host -> probes.put(host.name(), List.of(Etcdctl.status(HERE), Etcdctl.members(HERE))));
+            PeerLinks links = new PeerLinks(staying(site, Role.ETCD));
+            links.staying()
+                    .forEach(host -> probes.put(
+                            host.name(),
+                            Stream.concat(
+                                            Stream.of(Etcdctl.status(HERE), Etcdctl.members(HERE)),
+                                            links.probes(host).stream())
+                                    .toList()));
             return probes;
         });
     }
@@ -81,8 +89,12 @@ final class Survivors implements Check {
         int size = members.isEmpty() ? site.cluster().with(Role.ETCD).size() : members.size();
         boolean outAlready = !members.isEmpty()
                 && leaving.stream().noneMatch(host -> members.contains(Ports.url(host.accessIp(), Ports.ETCD_PEER)));
-        if (outAlready || serving.size() > size / 2) {
+        if (outAlready) {
             return List.of();
+        }
+        if (serving.size() > size / 2) {
+            return new PeerLinks(serving)
+                    .judge("reset-quorum", host -> true, seen).stream().toList();
         }
         return List.of(refusal(
                 "this reset would leave the other hosts without an etcd quorum",
@@ -97,8 +109,9 @@ final class Survivors implements Check {
     private static Finding refusal(String message, String evidence) {
         return Finding.error("reset-quorum", message)
                 .seen(evidence)
-                .fix("to take a host out of a cluster that goes on, use `provision remove-node`; to end the cluster,"
-                        + " leave --limit out, or pass --skip-check reset-quorum if the other hosts are dead");
+                .fix(
+                        "to take a host out of a cluster that goes on, use `provision remove-node`; to end the cluster,"
+                                + " take a `provision backup` and leave --limit out, or pass --skip-check reset-quorum if the other hosts are dead");
     }
 
     private static List<Machine> staying(Site site, Role role) {

@@ -48,6 +48,7 @@ final class ControlPlaneStage implements Stage {
     public Work describe(Site site, Machine host) {
         return Services.flagsChecked(
                         site, host, List.of(Component.APISERVER, Component.CONTROLLER_MANAGER, Component.SCHEDULER))
+                .and(EtcdAlarms.none(site))
                 .run(Services.of(site, host, Component.APISERVER, ApiHealth.ready(host)))
                 .run(
                         Services.of(

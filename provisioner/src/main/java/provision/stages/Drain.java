@@ -30,7 +30,7 @@ import provision.plan.Work;
  * @param node the Node's name; where there is no such Node, there is nothing to do
  */
 public record Drain(String node, Purpose purpose) {
-    static final String MARK = "provision/cordoned-by";
+    static final String MARK = KubeNode.CORDONED_BY;
 
     /** Why a node is drained. */
     public enum Purpose {

@@ -18,6 +18,7 @@ import provision.host.HostRecord;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.EtcdRoll;
+import provision.kube.Etcdctl;
 import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Hands;
@@ -169,7 +170,8 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
             }
         }
         hands.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
-        Expectation serving = EtcdHealth.serving().explainedBy(ServiceDiagnosis.of(site, host, ETCD));
+        Expectation serving =
+                EtcdHealth.servingDespite(Etcdctl.ALARMS).explainedBy(ServiceDiagnosis.of(site, host, ETCD));
         hands.await(host, founding ? serving : serving.within(EtcdReconfiguration.CATCHING_UP));
     }
 

@@ -5,9 +5,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.checks.EtcdHealth;
 import provision.components.Etcd;
@@ -30,6 +32,9 @@ import provision.plan.Site;
  */
 public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
     static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** A healed path takes the members some seconds to find again. */
+    private static final Duration PROOF = Duration.ofSeconds(40);
+
     /** A learner first copies the whole database. */
     static final Duration CATCHING_UP = Duration.ofMinutes(10);
 
@@ -95,19 +100,92 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                 roll -> toVoter(roll.voters(), "member", "promote", learner.id()));
     }
 
-    /** Hands leadership over first, which spares the others an election. */
-    public void remove(EtcdRoll.Member member) throws InterruptedException {
-        change(
+    /** For a member that is about to restart. Once another leads, the gate can see who follows that one. */
+    public void yieldLeadership() throws InterruptedException {
+        Probe<EtcdRoll> probe = Etcd.roll(site);
+        Optional<EtcdRoll> roll = hands.observe(host, List.of(probe))
+                .get(probe)
+                .value()
+                .filter(list -> list.voters().size() > 2);
+        Optional<EtcdRoll.Member> own =
+                roll.flatMap(list -> list.at(host.accessIp())).filter(EtcdRoll.Member::leader);
+        if (own.isPresent() && !roll.orElseThrow().upBesides(own.get()).isEmpty()) {
+            handOver(own.get(), list -> Optional.empty());
+        }
+    }
+
+    private EtcdRoll handOver(EtcdRoll.Member member, Function<EtcdRoll, Optional<Finding>> objection)
+            throws InterruptedException {
+        return change(
                 "move etcd's leadership away from " + member.title(),
                 PATIENCE,
+                roll -> roll.leader()
+                        .filter(leader -> !leader.id().equals(member.id()))
+                        .isPresent(),
+                objection,
+                roll -> {
+                    List<EtcdRoll.Member> others = roll.upBesides(member);
+                    return Script.of(
+                            "etcdctl",
+                            member.address(),
+                            "move-leader",
+                            firstUp(others.isEmpty() ? roll.voters() : others).id());
+                });
+    }
+
+    /**
+     * Shows that the others can go on without a member: one of them leads, and each that serves applies a new entry.
+     * Only the leadership has changed if they cannot.
+     */
+    public void doWithout(EtcdRoll.Member member) throws InterruptedException {
+        EtcdRoll before = roll();
+        if (member.learner()
+                || before.voters().stream().noneMatch(voter -> voter.id().equals(member.id()))) {
+            return;
+        }
+        EtcdRoll led = handOver(member, roll -> EtcdHealth.removal(roll, member));
+        EtcdRoll.Member leader = led.leader().orElseThrow();
+        long last = leader.status().orElseThrow().committed();
+        Set<String> staying =
+                before.upBesides(member).stream().map(EtcdRoll.Member::id).collect(Collectors.toSet());
+        // Deleting a key that does not exist makes an entry, changes nothing, and is allowed in a full database.
+        change(
+                "write an entry to etcd's log",
+                PATIENCE,
                 roll -> roll.members().stream()
-                        .noneMatch(each -> each.leader() && each.id().equals(member.id())),
-                roll -> EtcdHealth.removal(roll, member),
-                roll -> Script.of(
-                        "etcdctl",
-                        member.address(),
-                        "move-leader",
-                        firstUp(roll.upBesides(member)).id()));
+                        .flatMap(each -> each.status().stream())
+                        .anyMatch(status -> status.committed() > last),
+                roll -> Optional.empty(),
+                roll -> toVoter(List.of(leader), "del", "/provision/no-such-key"));
+        await(
+                "every etcd member that stays to apply a new entry",
+                PROOF,
+                roll -> EtcdHealth.removal(roll, member).isPresent()
+                                || !behind(roll, member, staying, last).isEmpty()
+                        ? Optional.of(Finding.error(
+                                        "etcd-quorum",
+                                        "the etcd members that would remain do not all follow a leader among them")
+                                .seen(String.join("\n", behind(roll, member, staying, last)) + "\n" + roll.summary())
+                                .fix("they must be up, and reach each other on TCP " + Ports.ETCD_PEER
+                                        + "; no member was removed"))
+                        : Optional.empty());
+    }
+
+    private static List<String> behind(EtcdRoll roll, EtcdRoll.Member leaving, Set<String> staying, long entry) {
+        Optional<EtcdRoll.Member> leader =
+                roll.leader().filter(each -> !each.id().equals(leaving.id()));
+        return roll.members().stream()
+                .filter(member -> staying.contains(member.id()))
+                .filter(member -> leader.filter(member::follows).isEmpty()
+                        || member.status()
+                                .filter(status -> status.applied() > entry)
+                                .isEmpty())
+                .map(member -> member.title() + " has not applied a new entry under such a leader")
+                .toList();
+    }
+
+    public void remove(EtcdRoll.Member member) throws InterruptedException {
+        doWithout(member);
         change(
                 "remove " + member.title() + " from etcd",
                 PATIENCE,

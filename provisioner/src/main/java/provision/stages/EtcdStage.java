@@ -52,6 +52,7 @@ final class EtcdStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         Probe<String> data = Etcd.founders(host);
+        Probe<EtcdRoll> roll = Etcd.roll(site);
         Probe<String> obstacles = EtcdAccount.obstacles(host);
         return Services.flagsChecked(site, host, List.of(Component.ETCD))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
@@ -60,19 +61,21 @@ final class EtcdStage implements Stage {
                         OutdatedHost.excusing(site, host, EtcdAccount.on(host)))
                 .and(new Step.Then(
                         "start etcd",
-                        List.of(data, obstacles),
+                        Etcd.established(site) ? List.of(data, obstacles, roll) : List.of(data, obstacles),
                         seen -> member(
                                 site,
                                 host,
                                 seen.known(data, "etcd's data").isEmpty(),
                                 seen.known(obstacles, "what etcd's user can reach")
-                                        .orElse(""))))
+                                        .orElse(""),
+                                // With no quorum to ask, as in a restore, an alarm can only have come with the data.
+seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS))))
                 .expect(EtcdHealth.members(site, host))
                 .and(new Step.Watch(EtcdQuota.hasRoom(site, host), host));
     }
 
     /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */
-    private static Work member(Site site, Machine host, boolean isNew, String obstacles) {
+    private static Work member(Site site, Machine host, boolean isNew, String obstacles, Set<String> alarms) {
         ServiceSpec spec = Daemons.spec(site, host, Component.ETCD);
         EtcdAdmission admission = new EtcdAdmission(site, host);
         Work running = (isNew ? Work.NONE.act(admission.description(), admission) : Work.NONE)
@@ -81,7 +84,8 @@ final class EtcdStage implements Stage {
                         host,
                         Component.ETCD,
                         obstacles.isEmpty() ? spec.as(EtcdAccount.account(host)) : spec,
-                        EtcdHealth.serving()))
+                        EtcdHealth.servingDespite(alarms)))
+                .and(alarms.isEmpty() || isNew ? Work.NONE : new EtcdAlarms(site, host).afterRestart())
                 .and(obstacles.isEmpty() ? Work.NONE : Work.NONE.expect(EtcdAccount.staysRoot(obstacles)));
         Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", hands -> {
             EtcdReconfiguration etcd = new EtcdReconfiguration(site, host, hands);
@@ -102,7 +106,10 @@ final class EtcdStage implements Stage {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(
-                new Rollout(Component.ETCD.binary(), EtcdHealth.voting(), EtcdHealth.quorumWithout(site, host)));
+        return Optional.of(new Rollout(
+                Component.ETCD.binary(),
+                EtcdHealth.voting(),
+                EtcdHealth.quorumWithout(site, host),
+                hands -> new EtcdReconfiguration(site, host, hands).yieldLeadership()));
     }
 }

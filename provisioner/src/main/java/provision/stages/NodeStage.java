@@ -54,6 +54,7 @@ final class NodeStage implements Stage {
                         .toList())
                 .and(path.open())
                 .want(path.kubeconfigs())
+                .and(new NodeBar(host.node().nodeName()).admit(host))
                 .run(
                         Services.of(site, host, Component.KUBELET, path.andThen(NodeHealth.registered(site, host))),
                         Services.of(site, host, Component.KUBE_PROXY, ServiceHealth.kubeProxy(site, host)))

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import provision.checks.DepartedHosts;
 import provision.checks.NetworkHealth;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
@@ -59,7 +58,7 @@ final class VerifyStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        return DepartedHosts.watched(site).and(proof(site, host));
+        return proof(site, host);
     }
 
     private static Work proof(Site site, Machine host) {

@@ -1,6 +1,5 @@
 package provision.upgrade;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Want;
+import provision.backup.HostBackups;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.components.Daemons;
@@ -27,8 +27,7 @@ import provision.stages.Drain;
  * @param whole whether every etcd member and apiserver is well
  * @param renewing the hosts within the limit that have a certificate which ends before its authority
  */
-record Assessment(
-        Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, List<String> renewing, Path backups) {
+record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, List<String> renewing) {
     /** The binaries that pods run under. The others can be replaced beneath them. */
     private static final Set<String> UNDER_PODS =
             Set.of(Component.KUBELET.binary(), Daemons.CONTAINERD, "containerd-shim-runc-v2", "runc");
@@ -73,13 +72,13 @@ record Assessment(
     }
 
     /** A run that goes on takes another name, since only the first backup leads back to the old version. */
-    Path backupFile() {
+    String backupFile() {
         String from = hosts.stream()
                 .flatMap(standing -> standing.versions(Component.APISERVER.binary()).stream())
                 .min(Version::compareTo)
                 .map(version -> "-from-" + version)
                 .orElse("");
-        return backups.resolve(resuming() ? "during-upgrade.backup" : "before-upgrade" + from + ".backup");
+        return resuming() ? "during-upgrade.backup" : "before-upgrade" + from + ".backup";
     }
 
     /** Where the operator has cordoned every node, an evicted pod would never run again. */
@@ -186,7 +185,7 @@ record Assessment(
         }
         earlierBackup().ifPresent(file -> lines.add("the backup from before it began: " + file));
         if (backsUp()) {
-            lines.add("first, a backup to " + backupFile());
+            lines.add("first, a backup to " + HostBackups.FOLDER + "/" + backupFile() + " on the control-plane hosts");
         }
         nextSteps().forEach(lines::add);
         return lines.build().collect(Collectors.joining("\n"));

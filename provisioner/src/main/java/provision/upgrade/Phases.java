@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import provision.backup.BackupStage;
+import provision.backup.HostBackups;
 import provision.checks.ApiHealth;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
@@ -33,7 +33,7 @@ import provision.stages.Stages;
  * The stages of an upgrade. They are those of the playbook, with its checks, in the order that the skew policy asks
  * for, and with each binary put in place just before its service restarts.
  */
-record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
+record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups backups) {
     private static final Set<Role> EVERY_HOST = Set.of(Role.values());
     private static final String APISERVER = Component.APISERVER.binary();
     private static final String FLANNELD = Component.FLANNELD.binary();
@@ -84,10 +84,14 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment) {
     }
 
     private Phase backup() {
-        return Phase.of("backup", "Takes a backup into the state folder", Set.of(), (site, host) -> {
+        return Phase.of("backup", "Takes a backup, which stays on the control-plane hosts", Set.of(), (site, host) -> {
             Assessment found = assessment.get();
-            String first = found.earlierBackup().orElse(found.backupFile().toString());
-            Work work = found.backsUp() ? BackupStage.work(site, found.backupFile()) : Work.NONE;
+            String first = found.earlierBackup().orElse(HostBackups.locate(site, found.backupFile()));
+            Work work = found.backsUp()
+                    ? Work.NONE.act(
+                            "save a backup as " + HostBackups.FOLDER + "/" + found.backupFile(),
+                            hands -> backups.take(site, hands, found.backupFile()))
+                    : Work.NONE;
             Change note = Unfinished.begin(first, ReleaseInUse.on(site));
             return work.act("note on the hosts that an upgrade has begun", hands -> {
                 for (Standing each : found.targeted()) {

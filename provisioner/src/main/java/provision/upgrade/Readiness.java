@@ -1,6 +1,5 @@
 package provision.upgrade;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,13 +28,9 @@ import provision.stages.Drain;
 
 /** The preflight of an upgrade. It asks in rounds, which also reach the control plane and etcd outside the limit. */
 final class Readiness implements Check {
-    private final Path backups;
+
     private volatile List<Stage> playbook = List.of();
     private volatile @Nullable Assessment assessment;
-
-    Readiness(Path backups) {
-        this.backups = backups;
-    }
 
     void consider(List<Stage> stages) {
         playbook = stages;
@@ -113,8 +108,7 @@ final class Readiness implements Check {
                 site.targeted().stream()
                         .filter(host -> renews(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
                         .map(Machine::name)
-                        .toList(),
-                backups);
+                        .toList());
         assessment = found;
         if (!found.due()) {
             return everythingOffered(site) ? List.of(nothingToDo(found)) : List.of();

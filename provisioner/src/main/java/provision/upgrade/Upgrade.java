@@ -1,11 +1,12 @@
 package provision.upgrade;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.backup.HostBackups;
 import provision.checks.VersionChange;
+import provision.diagnostic.Finding;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Site;
@@ -16,11 +17,11 @@ import provision.plan.Stage;
  * defaults. One instance serves one run.
  */
 public final class Upgrade implements Procedure {
-    private final Readiness readiness;
+    private final Readiness readiness = new Readiness();
+    private final HostBackups backups;
 
-    /** @param backups the folder for the backup that comes first */
-    public Upgrade(Path backups) {
-        readiness = new Readiness(backups);
+    public Upgrade(HostBackups backups) {
+        this.backups = backups;
     }
 
     @Override
@@ -40,7 +41,7 @@ public final class Upgrade implements Procedure {
     }
 
     @Override
-    public Optional<String> question(Site site) {
+    public Optional<String> question(Site site, List<Finding> preflight) {
         return readiness.assessment().due()
                 ? Optional.of("This restarts the services that are listed above, one host at a time.")
                 : Optional.empty();
@@ -49,7 +50,7 @@ public final class Upgrade implements Procedure {
     @Override
     public List<Stage> stages(List<Stage> playbook) {
         readiness.consider(playbook);
-        return new Phases(playbook, readiness::assessment).all();
+        return new Phases(playbook, readiness::assessment, backups).all();
     }
 
     /** What to tell the operator after a run that passed. */

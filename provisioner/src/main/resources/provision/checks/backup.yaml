@@ -31,10 +31,10 @@ checks:
   - id: backup-foreign
     summary: The backup is of another cluster than the host
     cause: The file or the inventory is the wrong one, or `up` has built a new cluster on the hosts.
-    fix: Check both. To give the hosts to the backup's cluster, `reset` them first.
+    fix: Check both. To give the hosts to the backup's cluster, back up their own and `reset` them.
   - id: backup-setting
-    summary: A network setting is not what the backup's data has
-    cause: Services and nodes keep their addresses in the data, so the ranges, domain and plugin must stay.
+    summary: A network setting or a key's flag is not what the backup's data has
+    cause: Services and nodes keep their addresses in the data, and Secrets open only with their key.
     fix: Set it to the value that the finding names.
   - id: backup-version
     summary: The backup is of another minor version of Kubernetes or etcd
@@ -68,3 +68,11 @@ checks:
     summary: The backup has a Node that is not in the inventory
     cause: The host was lost, removed or renamed after the backup.
     fix: Delete the Node, or add its host to the inventory.
+  - id: restore-undo
+    summary: How to undo a restore, or why nothing would
+    cause: A restore first backs up the data that it replaces, if a member can give it.
+    fix: Run the command that the finding names. Waive this to restore although the backup failed.
+  - id: backup-kms
+    summary: A backup lacks a key that is in a key management service
+    cause: Your encryption configuration has a kms provider.
+    fix: Keep that key, and run its plugin before a restore.

@@ -27,7 +27,7 @@ checks:
   - id: cluster-keys
     summary: The cluster's keys are lost, or differ between control-plane hosts
     cause: Hosts were set up with authorities and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
-    fix: Put /etc/kubernetes/pki back from a backup or from another control-plane host.
+    fix: Put /etc/kubernetes/pki back from another control-plane host or a copy, or `restore` a backup.
   - id: control-plane-unreachable
     summary: No control-plane host with the cluster's keys was reached
     cause: Even a run limited to workers reads the keys from the control plane.
@@ -39,7 +39,7 @@ checks:
   - id: etcd-data-lost
     summary: An etcd member that has run before has no data
     cause: Its data folder was deleted, or its disk is not mounted. The others count on what it stored, so it cannot start empty.
-    fix: Mount the folder. If the other members hold a quorum, `up --skip-check etcd-data-lost` has it join afresh; if not, restore a backup.
+    fix: Mount the folder. If the other members hold a quorum, `up --skip-check etcd-data-lost` has it join afresh; if not, back up a surviving member and restore that.
   - id: version-change
     summary: The binaries are of another minor version than the cluster runs
     cause: A minor upgrade needs a backup, skew checks and drained nodes, and often cannot be undone.
@@ -60,3 +60,15 @@ checks:
     summary: A change could not be made
     cause: A command on the host failed, or a file arrived with another checksum. Files are replaced whole or not at all.
     fix: Mend what the quoted message names, and retry.
+  - id: state-folder-foreign
+    summary: The hosts are not in the state folder's cluster
+    cause: An address now leads to another cluster, or the cluster was built anew from another folder.
+    fix: Correct the inventory, or give another --state-dir. Waived, it ties the folder to the cluster of the hosts.
+  - id: version-older
+    summary: The inventory has an older version than a host runs
+    cause: It is often an older copy of the inventory. `up` asks before it goes back.
+    fix: Use the current inventory; or agree, at the question or with --yes.
+  - id: etcd-alarm
+    summary: A rollout passed an alarm of etcd that was there before it
+    cause: The change may be the cure. NOSPACE is disarmed once every member has room.
+    fix: Raise quota-backend-bytes on all members, or compact and defragment.

@@ -136,3 +136,7 @@ checks:
     summary: cluster_dns cannot be a Service's address
     cause: Cluster DNS is a Service, so its address must lie inside the Service range, and be neither an end of it nor the kubernetes Service's.
     fix: Remove cluster_dns to get the range's tenth address.
+  - id: roles-taken
+    summary: The inventory has groups with generic names, such as master or workers
+    cause: They give a role only where no group with a name of Kubernetes has hosts in it.
+    fix: See that the roles which the finding lists are right.

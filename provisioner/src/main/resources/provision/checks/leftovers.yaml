@@ -25,9 +25,9 @@ checks:
     cause: The inventory sets the kubelet's (an error), or the host has another tool's containerd configuration (a warning).
     fix: Remove the setting from the inventory. The host's file is replaced by up.
   - id: etcd-member-foreign
-    summary: The host runs or holds a member of another etcd cluster
-    cause: Another tool's etcd service is there, or one member's data was restored or copied without the others'.
-    fix: Disable that service, or put the member's own data back.
+    summary: "etcd is split: its hosts hold the data of different etcd clusters"
+    cause: A restore left some members out, or a data folder was replaced by hand. Each side may hold writes that the others lack.
+    fix: Delete nothing. Back up each side with `backup --limit`, and restore the one to go on with on all hosts.
   - id: cni-leftover
     summary: cni0, flannel.1 or a CNI file is left from another pod network
     cause: Resetting a cluster leaves them behind. Pods then get addresses of the old range, or none.

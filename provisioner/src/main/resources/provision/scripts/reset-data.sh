@@ -1,7 +1,30 @@
 #!/bin/sh
 # What the daemons wrote, and the folders that are ours as a whole.
 
-# Prints the paths to delete. In a folder that was there before us, or is a disk of its own, those are its new entries.
+# Whether service $1 makes an entry named $2 in its folders. Any other may be a pod's host path.
+makes() {
+    case $1:$2 in
+    kubelet:pods | kubelet:plugins | kubelet:plugins_registry | kubelet:pod-resources | kubelet:device-plugins) ;;
+    kubelet:checkpoints | kubelet:image_manager | kubelet:pki | kubelet:*_state | kubelet:.[0-9]*) ;;
+    # The pods' logs, the folder of volume plugins, and the leases of addresses.
+    kubelet:*_*_????????????????????????????????* | kubelet:volume) ;;
+    kubelet:lock | kubelet:last_reserved_ip.* | kubelet:[0-9]*.[0-9]*.[0-9]*.[0-9]*) ;;
+    containerd:io.containerd.* | containerd:tmpmounts | containerd:containerd.sock* | containerd:s) ;;
+    containerd:runc | containerd:fifo | containerd:bin | containerd:lib) ;;
+    kubelet:* | containerd:*) return 1 ;;
+    esac
+}
+
+# The entries of the folder $2 that are neither the daemon $1's nor in the manifest.
+strangers() {
+    for entry in "$2"/* "$2"/.[!.]* "$2"/..?*; do
+        ! present "$entry" || makes "$1" "${entry##*/}" || owns kept "$entry" || owns_file "$entry" ||
+            [ "${entry##*/}" = lost+found ] || printf '%s\n' "!${entry%%"$NEWLINE"*}, which $1 did not make"
+    done
+}
+
+# Prints the paths to delete. In a folder that was there before us, is a disk of its own, or holds something of the
+# user's, those are the daemon's new entries.
 doomed() {
     entries state | while read -r service folder; do
         { owns service "$service" && present "$folder"; } || continue
@@ -9,9 +32,10 @@ doomed() {
             echo "!$folder, which holds data that is not ours"
         elif [ -L "$folder" ] || ! erasable "$folder"; then
             echo "!$folder, which is a link or a folder of the system"
-        elif owns kept "$folder" || is_mount_point "$(real_path "$folder")"; then
+        elif strangers "$service" "$folder" | grep . || owns kept "$folder" || is_mount_point "$(real_path "$folder")"; then
             for entry in "$folder"/* "$folder"/.[!.]* "$folder"/..?*; do
                 case $entry in */lost+found | *"$NEWLINE"*) continue ;; esac
+                makes "$service" "${entry##*/}" || continue
                 ! present "$entry" || owns kept "$entry" || owns replaced "$entry" || real_path "$entry"
             done
         else

@@ -4,7 +4,7 @@ signatures:
     rank: cause
     summary: etcd members belong to different clusters
     cause: One kept a data folder from an earlier cluster, or was started alone as a new one.
-    fix: Find the odd one with `etcdctl endpoint status`. Remove that member, move its data folder aside, and add it again.
+    fix: Find the odd one with `etcdctl endpoint status`. It may hold writes that the others lack, so move its data folder aside and keep it; then remove that member and add it again.
     match:
       - "cluster ID mismatch"
   - id: etcd-member-lost
@@ -32,7 +32,7 @@ signatures:
     rank: cause
     summary: etcd's data is damaged
     cause: A power cut, a full disk or a copy of a running member left its files inconsistent.
-    fix: Keep a copy of the data folder. With a quorum left, remove this member and add it anew; otherwise restore a snapshot.
+    fix: Keep a copy of the data folder. With a quorum left, remove this member and add it anew; otherwise snapshot a member that is sound, or take the newest snapshot there is, and restore that.
     match:
       - "{walpb|wal|snap}: crc mismatch"
       - "failed to recover v3 backend from snapshot"

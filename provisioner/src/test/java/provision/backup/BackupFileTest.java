@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,7 +29,7 @@ class BackupFileTest {
 
         assertThat(backup.contents()).isEqualTo(Samples.contents("1.34.3", "3.5.16"));
         assertThat(KeyFiles.of(backup.trust())).hasSize(8).isEqualTo(KeyFiles.of(Samples.TRUST));
-        try (InputStream snapshot = backup.openSnapshot()) {
+        try (InputStream snapshot = backup.snapshot().open()) {
             assertThat(snapshot).hasBinaryContent(Samples.snapshot());
         }
     }
@@ -39,17 +37,10 @@ class BackupFileTest {
     @Test
     void theFileIsPrivateBeforeItHoldsAnything() throws IOException {
         Path file = folder.resolve("b");
-        List<String> modes = new ArrayList<>();
+        Destination.create(file).close();
 
-        BackupWriter.write(file, Samples.contents("1.34.3", "3.5.16"), Samples.TRUST, sink -> {
-            try {
-                modes.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-
-        assertThat(modes).containsExactly("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 
     @Test

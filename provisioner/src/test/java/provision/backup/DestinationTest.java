@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -45,8 +47,9 @@ class DestinationTest {
         byte[] earlier = Files.readAllBytes(file);
         Files.createFile(folder.resolve(".b.partial-999999999"));
 
-        try (Destination destination = Destination.of(file)) {
-            Files.writeString(destination.newDraft(), "half");
+        try (Destination destination = Destination.of(file);
+                FileChannel draft = destination.newDraft()) {
+            draft.write(ByteBuffer.allocate(4));
         }
 
         assertThat(file).hasBinaryContent(earlier);
@@ -54,8 +57,9 @@ class DestinationTest {
     }
 
     private static Optional<Path> save(Path file, int size) throws IOException {
-        try (Destination destination = Destination.of(file)) {
-            Samples.write(destination.newDraft(), new byte[size]);
+        try (Destination destination = Destination.of(file);
+                FileChannel draft = destination.newDraft()) {
+            Samples.write(draft, new byte[size]);
             return destination.publish();
         }
     }

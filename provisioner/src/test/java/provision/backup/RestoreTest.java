@@ -39,7 +39,7 @@ class RestoreTest {
                 : Recorded.answers().present("kube-apiserver", "Kubernetes v" + installed);
 
         assertThat(verdict(host.judgedBy(
-                        new BackupFit(Samples.contents(saved, "3.5.16")),
+                        new BackupFit(() -> Samples.contents(saved, "3.5.16")),
                         Sites.of(1, 1).build(),
                         "node1")))
                 .isEqualTo(expected);
@@ -62,13 +62,14 @@ class RestoreTest {
                 .build();
 
         assertThat(SnapshotTool.of(site, site.machines().get("node1"))).isEqualTo(Optional.ofNullable(tool));
-        assertThat(verdict(Recorded.answers().judgedBy(new BackupFit(Samples.contents("1.34.3", etcd)), site, "node1")))
+        assertThat(verdict(Recorded.answers()
+                        .judgedBy(new BackupFit(() -> Samples.contents("1.34.3", etcd)), site, "node1")))
                 .isEqualTo(tool == null ? "ERROR restore-tool" : "");
     }
 
     @Test
     void theNetworkMustBeTheBackups() {
-        BackupFit fit = new BackupFit(Samples.contents("1.34.3", "3.5.16"));
+        BackupFit fit = new BackupFit(() -> Samples.contents("1.34.3", "3.5.16"));
 
         assertThat(fit.judgeTogether(Sites.of(1, 1).build(), Map.of())).isEmpty();
         assertThat(fit.judgeTogether(
@@ -83,7 +84,8 @@ class RestoreTest {
     void aMemberNeedsRoomForTwoCopies(long freeMib, String expected) {
         assertThat(verdict(Recorded.answers()
                         .present("restore-room.sh", (freeMib << 10) + "\n")
-                        .judgedBy(new RoomToUnpack(1L << 30), Sites.of(1, 1).build(), "node1")))
+                        .judgedBy(
+                                new RoomToUnpack(() -> 1L << 30), Sites.of(1, 1).build(), "node1")))
                 .isEqualTo(expected);
     }
 

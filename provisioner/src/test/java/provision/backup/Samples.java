@@ -1,6 +1,7 @@
 package provision.backup;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -23,7 +24,8 @@ final class Samples {
                 4711,
                 Version.find(kubernetes).orElseThrow(),
                 Version.find(etcd).orElseThrow(),
-                Map.of("dns_domain", "cluster.local", "kube_pods_subnet", "10.244.0.0/16"));
+                Map.of("dns_domain", "cluster.local", "kube_pods_subnet", "10.244.0.0/16"),
+                Map.of());
     }
 
     /** A database followed by its hash, as etcd sends it. */
@@ -36,7 +38,13 @@ final class Samples {
     }
 
     static Path write(Path file, byte[] snapshot) throws IOException {
-        BackupWriter.write(file, contents("1.34.3", "3.5.16"), TRUST, sink -> sink.accept(snapshot));
+        try (FileChannel channel = Destination.create(file)) {
+            write(channel, snapshot);
+        }
         return file;
+    }
+
+    static void write(FileChannel file, byte[] snapshot) throws IOException {
+        BackupWriter.write(file, contents("1.34.3", "3.5.16"), KeyFiles.of(TRUST), sink -> sink.accept(snapshot));
     }
 }

@@ -5,6 +5,7 @@ import static provision.checks.Verdicts.error;
 import static provision.checks.Verdicts.node1;
 import static provision.testing.Recorded.answers;
 
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,5 +137,24 @@ class EtcdHealthTest {
                         .present("status", LED)
                         .judgedBy(EtcdHealth.quorumWithout(pair, node1(pair))))
                 .isEmpty();
+    }
+
+    @Test
+    void anAlarmThatWasThereBeforeDoesNotFailAMemberAndAnotherDoes() {
+        Recorded full = answers()
+                .present("status", "[{\"Status\": {\"leader\": 1, \"errors\": [\"memberID:1 alarm:NOSPACE \"]}}]");
+
+        assertThat(full.judgedBy(EtcdHealth.servingDespite(Set.of("NOSPACE")))).isEmpty();
+        error(full.judgedBy(EtcdHealth.servingDespite(Set.of("CORRUPT"))), "service-unhealthy", "NOSPACE");
+    }
+
+    @Test
+    void aMemberThatDoesNotHearTheNewLeaderDoesNotCount() {
+        String split = Rolls.of("up", "up", "up").replaceAll("(5431},\"leader\":)1", "$110276657743932975431");
+
+        error(
+                answers().present("etcd-roll.sh", split).judgedBy(EtcdHealth.quorumWithout(SITE, node1(SITE))),
+                "etcd-quorum",
+                "node3: it does not hear the leader, node2");
     }
 }

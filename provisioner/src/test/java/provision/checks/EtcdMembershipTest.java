@@ -6,11 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Severity;
 import provision.host.Observations;
 import provision.plan.Check;
 import provision.plan.Site;
@@ -71,21 +69,32 @@ class EtcdMembershipTest {
                 .isEqualTo(expected);
     }
 
-    @Test
-    void aMemberThatLeftTheInventoryIsNamedWithTheCommandAndBlocksNothing() {
-        assertThat(judge(new DepartedHosts(), "data data", "up up down"))
-                .singleElement()
-                .satisfies(finding -> {
-                    assertThat(finding.host()).isEqualTo("node3");
-                    assertThat(finding.severity()).isEqualTo(Severity.WARNING);
-                    assertThat(finding.then()).isEqualTo("provision remove-node node3");
-                });
-    }
+    @ParameterizedTest
+    @CsvSource({"true, false, etcd-quorum", "false, true, etcd-quorum", "false, false, ''"})
+    void aLoneSurvivorIsToBeSavedUnlessTheOthersMayBeYetToJoin(boolean running, boolean verified, String expected) {
+        Site site = Sites.of(3, 3)
+                .after(Sites.of(3, 3))
+                .facts("node1", "served etcd" + (verified ? "\nverified yes" : ""))
+                .build();
+        Recorded survivor = Recorded.answers().present("etcd-founders.sh", "");
+        if (running) {
+            survivor.present("etcdctl.sh", "[{\"Status\":{}}]");
+        }
+        Map<String, Observations> seen = new HashMap<>();
+        new EtcdMembership()
+                .rounds()
+                .get(0)
+                .probes(site, Map.of())
+                .forEach((name, probes) -> seen.put(
+                        name,
+                        (name.equals("node1") ? survivor : Recorded.answers().absent("etcd-founders.sh")).to(probes)));
 
-    @Test
-    void oneThatNeverStartedIsNamedByItsAddress() {
-        assertThat(judge(new DepartedHosts(), "data data", "up up unstarted"))
-                .extracting(Finding::then)
-                .containsExactly("provision remove-node 198.51.100.13");
+        List<Finding> findings = new EtcdMembership().judgeTogether(site, seen);
+
+        assertThat(findings.stream().map(Finding::id).collect(Collectors.joining()))
+                .isEqualTo(expected);
+        assertThat(findings)
+                .allSatisfy(finding ->
+                        assertThat(finding.fix()).containsSubsequence("provision backup", "provision restore"));
     }
 }

@@ -2,15 +2,12 @@ package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import provision.diagnostic.Finding;
-import provision.host.Observations;
 import provision.plan.Site;
 import provision.testing.Recorded;
 import provision.testing.Sites;
@@ -100,29 +97,6 @@ class LeftoverChecksTest {
         assertThat(judge(clean("etcd-data.sh", "started yes"), CLAIMED)).isEmpty();
         assertThat(verdicts(judge(clean("etcd-data.sh", "started no"), CLAIMED)))
                 .containsExactly("ERROR etcd-data-foreign");
-    }
-
-    @Test
-    void theMemberThatDiffersFromTheMajorityIsNamed() {
-        Map<String, Observations> seen = new HashMap<>(Map.of("node1", member("8101"), "node2", member("8101")));
-        assertThat(new EtcdLeftovers().judgeTogether(CLAIMED, seen)).isEmpty();
-
-        seen.put("node3", member("ff7f"));
-        assertThat(new EtcdLeftovers().judgeTogether(CLAIMED, seen))
-                .singleElement()
-                .satisfies(finding -> {
-                    assertThat(finding.host()).isEqualTo("node3");
-                    assertThat(finding.evidence()).contains("3fff: node3", "81: node1, node2");
-                });
-    }
-
-    private static Observations member(String clusterId) {
-        return Recorded.answers()
-                .present(
-                        "etcd-data.sh",
-                        "started yes\nlog 04000000000000840804100000000000" + "2000000000000000080110bfae1e1a0608cd0110"
-                                + clusterId + "0e00")
-                .to(new EtcdLeftovers().probes(CLAIMED, CLAIMED.machines().get("node1")));
     }
 
     /** A host with nothing on it, but for one answer. */

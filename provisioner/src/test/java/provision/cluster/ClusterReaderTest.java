@@ -16,14 +16,14 @@ import provision.inventory.Inventory;
 import provision.ssh.SshTarget;
 
 class ClusterReaderTest {
-    private static final String ONE_HOST = "masters: {hosts: {a: }}\nworkers: {hosts: {a: }}\n";
+    private static final String ONE_HOST = "kube_master: {hosts: {a: }}\nkube_node: {hosts: {a: }}\n";
 
     @TempDir
     Path folder;
 
     @Test
     void hostsAloneGiveTheDefaults() {
-        Cluster cluster = clean("kube-master: {hosts: {Alpha: }}\nminions: {hosts: {b: }}\nother: {hosts: {db: }}");
+        Cluster cluster = clean("kube-master: {hosts: {Alpha: }}\nkube-node: {hosts: {b: }}\nother: {hosts: {db: }}");
 
         assertThat(cluster.nodes()).extracting(Node::nodeName).containsExactly("alpha", "b");
         assertThat(cluster.nodes().get(0).roles()).containsExactly(Role.CONTROL_PLANE, Role.ETCD);
@@ -43,7 +43,7 @@ class ClusterReaderTest {
         Defaults options = new Defaults("cli", Path.of("/cli-key"), new Secret("cli"), new Secret("sudo"));
         Cluster cluster = read(options, """
                 bastion: {hosts: {bastion: {ansible_host: 203.0.113.5}}}
-                masters:
+                kube_master:
                   hosts:
                     a:
                       ansible_ssh_host: 198.51.100.1
@@ -226,8 +226,8 @@ class ClusterReaderTest {
     @Test
     void aSharedFaultIsReportedOnceBesideTheOthers() {
         ClusterReading reading = read(Defaults.NONE, """
-                masters: {hosts: {"n[1:3]": }}
-                workers: {hosts: {"n[1:3]": }}
+                kube_master: {hosts: {"n[1:3]": }}
+                kube_node: {hosts: {"n[1:3]": }}
                 all: {vars: {bin_dir: x, node_taints: [a, b], kube_pods_subnet: 10.244.0.0/23}}
                 """);
 
@@ -285,23 +285,23 @@ class ClusterReaderTest {
     @Test
     void judgesHostsAndGroupsAsAWhole() {
         assertFindings("kube_control_plan: {hosts: {a: }}", "WARNING group-misspelt", "ERROR no-control-plane");
-        assertFindings("masters: {hosts: {a: , b: }}", "WARNING no-workers", "WARNING etcd-even-members");
-        assertFindings(ONE_HOST + "etcd: {hosts: {masters: }}", "ERROR group-as-host");
-        assertFindings("master: {hosts: {master: }}\nnode: {hosts: {node: }}");
-        assertFindings(ONE_HOST + "nodes: {hosts: {my_host: , A: }}", "ERROR node-name", "ERROR node-name");
+        assertFindings("kube_master: {hosts: {a: , b: }}", "WARNING no-workers", "WARNING etcd-even-members");
+        assertFindings(ONE_HOST + "etcd: {hosts: {kube_master: }}", "ERROR group-as-host");
+        assertFindings("master: {hosts: {master: }}\nnode: {hosts: {node: }}", "INFO roles-taken");
+        assertFindings(ONE_HOST + "kube-node: {hosts: {my_host: , A: }}", "ERROR node-name", "ERROR node-name");
         assertFindings(
-                ONE_HOST + "nodes: {hosts: {b: {ansible_host: a, ansible_port: 22}}}", "ERROR host-listed-twice");
-        assertFindings(ONE_HOST + "nodes: {hosts: {b: {ansible_host: a, ansible_port: 2222}}}");
-        assertFindings(ONE_HOST + "nodes: {hosts: {b: , c: }, vars: {ip: 198.51.100.1}}", "ERROR ip-listed-twice");
+                ONE_HOST + "kube-node: {hosts: {b: {ansible_host: a, ansible_port: 22}}}", "ERROR host-listed-twice");
+        assertFindings(ONE_HOST + "kube-node: {hosts: {b: {ansible_host: a, ansible_port: 2222}}}");
+        assertFindings(ONE_HOST + "kube-node: {hosts: {b: , c: }, vars: {ip: 198.51.100.1}}", "ERROR ip-listed-twice");
     }
 
     @Test
     void aClusterWideVariableHasOneValue() {
         String common = variables("kube_version: 1.34.3") + "\n";
 
-        assertFindings(common + "nodes: {hosts: {b: {kube_version: 1.33.1}}}", "ERROR variable-conflict");
-        assertFindings(common + "nodes: {hosts: {b: {kube_version: v1.34.3}}}");
-        assertFindings(ONE_HOST + "nodes: {hosts: {b: {dns_domain: x}}}", "WARNING variable-conflict");
+        assertFindings(common + "kube-node: {hosts: {b: {kube_version: 1.33.1}}}", "ERROR variable-conflict");
+        assertFindings(common + "kube-node: {hosts: {b: {kube_version: v1.34.3}}}");
+        assertFindings(ONE_HOST + "kube-node: {hosts: {b: {dns_domain: x}}}", "WARNING variable-conflict");
         assertFindings(ONE_HOST + "etcd: {hosts: {e: }}\nk8s_cluster: {vars: {dns_domain: x}}");
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -14,9 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One member, reached as a sudo user, whose data folder is a mount point. A worker joins after the backup. */
+/** One member, reached as a sudo user, whose data folder is a mount point and whose Secrets are under the user's own key. A worker joins after the backup. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BackupIT {
+    private static final String OWN_KEY = "/etc/mine/keys.yaml";
+
     private static Lab lab;
     private static LabHost host;
     private static LabInventory inventory;
@@ -28,7 +31,13 @@ class BackupIT {
         lab = Lab.start(3);
         host = lab.host("node1");
         host.run("mkdir /data && mount -t tmpfs -o size=4g,noexec none /data");
-        inventory = on("node1").set("ansible_user", "ops").set("etcd_data_dir", "/data");
+        host.run("mkdir /etc/mine");
+        host.write(OWN_KEY, """
+                apiVersion: apiserver.config.k8s.io/v1
+                kind: EncryptionConfiguration
+                resources: [{resources: [secrets], providers: [{aescbc: {keys: [{name: mine, secret: MDEyMzQ1Njc4OWFiY2RlZg==}]}}]}]
+                """);
+        inventory = withOwnKey(on("node1")).set("ansible_user", "ops").set("etcd_data_dir", "/data");
         inventory.provision("up").succeeded();
         inventory.kubectl().run("create", "configmap", "kept", "--from-literal=word=plain");
         inventory.kubectl().run("create", "secret", "generic", "kept", "--from-literal=word=hidden");
@@ -48,7 +57,7 @@ class BackupIT {
         inventory
                 .provision("backup", backup.toString(), "-e", "artifacts_dir=/nowhere")
                 .succeeded()
-                .found("backup-written", null, "from node1", "Kubernetes 1.");
+                .found("backup-written", null, "from node1", "Kubernetes 1.", OWN_KEY);
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
                 .isEqualTo("rw-------");
@@ -100,7 +109,8 @@ class BackupIT {
         Run run = inventory
                 .provision("restore", backup.toString(), "--yes")
                 .succeeded()
-                .found("restore-kept", "node1", "/data/before-restore-");
+                .found("restore-kept", "node1", "/data/before-restore-")
+                .found("restore-undo", null, host.run("echo /var/lib/provision/backups/*"));
 
         assertKept(kubectl);
         assertThat(run.alarms()).noneMatch(finding -> finding.id().startsWith("restore"));
@@ -123,7 +133,8 @@ class BackupIT {
         host.container().stop();
         lab.host("node3").container().stop();
         LabInventory fresh = on("node2");
-        fresh.provision("restore", backup.toString(), "--dry-run").succeeded();
+        fresh.provision("restore", backup.toString(), "--yes").exited(3).found("backup-setting", "node2", OWN_KEY);
+        withOwnKey(fresh).provision("restore", backup.toString(), "--dry-run").succeeded();
 
         fresh.provision("restore", backup.toString(), "--yes")
                 .succeeded()
@@ -132,6 +143,10 @@ class BackupIT {
         assertKept(fresh.kubectl());
         fresh.kubectl().run("delete", "node/node1");
         fresh.kubectl().awaitReadyNodes("node2");
+    }
+
+    private static LabInventory withOwnKey(LabInventory plain) {
+        return plain.set("kube_apiserver_extra_args", List.of("--encryption-provider-config=" + OWN_KEY));
     }
 
     private static LabInventory on(String name) {

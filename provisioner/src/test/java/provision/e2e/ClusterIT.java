@@ -374,8 +374,8 @@ class ClusterIT {
         inventory
                 .group("kube_node", "node2")
                 .provision("preflight")
-                .succeeded()
-                .found("host-departed", "node3", "node3");
+                .exited(3)
+                .found("host-departed", "node3", "its kubelet answers");
         kubectl.awaitReadyNodes("node1", "node2", "node3");
         // It ignores SIGTERM, and the drain would wait out its grace period.
         kubectl.run("delete", "pod/web", "--grace-period=1");

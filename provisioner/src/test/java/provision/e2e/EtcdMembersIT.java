@@ -3,7 +3,6 @@ package provision.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -127,15 +126,8 @@ class EtcdMembersIT {
         lab.host("node3").run("systemctl stop etcd");
         inventory.provision("remove-node", "node1", "--yes").exited(3).found("etcd-quorum", null, "node3");
         lab.host("node3").run("systemctl start etcd");
-        Await.until(
-                "node1 leads",
-                () -> etcd.run("endpoint health --cluster && etcdctl"
-                        + " --cacert /etc/kubernetes/pki/etcd/ca.crt --cert /etc/kubernetes/pki/etcd/client.crt"
-                        + " --key /etc/kubernetes/pki/etcd/client.key --endpoints "
-                        + lab.hosts().stream()
-                                .map(host -> host.address() + ":2379")
-                                .collect(Collectors.joining(","))
-                        + " move-leader " + id("node1")));
+        Await.until("all serve", () -> etcd.run("endpoint health --cluster"));
+        new Etcdctl(lab.host("node1")).lead(lab.hosts());
 
         inventory.provision("remove-node", "node1", "--yes").succeeded();
 

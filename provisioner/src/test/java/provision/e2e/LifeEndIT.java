@@ -171,6 +171,7 @@ class LifeEndIT {
                     "command": ["sleep", "9999"], "ports": [{"containerPort": 80, "hostPort": 8080}],
                     "volumeMounts": [{"name": "data", "mountPath": "/data", "subPath": "a volume"}]}]}}""");
         kubectl.run("wait", "--for=condition=Ready", "--timeout=60s", "pod/db");
+        worker.run("mkdir /var/lib/kubelet/my-db; echo precious >/var/lib/kubelet/my-db/data");
         worker.run("iptables-legacy -N KUBE-STALE; iptables-legacy -A INPUT -j KUBE-STALE");
         assertThat(inventory.provisionAsText("reset", "--dry-run").output())
                 .contains(
@@ -185,7 +186,9 @@ class LifeEndIT {
         killed.await("end the pods");
         killed.kill();
 
-        inventory.provision("reset", "--yes").succeeded();
+        inventory.provision("reset", "--yes").succeeded().found("reset-spared", "node2", "/var/lib/kubelet/my-db");
+        assertThat(worker.run("cat /var/lib/kubelet/my-db/data; rm -r /var/lib/kubelet/my-db"))
+                .isEqualTo("precious");
 
         SoftAssertions softly = new SoftAssertions();
         softly.assertThat(lab.files().changedSince(original)).isEmpty();

@@ -130,12 +130,14 @@ class MembershipIT {
 
     @Test
     @Order(4)
-    void theRemovedHostComesBackIsNamedAndIsWiped() {
+    void theRemovedHostComesBackIsRefusedAndIsWiped() {
         LabHost first = lab.host("node1");
         first.reboot();
-        Await.until("its kubelet registers again", () -> inventory.kubectl().run("get", "node/node1"));
+        Await.until(
+                "its kubelet is refused",
+                () -> first.run("journalctl -u kubelet | grep -q 'was removed from the cluster'"));
         assertThat(voters()).containsExactlyInAnyOrder("node2", "node3", "node4");
-        inventory.provision("status").found("host-departed", "node1", "Node node1");
+        inventory.kubectl().awaitReadyNodes("node2", "node3", "node4");
 
         controlPlane("node1", "node4", "node2", "node3");
         inventory.provision("remove-node", "node1", "--yes").succeeded();

@@ -126,7 +126,7 @@ class UpgradeIT {
                         "uncordon node node1")
                 .doesNotContain("cordon node node3");
         assertThat(installed("kubelet")).containsOnly(OLD);
-        assertThat(inventory.stateFolder().resolve("backups")).doesNotExist();
+        assertThat(lab.host("node1").run("ls /var/lib/provision")).doesNotContain("backups");
     }
 
     @Test
@@ -171,8 +171,13 @@ class UpgradeIT {
                     .contains("v" + NEW);
             assertThat(host.run("ls -A /usr/local/bin /var/lib/provision")).doesNotContain(".provision", "upgrading");
         }
-        assertThat(inventory.stateFolder().resolve("backups/before-upgrade-from-" + OLD + ".backup"))
-                .isNotEmptyFile();
+        assertThat(lab.hosts())
+                .allSatisfy(host -> assertThat(host.run(
+                                "stat -c %a /var/lib/provision/backups/before-upgrade-from-" + OLD + ".backup"))
+                        .isEqualTo("600"));
+        assertThat(inventory.stateFolder().toFile().list())
+                .containsOnly(
+                        ".gitignore", "kubeconfig", "kubectl-cache", "provision-cluster", "provision-format", "runs");
         awaitBudget("3 1");
     }
 

@@ -46,8 +46,8 @@ class WorkersIT {
     void aWorkerThatLeftTheInventoryIsReportedAndStays() {
         inventory.group("kube_node", "node1");
 
-        inventory.provision("up").succeeded().found("host-departed", "node2", "is Ready");
-        inventory.provision("status").succeeded().found("host-departed", "node2", "is Ready");
+        inventory.provision("up").exited(3).found("host-departed", "node2", "is Ready");
+        inventory.provision("status").exited(1).found("host-departed", "node2", "is Ready");
         inventory
                 .provision("remove-node", "node2", "--dry-run")
                 .succeeded()

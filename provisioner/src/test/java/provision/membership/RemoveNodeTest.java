@@ -39,6 +39,7 @@ class RemoveNodeTest {
         return Recorded.answers()
                 .unknown("proxy/healthz", "no route to host")
                 .present("etcd-roll.sh", Rolls.of("up", "up", "up"))
+                .present("listens.sh", "")
                 .present("/readyz", "ok")
                 .present("ca.key", "")
                 .present("/api/v1/nodes", "{\"items\": [" + node("node1") + "," + node("worker7") + "]}")
@@ -64,7 +65,8 @@ class RemoveNodeTest {
         RemoveNode removal = removing("NODE1");
 
         assertThat(preflight(removal, healthy())).isEmpty();
-        assertThat(removal.question(SITE).orElseThrow()).contains("node1", "evicted", "etcd member", "keys and data");
+        assertThat(removal.question(SITE, List.of()).orElseThrow())
+                .contains("node1", "evicted", "etcd member", "keys and data");
     }
 
     @Test
@@ -72,7 +74,7 @@ class RemoveNodeTest {
         RemoveNode removal = removing("worker7");
 
         assertThat(preflight(removal, healthy())).isEmpty();
-        assertThat(removal.question(SITE).orElseThrow()).contains("without waiting");
+        assertThat(removal.question(SITE, List.of()).orElseThrow()).contains("without waiting");
     }
 
     @Test

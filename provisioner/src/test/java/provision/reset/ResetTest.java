@@ -32,7 +32,12 @@ class ResetTest {
         Map<String, Observations> seen = new HashMap<>();
         check.rounds().get(0).probes(site, Map.of()).forEach((host, probes) -> {
             Recorded answers = Recorded.answers();
-            seen.put(host, (down.contains(host) ? answers : answers.present("status", LEADING)).to(probes));
+            seen.put(
+                    host,
+                    (down.contains(host)
+                                    ? answers
+                                    : answers.present("status", LEADING).present("listens.sh", ""))
+                            .to(probes));
         });
         return check.judgeTogether(site, seen).stream().map(Finding::id).toList();
     }

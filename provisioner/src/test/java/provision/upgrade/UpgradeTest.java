@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import provision.artifacts.Binary;
+import provision.backup.HostBackups;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -38,7 +39,6 @@ import provision.testing.Sites;
 
 /** Two control-plane hosts and a worker, on their way to 1.34.3. */
 class UpgradeTest {
-    private static final Path BACKUPS = Path.of("/state/backups");
     private static final String SERVED = Stream.of(
                     "etcd",
                     "kube-apiserver",
@@ -113,7 +113,7 @@ class UpgradeTest {
                     "{\"metadata\":{\"name\":\"%s\"},\"spec\":%s,\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"v%s\"}}}"
                             .formatted(host.name(), nodeSpec, version(host.name(), "kubelet")))));
         }
-        return new Assessment(site, hosts, nodes, whole, List.of(), BACKUPS);
+        return new Assessment(site, hosts, nodes, whole, List.of());
     }
 
     private List<Finding> skew() {
@@ -218,11 +218,11 @@ class UpgradeTest {
 
     @Test
     void aRunThatGoesOnKeepsTheFirstBackupAndNeedsNoneOfABrokenCluster() {
-        assertThat(assessment(true).backupFile()).hasFileName("before-upgrade-from-1.33.4.backup");
+        assertThat(assessment(true).backupFile()).isEqualTo("before-upgrade-from-1.33.4.backup");
         assertThat(assessment(false).backsUp()).isTrue();
 
         unfinished = Optional.of("/state/backups/first");
-        assertThat(assessment(true).backupFile()).hasFileName("during-upgrade.backup");
+        assertThat(assessment(true).backupFile()).isEqualTo("during-upgrade.backup");
         assertThat(assessment(false).backsUp()).isFalse();
     }
 
@@ -244,8 +244,8 @@ class UpgradeTest {
         Machine host = site.machines().get("node1");
         Standing everything =
                 new Standing(host, Daemons.binaries(site, host), Map.of(), List.of(), Map.of(), unfinished);
-        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of(), BACKUPS);
-        List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment).all();
+        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of());
+        List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment, new HostBackups(Path.of("unused"))).all();
 
         List<String> order = stages.stream()
                 .filter(stage -> stage.name().matches("etcd|apiserver|control-plane|node|network|binaries"))
@@ -282,10 +282,10 @@ class UpgradeTest {
     void aHostThatHasNotJoinedIsNotUpgraded() {
         Site grown = Sites.of(1, 2).facts("node1", SERVED).build();
 
-        assertThat(new Readiness(BACKUPS).judgeTogether(grown, Map.of()))
+        assertThat(new Readiness().judgeTogether(grown, Map.of()))
                 .extracting(Finding::id, Finding::host)
                 .containsExactly(tuple("upgrade-not-installed", "node2"));
-        assertThat(new Readiness(BACKUPS).judgeTogether(Sites.of(1, 2).build(), Map.of()))
+        assertThat(new Readiness().judgeTogether(Sites.of(1, 2).build(), Map.of()))
                 .extracting(Finding::then)
                 .containsExactly("provision up");
     }

@@ -1,0 +1,129 @@
+package provision.backup;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import provision.cluster.Component;
+import provision.cluster.Flag;
+import provision.cluster.Role;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
+import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.ServiceState;
+import provision.kube.Layout;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/**
+ * The keys that the user's flags put in place of ours. The data opens, and its tokens hold, only with those.
+ *
+ * @param paths by daemon and flag, such as "kube-apiserver --encryption-provider-config"
+ * @param files by path
+ */
+record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
+    private record Use(Component daemon, String flag) {
+        String name() {
+            return daemon.binary() + " --" + flag;
+        }
+    }
+
+    private static final Use ENCRYPTION = new Use(Component.APISERVER, "encryption-provider-config");
+    private static final List<Use> USES = List.of(
+            ENCRYPTION,
+            new Use(Component.APISERVER, "service-account-signing-key-file"),
+            new Use(Component.APISERVER, "service-account-key-file"),
+            new Use(Component.CONTROLLER_MANAGER, "service-account-private-key-file"),
+            new Use(Component.CONTROLLER_MANAGER, "cluster-signing-cert-file"),
+            new Use(Component.CONTROLLER_MANAGER, "cluster-signing-key-file"));
+
+    /** What the running daemons name counts, whatever the inventory says by now. A key that cannot be read is a failure. */
+    static OwnKeys read(Site site, BiFunction<Machine, Probe<?>, Observations> ask) {
+        List<Machine> hosts = site.members().stream()
+                .filter(host -> host.is(Role.CONTROL_PLANE))
+                .toList();
+        Map<Component, Optional<ServiceState>> daemons = new EnumMap<>(Component.class);
+        Map<String, String> paths = new TreeMap<>();
+        Map<String, Secret> files = new TreeMap<>();
+        for (Use use : USES) {
+            daemons.computeIfAbsent(use.daemon(), daemon -> running(hosts, daemon, ask))
+                    .map(running -> running.flag(use.flag()))
+                    .orElseGet(() -> hosts.stream()
+                            .flatMap(host -> inInventory(host, use).stream())
+                            .findFirst())
+                    .filter(path -> path.startsWith("/")
+                            && !KeyFiles.of(site.trust()).containsKey(path)
+                            && !path.equals(Layout.SIGNING_PUBLIC_KEY))
+                    .ifPresent(path -> {
+                        paths.put(use.name(), path);
+                        files.put(path, content(hosts, use, path, ask));
+                    });
+        }
+        return new OwnKeys(paths, files);
+    }
+
+    private static Optional<ServiceState> running(
+            List<Machine> hosts, Component daemon, BiFunction<Machine, Probe<?>, Observations> ask) {
+        return hosts.stream()
+                .flatMap(host -> {
+                    Probe<ServiceState> state = host.init().state(daemon.binary());
+                    return ask.apply(host, state).get(state).value().stream();
+                })
+                .filter(state -> !state.command().isEmpty())
+                .findFirst();
+    }
+
+    private static Optional<String> inInventory(Machine host, Use use) {
+        return host.node().extraFlags(use.daemon()).stream()
+                .filter(flag -> flag.name().equals(use.flag()))
+                .map(Flag::value)
+                .reduce((first, last) -> last);
+    }
+
+    private static Secret content(
+            List<Machine> hosts, Use use, String path, BiFunction<Machine, Probe<?>, Observations> ask) {
+        Probe<FileState> file = FileState.withContent(path);
+        return hosts.stream()
+                .flatMap(host -> ask.apply(host, file).get(file).value().stream())
+                .map(FileState::content)
+                .findFirst()
+                .orElseThrow(
+                        () -> new Failure(
+                                Finding.error(
+                                                "backup-source",
+                                                "a key that the cluster uses is on no control-plane host that was reached")
+                                        .seen(use.name() + " names " + path)
+                                        .fix(
+                                                "put that file back, or make a host that has it reachable: without it a snapshot is of no use")));
+    }
+
+    /** Whether some of the data opens only with a key that is in a key management service. */
+    boolean needsKms() {
+        return Optional.ofNullable(paths.get(ENCRYPTION.name()))
+                .map(files::get)
+                .filter(config -> Pattern.compile("(?m)^[^#]*\\bkms\"?\\s*:")
+                        .matcher(config.reveal())
+                        .find())
+                .isPresent();
+    }
+
+    /** The flags of a backup's keys that a host would be restored without. */
+    static List<Finding> lacking(Contents contents, Machine host) {
+        return USES.stream()
+                .filter(use -> contents.ownKeys().containsKey(use.name()))
+                .filter(use -> !inInventory(host, use)
+                        .equals(Optional.ofNullable(contents.ownKeys().get(use.name()))))
+                .map(use -> Finding.error(
+                                "backup-setting", "the backup's data needs a key that the inventory does not name")
+                        .seen("it was taken with " + use.name() + "="
+                                + contents.ownKeys().get(use.name()))
+                        .fix("give that flag in " + use.daemon().variable() + "; the restore puts the file in place"))
+                .toList();
+    }
+}

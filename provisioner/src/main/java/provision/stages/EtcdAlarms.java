@@ -1,0 +1,95 @@
+package provision.stages;
+
+import java.util.List;
+import java.util.Set;
+import provision.checks.EtcdHealth;
+import provision.checks.EtcdQuota;
+import provision.cluster.Component;
+import provision.cluster.Role;
+import provision.components.Etcd;
+import provision.diagnostic.Finding;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.host.ServiceState;
+import provision.kube.EtcdRoll;
+import provision.kube.Etcdctl;
+import provision.plan.Change;
+import provision.plan.Expectation;
+import provision.plan.Hands;
+import provision.plan.Machine;
+import provision.plan.Site;
+import provision.plan.Step;
+import provision.plan.Work;
+
+/** An alarm that a rollout has passed, because the rollout may be its cure. */
+record EtcdAlarms(Site site, Machine host) {
+    private static final Probe<Etcdctl.Status> STATUS = Etcdctl.status("127.0.0.1");
+
+/** More than etcd's largest request. */
+    private static final long ROOM = 2L << 20;
+
+    /** Stops the stages after etcd's while an alarm stands: their writes would fail without naming it. */
+    static Work none(Site site) {
+        
+        return Etcd.veterans(site).stream()
+                .filter(member -> member.is(Role.ETCD))
+                .findFirst()
+                .map(member -> Work.NONE.and(new Step.Expect(
+                        Expectation.of(
+                                "etcd to have no alarm",
+                                List.of(STATUS),
+                                seen -> !raised(seen)
+                                        ? List.of()
+                                        : EtcdHealth.serving().judge().apply(seen).stream()
+                                                .map(finding -> finding.on(member.name()))
+                                                .toList()),
+                        member)))
+                .orElse(Work.NONE);
+    }
+
+    private static boolean raised(Observations seen) {
+        return seen.get(STATUS).value().filter(own -> !own.alarms().isEmpty()).isPresent();
+    }
+
+    Work afterRestart() {
+        return Work.NONE.then("look for etcd's alarms", STATUS, seen -> raised(seen) ? disarming() : Work.NONE);
+    }
+
+    /** The member that is the last to get room disarms. etcd raises the alarm again by itself if that was too early. */
+    private Work disarming() {
+return Work.NONE.act("disarm etcd's NOSPACE alarm, if every member has room now", hands -> {
+            EtcdRoll roll = new EtcdReconfiguration(site, host, hands).roll();
+            if (roll.alarms().equals(Set.of("NOSPACE"))
+                    && roll.members().stream().filter(EtcdRoll.Member::up).allMatch(member -> hasRoom(member, hands))) {
+                hands.apply(
+                        host,
+                        Change.of(
+                                "disarm etcd's alarm",
+                                Script.of("etcdctl", "127.0.0.1", "--command-timeout=10s", "alarm", "disarm")));
+                hands.await(host, EtcdHealth.serving());
+                hands.report(Finding.info(
+                                "etcd-alarm", "every etcd member has room again, and the NOSPACE alarm was disarmed")
+                        .seen(roll.summary())
+                        .fix("find what filled the database"));
+            } else if (!roll.alarms().isEmpty()) {
+                hands.report(Finding.warning("etcd-alarm", "etcd still takes no writes after this member's turn")
+                        .seen("the alarm " + String.join(", ", roll.alarms()) + " was there before it")
+                        .fix("nothing yet, if the other members are still to get a larger quota"));
+            }
+        });
+    }
+
+    private boolean hasRoom(EtcdRoll.Member member, Hands hands) {
+        return site.with(Role.ETCD).stream()
+                .filter(other -> other.accessIp().equals(member.address()))
+                .anyMatch(other -> member.status().orElseThrow().bytes() + ROOM <= quota(other, hands));
+    }
+
+    /** That of the running process, which the rollout may not have come to. */
+    private static long quota(Machine member, Hands hands) {
+        Probe<ServiceState> state = member.init().state(Component.ETCD.binary());
+        return EtcdQuota.of(hands.observe(member, List.of(state))
+                .known(state, "etcd")
+                .flatMap(running -> running.flag(EtcdQuota.FLAG)));
+    }
+}
