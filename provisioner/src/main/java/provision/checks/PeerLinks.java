@@ -27,7 +27,7 @@ public record PeerLinks(List<Machine> staying) {
         return Probe.text(Script.of("listens", to.accessIp(), String.valueOf(Ports.ETCD_PEER)));
     }
 
-    /** @param serves leaves out the members that are down, which are counted as such elsewhere */
+    /** Only of those that serve: the members that are down are counted as such elsewhere. */
     public Optional<Finding> judge(String id, Predicate<Machine> serves, Map<String, Observations> seen) {
         List<Machine> up = staying.stream().filter(serves).toList();
         List<String> cut = up.stream()

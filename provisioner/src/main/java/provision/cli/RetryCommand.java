@@ -10,7 +10,7 @@ import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Task;
-import provision.plan.Procedure;
+import provision.plan.Up;
 
 @Command(
         name = "retry",
@@ -64,7 +64,7 @@ final class RetryCommand implements Action {
     private int preflightAgain(Project project, Workspace workspace, Session session) {
         session.note("The last run stopped in preflight, before any stage, so preflight runs again.");
         session.limitTo(Request.Mode.PREFLIGHT);
-        Outcome outcome = workspace.run(workspace.withPasswords(project), Procedure.UP, Request.Mode.PREFLIGHT, false);
+        Outcome outcome = workspace.run(workspace.withPasswords(project), Up.PROCEDURE, Request.Mode.PREFLIGHT, false);
         return outcome == Outcome.DONE
                 ? session.end(0, options.appendTo("provision up"))
                 : workspace.conclude(project, Request.Mode.PREFLIGHT, outcome);

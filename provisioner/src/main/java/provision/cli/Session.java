@@ -19,6 +19,7 @@ import provision.engine.Request;
 import provision.engine.Result;
 import provision.engine.StateFolder;
 import provision.plan.Procedure;
+import provision.plan.Up;
 import provision.report.InventoryReport;
 import provision.report.JsonReport;
 import provision.report.Printable;
@@ -75,7 +76,7 @@ final class Session {
     }
 
     synchronized void recordIn(StateFolder state, Procedure procedure) {
-        Journal opened = procedure.equals(Procedure.UP) || mode != Request.Mode.APPLY
+        Journal opened = procedure.equals(Up.PROCEDURE) || mode != Request.Mode.APPLY
                 ? state.begin(again(), mode, surroundings.clock())
                 : state.begin(again(), procedure.name(), surroundings.clock());
         journal = opened;

@@ -35,6 +35,7 @@ import provision.inventory.Vault;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
+import provision.plan.Up;
 import provision.playbook.Binding;
 import provision.playbook.Playbook;
 import provision.ssh.SshOptions;
@@ -103,7 +104,7 @@ final class Workspace {
     }
 
     Outcome run(Project project, Request.Mode mode, Predicate<Task> selected, boolean named, boolean confirmed) {
-        return run(project, request(project, Procedure.UP, mode, selected, named, confirmed));
+        return run(project, request(project, Up.PROCEDURE, mode, selected, named, confirmed));
     }
 
     /** @param confirmed whether the procedure's question is already answered */
@@ -113,7 +114,7 @@ final class Workspace {
 
     /** Runs {@code status} for a listener of its own: the session neither shows nor records it. */
     Outcome status(Project project, Consumer<Event> listener) {
-        Request request = request(project, Procedure.UP, Request.Mode.STATUS, task -> true, false, false);
+        Request request = request(project, Up.PROCEDURE, Request.Mode.STATUS, task -> true, false, false);
         return installer.run(request, ssh(), surroundings.cache(), project.state(), listener);
     }
 
@@ -198,7 +199,7 @@ final class Workspace {
         if (project.findings().stream().anyMatch(Finding::blocks)) {
             throw new Refusal(project.findings());
         }
-        Request request = request(project, Procedure.UP, Request.Mode.APPLY, task -> true, false, false);
+        Request request = request(project, Up.PROCEDURE, Request.Mode.APPLY, task -> true, false, false);
         Stock stock;
         try {
             stock = builtOnly
@@ -280,7 +281,7 @@ final class Workspace {
 
     /** A kubeconfig that does not parse stops the commands that are run to get one. The others go on without it. */
     private static List<Finding> findings(Project project, Procedure procedure, Request.Mode mode) {
-        boolean needed = (procedure.equals(Procedure.UP) && mode != Request.Mode.STATUS)
+        boolean needed = (procedure.equals(Up.PROCEDURE) && mode != Request.Mode.STATUS)
                 || procedure instanceof FetchCredentials;
         Optional<Finding> fault;
         try {

@@ -36,10 +36,11 @@ public final class SecretNames {
                     + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |^nopasswd$|k s io$");
 
     /** A switch, a mask, punctuation, a shell's variable, or a path. A password in base64 may begin with a slash too. */
-    private static final Pattern NO_SECRET = Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple|jwt,.*"
-            + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+|\\$(?:\\{\\w++}|\\(\\w++[ )]?.*|[A-Z_]++|\\d)"
-            + "|(?:~|\\.\\.?|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]++|/[a-z]++/[a-z\\d._/-]++"
-            + "|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");
+    private static final Pattern NO_SECRET =
+            Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple|jwt(?:,.*)?"
+                    + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+|\\$(?:\\{\\w++}|\\(\\w++[ )]?.*|[A-Z_]++|\\d)"
+                    + "|(?:~|\\.\\.?|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]++|/[a-z]++/[a-z\\d._/-]++"
+                    + "|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");
 
     private SecretNames() {}
 

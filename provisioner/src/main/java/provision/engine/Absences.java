@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
-import provision.plan.Procedure;
 import provision.plan.Site;
+import provision.plan.Up;
 
 /** Gives the finding of a dead host the command that goes on without it, where the cluster can do without it. */
 final class Absences implements Consumer<Event> {
@@ -59,7 +59,7 @@ final class Absences implements Consumer<Event> {
 
     private boolean offered(Finding finding) {
         return finding.blocks()
-                && request.procedure().equals(Procedure.UP)
+                && request.procedure().equals(Up.PROCEDURE)
                 && request.mode() != Request.Mode.STATUS
                 && request.hosts().contains(finding.host())
                 && !absent.containsAll(request.hosts())

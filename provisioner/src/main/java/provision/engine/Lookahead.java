@@ -14,12 +14,12 @@ import provision.host.HostRecord;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Machine;
-import provision.plan.Procedure;
 import provision.plan.Rollout;
 import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
+import provision.plan.Up;
 import provision.plan.Work;
 
 /**
@@ -37,7 +37,7 @@ final class Lookahead {
 
     /** Comes before preflight, whose answers the stages can use too. */
     static Lookahead begin(Request request, Site site, Fleet fleet) {
-        boolean promising = request.procedure().equals(Procedure.UP)
+        boolean promising = request.procedure().equals(Up.PROCEDURE)
                 && request.mode() != Request.Mode.PREFLIGHT
                 && site.targeted().stream().allMatch(host -> host.facts().verified());
         return new Lookahead(fleet, promising ? fleet.beginRecall() : null);

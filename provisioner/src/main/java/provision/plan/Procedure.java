@@ -11,8 +11,6 @@ import provision.ssh.Shell;
  * runs each the same way, so each has preflight, a dry run, the lease and a journal.
  */
 public interface Procedure {
-    /** Builds a cluster or brings it in line: {@code up}, and the commands that run or look at a part of it. */
-    Procedure UP = new Up();
 
     /** The command's name. */
     String name();

@@ -4,8 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import provision.diagnostic.Finding;
 
-/** {@link Procedure#UP}. */
-final class Up implements Procedure {
+/** Builds a cluster or brings it in line: {@code up}, and the commands that run or look at a part of it. */
+public final class Up implements Procedure {
+    public static final Procedure PROCEDURE = new Up();
+
+    private Up() {}
+
     @Override
     public String name() {
         return "up";

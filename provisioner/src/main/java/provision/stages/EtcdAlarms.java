@@ -8,6 +8,7 @@ import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Etcd;
 import provision.diagnostic.Finding;
+import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceState;
@@ -25,12 +26,12 @@ import provision.plan.Work;
 record EtcdAlarms(Site site, Machine host) {
     private static final Probe<Etcdctl.Status> STATUS = Etcdctl.status("127.0.0.1");
 
-/** More than etcd's largest request. */
+    /** More than etcd's largest request. */
     private static final long ROOM = 2L << 20;
 
     /** Stops the stages after etcd's while an alarm stands: their writes would fail without naming it. */
     static Work none(Site site) {
-        
+
         return Etcd.veterans(site).stream()
                 .filter(member -> member.is(Role.ETCD))
                 .findFirst()
@@ -57,7 +58,7 @@ record EtcdAlarms(Site site, Machine host) {
 
     /** The member that is the last to get room disarms. etcd raises the alarm again by itself if that was too early. */
     private Work disarming() {
-return Work.NONE.act("disarm etcd's NOSPACE alarm, if every member has room now", hands -> {
+        return Work.NONE.act("disarm etcd's NOSPACE alarm, if every member has room now", hands -> {
             EtcdRoll roll = new EtcdReconfiguration(site, host, hands).roll();
             if (roll.alarms().equals(Set.of("NOSPACE"))
                     && roll.members().stream().filter(EtcdRoll.Member::up).allMatch(member -> hasRoom(member, hands))) {

@@ -69,7 +69,7 @@ final class EtcdStage implements Stage {
                                 seen.known(obstacles, "what etcd's user can reach")
                                         .orElse(""),
                                 // With no quorum to ask, as in a restore, an alarm can only have come with the data.
-seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS))))
+                                seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS))))
                 .expect(EtcdHealth.members(site, host))
                 .and(new Step.Watch(EtcdQuota.hasRoom(site, host), host));
     }

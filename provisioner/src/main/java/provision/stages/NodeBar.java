@@ -106,7 +106,7 @@ public record NodeBar(String node) {
         }));
     }
 
-    /** Where the policies cannot be listed, the kubelet's own log quotes the refusal. */
+    /** A cluster that is yet to be built has no policies to list. */
     private Work ifRaised(Function<String, Work> withAddress) {
         return Work.NONE.then(
                 "look for a policy that bars node " + node,

@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
-import provision.plan.Procedure;
 import provision.plan.Site;
+import provision.plan.Up;
 import provision.testing.Recorded;
 import provision.testing.Rolls;
 import provision.testing.Sites;
@@ -28,7 +28,7 @@ class MembershipTest {
             Sites.of(1, 1).after(Sites.of(3, 3)).facts("node1", CENTRAL).build();
 
     private static List<Finding> judge(Site site, boolean status, Function<String, Recorded> answers) {
-        Check check = new Membership(Procedure.UP, status);
+        Check check = new Membership(Up.PROCEDURE, status);
         Map<String, Observations> seen = new HashMap<>();
         for (Check.Round round : check.rounds()) {
             round.probes(site, Map.copyOf(seen))

@@ -7,8 +7,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
-import provision.plan.Procedure;
 import provision.plan.Site;
+import provision.plan.Up;
 import provision.testing.Recorded;
 import provision.testing.Sites;
 
@@ -82,9 +82,9 @@ class VersionChangeTest {
                 judge(Sites.of(1, 2).after(BEFORE), running().present("version.sh", "Kubernetes v1.34.9"));
 
         assertThat(findings).noneMatch(Finding::blocks);
-        assertThat(Procedure.UP.question(site, findings).orElseThrow())
+        assertThat(Up.PROCEDURE.question(site, findings).orElseThrow())
                 .contains("kube-apiserver would go back from 1.34.9 to 1.34.3", "kubelet");
-        assertThat(Procedure.UP.question(site, judge(Sites.of(1, 2).after(BEFORE), running())))
+        assertThat(Up.PROCEDURE.question(site, judge(Sites.of(1, 2).after(BEFORE), running())))
                 .isEmpty();
     }
 }

@@ -46,6 +46,8 @@ class DistributionsIT {
                     apt-get -q update
                     DEBIAN_FRONTEND=noninteractive apt-get -qy install --no-install-recommends firewalld
                     systemctl start firewalld
+                    # It is still loading, and dies if a program that it has found goes away meanwhile.
+                    timeout 60 sh -c 'until firewall-cmd --state; do sleep 0.5; done'
                     dpkg --purge --force-depends iptables
                     ln -sf bash /usr/bin/sh
                     """);

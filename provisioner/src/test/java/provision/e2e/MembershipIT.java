@@ -135,7 +135,7 @@ class MembershipIT {
         first.reboot();
         Await.until(
                 "its kubelet is refused",
-                () -> first.run("journalctl -u kubelet | grep -q 'was removed from the cluster'"));
+                () -> first.run("journalctl -u kubelet | grep -q 'Unable to register node.*not found'"));
         assertThat(voters()).containsExactlyInAnyOrder("node2", "node3", "node4");
         inventory.kubectl().awaitReadyNodes("node2", "node3", "node4");
 

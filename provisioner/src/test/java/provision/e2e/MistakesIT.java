@@ -122,18 +122,21 @@ class MistakesIT {
         kubectl.run("delete", "pod/slow", "--ignore-not-found", "--grace-period=1");
 
         worker.run("systemctl stop ssh");
-        inventory.provision("remove-node", "node4", "--yes").succeeded().found("host-not-wiped", "node4", "barred");
-        worker.run("systemctl restart kubelet");
+        try {
+            inventory.provision("remove-node", "node4", "--yes").succeeded().found("host-not-wiped", "node4", "barred");
+            worker.run("systemctl restart kubelet");
 
-        Await.until(
-                "its kubelet is refused",
-                () -> worker.run("journalctl -u kubelet | grep -q 'was removed from the cluster'"));
-        kubectl.awaitReadyNodes(CENTRAL);
-        assertThat(kubectl.attempt("run", "bait", "--image=none", "--overrides={\"spec\":{\"nodeName\":\"node4\"}}")
-                        .stderr())
-                .contains("was removed from the cluster");
+            Await.until(
+                    "its kubelet is refused",
+                    () -> worker.run("journalctl -u kubelet | grep -q 'Unable to register node.*not found'"));
+            kubectl.awaitReadyNodes(CENTRAL);
+            assertThat(kubectl.attempt("run", "bait", "--image=none", "--overrides={\"spec\":{\"nodeName\":\"node4\"}}")
+                            .stderr())
+                    .contains("was removed from the cluster");
 
-        worker.run("systemctl start ssh");
+        } finally {
+            worker.run("systemctl start ssh");
+        }
         inventory.provision("up").succeeded();
         kubectl.awaitReadyNodes(ALL);
     }

@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
-import provision.plan.Procedure;
 import provision.plan.Site;
+import provision.plan.Up;
 import provision.testing.Sites;
 
 class AbsencesTest {
@@ -30,7 +30,7 @@ class AbsencesTest {
                 false,
                 Set.of(),
                 4,
-                Procedure.UP,
+                Up.PROCEDURE,
                 question -> true,
                 new Typed("provision up", null));
         List<String> commands = new ArrayList<>();

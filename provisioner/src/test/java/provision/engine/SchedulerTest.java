@@ -11,8 +11,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import provision.plan.Procedure;
 import provision.plan.Site;
+import provision.plan.Up;
 import provision.stages.Stages;
 import provision.testing.Sites;
 
@@ -33,7 +33,7 @@ class SchedulerTest {
                 false,
                 Set.of(),
                 4,
-                Procedure.UP,
+                Up.PROCEDURE,
                 question -> true,
                 new Typed("provision up", null));
         ExecutorService pool = Executors.newFixedThreadPool(4);

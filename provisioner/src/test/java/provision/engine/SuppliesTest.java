@@ -16,7 +16,7 @@ import provision.artifacts.Source;
 import provision.artifacts.Supply;
 import provision.artifacts.Want;
 import provision.cluster.Cluster;
-import provision.plan.Procedure;
+import provision.plan.Up;
 import provision.testing.Sites;
 
 class SuppliesTest {
@@ -47,7 +47,7 @@ class SuppliesTest {
                 false,
                 Set.of(),
                 1,
-                Procedure.UP,
+                Up.PROCEDURE,
                 question -> true,
                 new Typed("provision fetch", null));
 
