@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.channels.CloseShieldChannel;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -60,7 +62,12 @@ record BackupFile(
         try {
             checkVersion(name, file);
             require(statedSeal(file).equals(Format.seal(file)), "it does not match its sha256");
-            return read(name, ZipFile.builder().setSeekableByteChannel(file).get());
+            // A ZipFile that is collected closes its channel, which the caller may still be sending to the hosts.
+            return read(
+                    name,
+                    ZipFile.builder()
+                            .setSeekableByteChannel(CloseShieldChannel.<SeekableByteChannel>wrap(file))
+                            .get());
         } catch (IOException | IllegalArgumentException e) {
             throw new Failure(Finding.error("backup-damaged", "the backup is damaged")
                     .seen(name + ": " + e.getMessage())

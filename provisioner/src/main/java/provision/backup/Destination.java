@@ -150,6 +150,8 @@ final class Destination implements AutoCloseable {
         if (e instanceof AccessDeniedException) {
             return e.getMessage() + ": permission denied";
         }
-        return e instanceof NoSuchFileException ? e.getMessage() + " does not exist" : String.valueOf(e.getMessage());
+        return e instanceof NoSuchFileException
+                ? e.getMessage() + " does not exist"
+                : Objects.requireNonNullElse(e.getMessage(), e.toString());
     }
 }

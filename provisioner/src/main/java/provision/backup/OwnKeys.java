@@ -1,12 +1,18 @@
 package provision.backup;
 
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Role;
@@ -33,6 +39,9 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
             return daemon.binary() + " --" + flag;
         }
     }
+
+    /** A key of 16 bytes or more in base64, or a line of PEM. */
+    private static final Pattern KEY = Pattern.compile("[A-Za-z0-9+/]{22,}");
 
     private static final Use ENCRYPTION = new Use(Component.APISERVER, "encryption-provider-config");
     private static final List<Use> USES = List.of(
@@ -89,18 +98,40 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
     private static Secret content(
             List<Machine> hosts, Use use, String path, BiFunction<Machine, Probe<?>, Observations> ask) {
         Probe<FileState> file = FileState.withContent(path);
-        return hosts.stream()
-                .flatMap(host -> ask.apply(host, file).get(file).value().stream())
-                .map(FileState::content)
-                .findFirst()
+        Map<String, Secret> copies = new LinkedHashMap<>();
+        hosts.forEach(host ->
+                ask.apply(host, file).get(file).value().ifPresent(held -> copies.put(host.name(), held.content())));
+        if (copies.isEmpty()) {
+            throw new Failure(
+                    Finding.error(
+                                    "backup-source",
+                                    "a key that the cluster uses is on no control-plane host that was reached")
+                            .seen(use.name() + " names " + path)
+                            .fix(
+                                    "put that file back, or make a host that has it reachable: without it a snapshot is of no use"));
+        }
+        return fullest(copies.values())
                 .orElseThrow(
                         () -> new Failure(
                                 Finding.error(
                                                 "backup-source",
-                                                "a key that the cluster uses is on no control-plane host that was reached")
-                                        .seen(use.name() + " names " + path)
+                                                "the control-plane hosts hold different keys, and none has them all")
+                                        .seen(use.name() + " names " + path + ", which differs among "
+                                                + String.join(", ", copies.keySet()))
                                         .fix(
-                                                "put that file back, or make a host that has it reachable: without it a snapshot is of no use")));
+                                                "add the missing keys to each copy, and drop none: data that one host wrote may open only with its own")));
+    }
+
+    /** While keys are being replaced, some hosts have one more than others. */
+    static Optional<Secret> fullest(Collection<Secret> copies) {
+        Set<String> all = copies.stream().flatMap(OwnKeys::keys).collect(Collectors.toSet());
+        return copies.stream()
+                .filter(copy -> keys(copy).collect(Collectors.toSet()).equals(all))
+                .findFirst();
+    }
+
+    private static Stream<String> keys(Secret file) {
+        return KEY.matcher(file.reveal().replaceAll("#.*", "")).results().map(MatchResult::group);
     }
 
     /** Whether some of the data opens only with a key that is in a key management service. */

@@ -90,7 +90,7 @@ public final class Restore implements Procedure {
 
     /** Every member gets the same data, and each side's is kept. */
     @Override
-    public boolean mends(Finding disagreement) {
+    public boolean mends(Site site, Finding disagreement) {
         return disagreement.id().equals(EtcdSplit.ID);
     }
 

@@ -57,7 +57,11 @@ final class StaleNodes {
         for (KubeNode node : stale(site, hands.observe(host, List.of(Kubectl.nodes())))) {
             boolean dead = node.notReady().isPresent();
             if (dead) {
-                Script script = Script.of("restore-stale-node", node.name(), CoreDns.LABEL + "=" + CoreDns.SERVICE);
+                Script script = Script.of(
+                        "restore-stale-node",
+                        node.name(),
+                        CoreDns.LABEL + "=" + CoreDns.SERVICE,
+                        KubeNode.LAST_ADDRESS + "=" + node.lastAddress());
                 hands.apply(
                         host,
                         Change.of("move CoreDNS and routes off " + node.name(), script)

@@ -30,6 +30,8 @@ import provision.ssh.ShellWords;
  * @param status whether it is for {@code status}, where a dead member or a removal that was cut short is unhealthy
  */
 public record Membership(Procedure procedure, boolean status) implements Check {
+    public static final String MISNAMED = "cluster-setting";
+
     private static final Map<Component, Role> ROLES =
             Map.of(Component.ETCD, Role.ETCD, Component.APISERVER, Role.CONTROL_PLANE, Component.KUBELET, Role.WORKER);
 
@@ -64,6 +66,17 @@ public record Membership(Procedure procedure, boolean status) implements Check {
             }
         }
         List<Finding> findings = new ArrayList<>(EtcdSplit.findings(site, seen));
+        for (Machine host : site.members()) {
+            if (isKnownByName(host)
+                    && !host.record()
+                            .orElseThrow()
+                            .nodeName()
+                            .equals(host.node().nodeName())) {
+                // Its roles are another host's, and the advice to remove it would hit that one.
+                demoted.remove(host.node());
+                findings.add(misnamed(host));
+            }
+        }
         demoted.forEach((node, signs) -> findings.add(demoted(site, node, signs, answers)));
         unlisted.forEach((name, signs) -> findings.add(unlisted(site, name, signs, answers)));
         census.nodes().value().orElse(List.of()).stream()
@@ -74,7 +87,28 @@ public record Membership(Procedure procedure, boolean status) implements Check {
                     .seen("no apiserver listed them")
                     .fix("see for yourself that the inventory lists every worker that is running"));
         }
-        return findings.stream().filter(finding -> !procedure.mends(finding)).toList();
+        return findings.stream()
+                .filter(finding -> !procedure.mends(site, finding))
+                .toList();
+    }
+
+    /** Whether etcd or the API have known it under the name in its record. */
+    static boolean isKnownByName(Machine host) {
+        return ROLES.keySet().stream()
+                .map(Component::binary)
+                .anyMatch(host.facts().served()::contains);
+    }
+
+    private static Finding misnamed(Machine host) {
+        String name = host.record().orElseThrow().nodeName();
+        return Finding.error(MISNAMED, "the machine at this host's address is in the cluster as " + name)
+                .on(host.name())
+                .seen("the host at " + host.node().ssh().address() + " was set up with " + name + "; the inventory has "
+                        + host.node().nodeName())
+                .from(host.node().origin("ansible_host"))
+                .fix("correct the address, or call the host " + name
+                        + " again. To rename it, run `provision remove-node " + name
+                        + "` while it is listed so, and then `up` under the new name");
     }
 
     private static boolean hasServed(Site site, Node node, Sighting sign) {

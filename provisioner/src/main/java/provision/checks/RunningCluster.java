@@ -44,8 +44,10 @@ final class RunningCluster implements Check {
         HostRecord wanted = site.record(host);
         Map<String, String> before = new TreeMap<>(held.settings());
         Map<String, String> after = new TreeMap<>(wanted.settings());
-        before.put("the host's name", held.nodeName());
-        after.put("the host's name", wanted.nodeName());
+        if (!Membership.isKnownByName(host)) {
+            before.put("the host's name", held.nodeName());
+            after.put("the host's name", wanted.nodeName());
+        }
         if (!hasData) {
             before.remove("etcd_data_dir");
         }

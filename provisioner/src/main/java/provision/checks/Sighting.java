@@ -34,13 +34,13 @@ record Sighting(String name, String address, Component daemon, String line) {
         for (KubeNode node : nodes) {
             all.add(new Sighting(
                     node.name(),
-                    node.address(),
+                    node.lastAddress(),
                     Component.KUBELET,
-                    "Node " + node.name() + " at " + node.address() + " is "
+                    "Node " + node.name() + " at " + node.lastAddress() + " is "
                             + (node.notReady().isEmpty() ? "Ready" : "not Ready")));
             if (node.json().at("/metadata/labels").has(CONTROL_PLANE_LABEL)
-                    && !node.address().isEmpty()) {
-                all.add(lead(node.name(), node.address(), Component.APISERVER));
+                    && !node.lastAddress().isEmpty()) {
+                all.add(lead(node.name(), node.lastAddress(), Component.APISERVER));
             }
         }
         for (Machine host : site.members()) {

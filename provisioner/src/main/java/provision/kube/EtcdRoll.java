@@ -98,7 +98,7 @@ public record EtcdRoll(String cluster, List<Member> members) {
         String trouble = status.map(own -> !own.member().equals(id)
                         ? "another etcd member answers at its address"
                         : own.hasLeader() ? "" : "it has no leader")
-                .orElse(answer);
+                .orElse(answer.equals("null") ? "no answer" : answer);
         return new Member(
                 id,
                 listed.path("name").asText(),

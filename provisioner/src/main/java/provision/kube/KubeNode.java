@@ -6,6 +6,7 @@ import java.util.Optional;
 
 /** A Node object. */
 public record KubeNode(JsonNode json) {
+    public static final String LAST_ADDRESS = "provision/last-address";
     public static final String CORDONED_BY = "provision/cordoned-by";
 
     public String name() {
@@ -21,6 +22,11 @@ public record KubeNode(JsonNode json) {
         return entry("/status/addresses", "InternalIP")
                 .map(entry -> entry.path("address").asText())
                 .orElse("");
+    }
+
+    /** Also once a restore has taken it for dead, and cleared its addresses. */
+    public String lastAddress() {
+        return address().isEmpty() ? annotation(LAST_ADDRESS) : address();
     }
 
     public String annotation(String key) {

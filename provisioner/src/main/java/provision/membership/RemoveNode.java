@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.checks.EtcdSplit;
+import provision.checks.Membership;
 import provision.checks.UnfinishedRestore;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
@@ -51,10 +53,11 @@ public final class RemoveNode implements Procedure {
         return List.of(new UnfinishedRestore(), new RemovalCheck(leaver, found -> departure = found));
     }
 
-    /** A member of the other side of a split is not wiped: its data may be the only copy. */
+    /** Neither another machine than the one named is wiped, nor one side of a split, whose data may be the only copy. */
     @Override
-    public boolean mends(Finding finding) {
-        return leaver.name().equalsIgnoreCase(finding.host()) && !finding.id().equals(EtcdSplit.ID);
+    public boolean mends(Site site, Finding finding) {
+        return leaver.name().equalsIgnoreCase(finding.host())
+                && !Set.of(EtcdSplit.ID, Membership.MISNAMED).contains(finding.id());
     }
 
     @Override

@@ -45,7 +45,7 @@ public interface Procedure {
     }
 
     /** Whether it is the cure for this disagreement between the live cluster and the inventory, which then does not count. */
-    default boolean mends(Finding disagreement) {
+    default boolean mends(Site site, Finding disagreement) {
         return false;
     }
 

@@ -3,6 +3,7 @@ package provision.reset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import provision.checks.Membership;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.plan.Check;
@@ -35,6 +36,13 @@ public final class Reset implements Procedure {
     @Override
     public List<Check> preflight(List<Check> usual) {
         return List.of(new Belonging(), new Survivors());
+    }
+
+    /** Where every host is wiped, it does not matter which is which. */
+    @Override
+    public boolean mends(Site site, Finding disagreement) {
+        return disagreement.id().equals(Membership.MISNAMED)
+                && site.targets().size() == site.cluster().nodes().size();
     }
 
     @Override

@@ -55,6 +55,7 @@ final class NodeStage implements Stage {
                 .and(path.open())
                 .want(path.kubeconfigs())
                 .and(new NodeBar(host.node().nodeName()).admit(host))
+                .and(Registration.on(site, host))
                 .run(
                         Services.of(site, host, Component.KUBELET, path.andThen(NodeHealth.registered(site, host))),
                         Services.of(site, host, Component.KUBE_PROXY, ServiceHealth.kubeProxy(site, host)))

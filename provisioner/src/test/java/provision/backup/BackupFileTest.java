@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,19 @@ class BackupFileTest {
         assertThat(KeyFiles.of(backup.trust())).hasSize(8).isEqualTo(KeyFiles.of(Samples.TRUST));
         try (InputStream snapshot = backup.snapshot().open()) {
             assertThat(snapshot).hasBinaryContent(Samples.snapshot());
+        }
+    }
+
+    @Test
+    void aFileThatWasReadBackStaysOpenAfterAGarbageCollection() throws IOException, InterruptedException {
+        try (FileChannel file = FileChannel.open(Samples.write(folder.resolve("b"), Samples.snapshot()))) {
+            BackupFile.verify("b", file);
+            for (int round = 0; round < 5; round++) {
+                System.gc();
+                Thread.sleep(20);
+            }
+
+            assertThat(file.isOpen()).isTrue();
         }
     }
 

@@ -106,6 +106,21 @@ class MembershipTest {
     }
 
     @Test
+    void aControlPlaneHostThatARestoreTookForDeadIsStillAsked() {
+        Site restored =
+                Sites.of(1, 1).after(Sites.of(1, 1)).facts("node1", CENTRAL).build();
+        String stale = """
+        {"metadata": {"name": "node2", "labels": {"node-role.kubernetes.io/control-plane": ""},
+         "annotations": {"provision/last-address": "%s"}}}""".formatted(SECOND);
+
+        assertThat(verdicts(judge(
+                        restored,
+                        true,
+                        host -> cluster("up", stale).present("who-answers.sh", "answers kube-apiserver " + SECOND))))
+                .isEqualTo("ERROR host-departed node2");
+    }
+
+    @Test
     void aHostThatLostItsRoleStopsTheRunEvenWithItsDaemonsStopped() {
         Site site = Sites.of(1, 2)
                 .after(Sites.of(2, 2))

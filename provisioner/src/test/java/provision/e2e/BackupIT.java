@@ -130,6 +130,7 @@ class BackupIT {
     @Test
     @Order(4)
     void aFreshHostWithAnotherNameAndAddressBecomesTheCluster() {
+        String address = host.address();
         host.container().stop();
         lab.host("node3").container().stop();
         LabInventory fresh = on("node2");
@@ -139,6 +140,8 @@ class BackupIT {
         fresh.provision("restore", backup.toString(), "--yes")
                 .succeeded()
                 .found("restore-stale-node", null, "node1", "not Ready");
+        assertThat(fresh.kubectl().field("node/node1", ".metadata.annotations.provision/last-address"))
+                .isEqualTo(address);
 
         assertKept(fresh.kubectl());
         fresh.kubectl().run("delete", "node/node1");

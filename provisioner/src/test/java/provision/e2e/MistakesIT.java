@@ -79,6 +79,24 @@ class MistakesIT {
     }
 
     @Test
+    @Order(2)
+    void swappedAddressesWipeNoOtherMachineThanTheOneNamed() {
+        LabInventory swapped = lab.inventory()
+                .group("kube_control_plane", CENTRAL)
+                .setOn("node3", "ansible_host", lab.host("node4").address())
+                .setOn("node4", "ansible_host", lab.host("node3").address());
+
+        swapped.provision("remove-node", "node4", "--yes")
+                .exited(3)
+                .found("cluster-setting", "node4", "set up with node3");
+        swapped.provision("reset", "--limit", "node4", "--yes")
+                .exited(3)
+                .found("cluster-setting", "node4", "set up with node3");
+        assertThat(swapped.provision("up").exited(3).findings("role-lost")).isEmpty();
+        swapped.provision("reset", "--dry-run").succeeded();
+    }
+
+    @Test
     @Order(3)
     void theLeaderStaysWhileTheOthersCannotReachEachOther() {
         List<LabHost> members = Stream.of(CENTRAL).map(lab::host).toList();
@@ -139,6 +157,19 @@ class MistakesIT {
         }
         inventory.provision("up").succeeded();
         kubectl.awaitReadyNodes(ALL);
+    }
+
+    @Test
+    @Order(4)
+    void aNodeThatWasDeletedByHandComesBackAndRunsPods() {
+        kubectl.run("delete", "node", "node4");
+
+        inventory.provision("up").succeeded();
+
+        kubectl.awaitReadyNodes(ALL);
+        kubectl.serve("again", "node4");
+        kubectl.awaitPage("again", "again");
+        kubectl.run("delete", "pod/again", "--grace-period=1");
     }
 
     @Test

@@ -29,7 +29,7 @@ final class SafeDefaults {
         return inventory
                 .set("http_proxy", "http://puller:" + PROXY_PASSWORD + "@127.0.0.1:3128")
                 .set("kube_controller_manager_extra_args", List.of(SECRET_FLAG))
-                .set("etcd_extra_args", Map.of("auth-token", "simple"));
+                .set("etcd_extra_args", Map.of("host-whitelist", "me:etcd-Geheim@lab.invalid"));
     }
 
     /** Of a control-plane host with etcd, whose inventory is {@link #withSecrets}. */
@@ -72,14 +72,14 @@ final class SafeDefaults {
 
     private static void secretsAreRootsAlone(LabHost host) {
         assertThat(host.argumentsOf("kube-controller-manager")).contains(SECRET_FLAG);
-        assertThat(host.argumentsOf("etcd")).noneMatch(word -> word.contains("auth-token"));
+        assertThat(host.argumentsOf("etcd")).noneMatch(word -> word.contains("Geheim"));
         assertThat(
                         host.run(
                                 "for name in etcd containerd; do tr '\\0' '\\n' </proc/$(systemctl show -P MainPID $name)/environ; done"))
-                .contains("ETCD_AUTH_TOKEN=simple", PROXY_PASSWORD);
+                .contains("ETCD_HOST_WHITELIST=me:etcd-Geheim@lab.invalid", PROXY_PASSWORD);
         assertThat(
                         host.run(
-                                "systemctl show containerd kube-controller-manager; cat /etc/systemd/system/{containerd,kube*}.service"))
+                                "systemctl show containerd etcd kube-controller-manager; cat /etc/systemd/system/{containerd,etcd,kube*}.service"))
                 .doesNotContain("Geheim");
         assertThat(host.run("grep -rl Geheim /etc /var/lib/provision | xargs stat -c %a")
                         .lines())

@@ -1,0 +1,87 @@
+package provision.stages;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import provision.cluster.Cidr;
+import provision.cluster.Component;
+import provision.cluster.Network;
+import provision.components.PodNetwork;
+import provision.host.Fields;
+import provision.host.Observations;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.KubeNode;
+import provision.kube.Kubectl;
+import provision.plan.Change;
+import provision.plan.Machine;
+import provision.plan.Resource;
+import provision.plan.Site;
+import provision.plan.Work;
+
+/**
+ * A node whose Node has gone: deleted by hand, removed while the host was away, or missing from a restored backup. A
+ * kubelet registers only as it starts. It is then given a pod range anew, and no pod starts on a bridge with another.
+ */
+record Registration(Site site, Machine host) implements Resource {
+    private static final Probe<Fields> LINKS =
+            Probe.of(Script.of("cni-state", PodNetwork.CNI_FILE), text -> Fields.parse(text, '\t'));
+
+    static Work on(Site site, Machine host) {
+        return serves(host, Component.KUBELET) ? Work.NONE.want(new Registration(site, host)) : Work.NONE;
+    }
+
+    @Override
+    public String name() {
+        return "the registration of Node " + host.node().nodeName();
+    }
+
+    @Override
+    public List<Probe<?>> probes() {
+        return List.of(Kubectl.nodes(), LINKS);
+    }
+
+    /** An API that does not answer is named by the wait for the kubelet. */
+    @Override
+    public List<Change> compare(Observations seen) {
+        Optional<List<KubeNode>> nodes = seen.get(Kubectl.nodes()).value();
+        if (nodes.isEmpty()) {
+            return List.of();
+        }
+        Optional<KubeNode> own = nodes.get().stream()
+                .filter(node -> node.name().equals(host.node().nodeName()))
+                .findFirst();
+        List<Change> changes = new ArrayList<>();
+        if (own.isEmpty()) {
+            changes.add(startAnew(Component.KUBELET, "since its Node is gone"));
+        }
+        if (site.network().plugin() != Network.Plugin.NONE
+                && hasOtherRange(
+                        own.flatMap(node -> Cidr.parse(node.podRange())),
+                        seen.known(LINKS, "cni0").orElseThrow())) {
+            if (serves(host, Component.FLANNELD)) {
+                changes.add(startAnew(Component.FLANNELD, "for the node's new pod range"));
+            }
+            changes.add(Change.of(
+                    "remove cni0 and " + PodNetwork.CNI_FILE + ", whose pod range the node no longer has",
+                    Script.of("drop-bridge", PodNetwork.CNI_FILE)));
+        }
+        return changes;
+    }
+
+    private static boolean hasOtherRange(Optional<Cidr> range, Fields links) {
+        List<String> bridge = links.all("cni0");
+        return range.map(own -> !bridge.isEmpty()
+                        && bridge.stream().noneMatch(address -> own.contains(address.replaceFirst("/.*", ""))))
+                .orElse(!bridge.isEmpty() || !links.one("configured").isEmpty());
+    }
+
+    private static boolean serves(Machine host, Component daemon) {
+        return host.facts().served().contains(daemon.binary());
+    }
+
+    private static Change startAnew(Component daemon, String reason) {
+        return Change.of(
+                "have " + daemon.binary() + " start anew, " + reason, Script.of("forget-stamp", daemon.binary()));
+    }
+}
