@@ -3,6 +3,7 @@ package provision.checks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import provision.cluster.Cidr;
 import provision.cluster.Component;
 import provision.components.Daemons;
@@ -21,7 +22,8 @@ import provision.plan.Site;
 
 /** Each node's pod range, and its routes to the others'. */
 public final class NetworkHealth {
-    private static final String BACKEND = "flannel.alpha.coreos.com/backend-type";
+    private static final String FLANNEL = "flannel.alpha.coreos.com/";
+    private static final String BACKEND = FLANNEL + "backend-type";
 
     private NetworkHealth() {}
 
@@ -43,6 +45,41 @@ public final class NetworkHealth {
         return others(host, nodes).stream()
                 .filter(node -> !node.annotation(BACKEND).isEmpty())
                 .toList();
+    }
+
+    public static Probe<FileState> lease() {
+        return FileState.withContent(PodNetwork.FLANNEL_LEASE);
+    }
+
+    private static Optional<String> leased(Observations seen) {
+        return seen.get(lease())
+                .value()
+                .map(file -> Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"));
+    }
+
+    /** The node's pod range, if flanneld has another: it takes one only as it starts. */
+    public static Optional<Cidr> unleased(KubeNode own, Observations seen) {
+        return Cidr.parse(own.podRange())
+                .filter(range -> leased(seen)
+                        .filter(held ->
+                                !range.contains(held) || own.annotation(BACKEND).isEmpty())
+                        .isPresent());
+    }
+
+    /**
+     * Where the other nodes send this host's pod traffic, if that is another machine. flanneld announces its address
+     * only as it starts, and an earlier machine of the same name may have started since.
+     */
+    public static Optional<String> misdirected(Site site, Machine host, KubeNode own) {
+        boolean chosen = Stream.of("public-ip-overwrite", "node-public-ip")
+                .anyMatch(key -> !own.annotation(FLANNEL + key).isEmpty());
+        return Optional.of(own.annotation(FLANNEL + "public-ip"))
+                .filter(address -> !chosen
+                        && !address.isEmpty()
+                        && host.facts().addresses().stream()
+                                .noneMatch(bound -> bound.ip().equals(address))
+                        && !Daemons.flag(site, host, Component.FLANNELD, "public-ip")
+                                .equals(Optional.of(address)));
     }
 
     /** Those of the nodes whose pod range has no route. */
@@ -67,7 +104,7 @@ public final class NetworkHealth {
         String port =
                 Daemons.flag(site, host, Component.FLANNELD, "healthz-port").orElse("0");
         Probe<String> health = ServiceHealth.http("127.0.0.1", port, "/readyz");
-        Probe<FileState> lease = FileState.withContent(PodNetwork.FLANNEL_LEASE);
+        Probe<FileState> lease = lease();
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         return Expectation.of("flanneld to have its lease", List.of(health, lease, node), seen -> {
                     if (!port.equals("0")
@@ -83,11 +120,7 @@ public final class NetworkHealth {
                                 Finding.error("flannel-lease", "flanneld's lease could not be compared with its node")
                                         .seen(unread));
                     }
-                    String held = seen.get(lease)
-                            .value()
-                            .map(file ->
-                                    Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"))
-                            .orElse("");
+                    String held = leased(seen).orElse("");
                     Optional<KubeNode> own = seen.get(node).value();
                     Optional<Cidr> range = own.flatMap(found -> Cidr.parse(found.podRange()));
                     if (range.isPresent()

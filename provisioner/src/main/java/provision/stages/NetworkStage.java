@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import provision.checks.NetworkHealth;
@@ -101,30 +102,37 @@ final class NetworkStage implements Stage {
     private record FlannelRoutes(Site site, Machine host) implements Resource {
         @Override
         public String name() {
-            return "the routing to other nodes' pods";
+            return "the routing between its pods and other nodes'";
         }
 
         @Override
         public List<Probe<?>> probes() {
-            return List.of(Kubectl.nodes(), NetworkHealth.routeTable());
+            return List.of(Kubectl.nodes(), NetworkHealth.routeTable(), NetworkHealth.lease());
         }
 
         @Override
         public List<Change> compare(Observations seen) {
+            List<KubeNode> nodes = seen.get(Kubectl.nodes()).value().orElse(List.of());
             // A node that joins in this run may have announced itself only a moment ago.
-            List<KubeNode> settled =
-                    NetworkHealth.announced(
-                                    host, seen.get(Kubectl.nodes()).value().orElse(List.of()))
-                            .stream()
-                            .filter(node -> site.targeted().stream()
-                                    .noneMatch(peer -> peer.node().nodeName().equals(node.name()) && !serves(peer)))
-                            .toList();
+            List<KubeNode> settled = NetworkHealth.announced(host, nodes).stream()
+                    .filter(node -> site.targeted().stream()
+                            .noneMatch(peer -> peer.node().nodeName().equals(node.name()) && !serves(peer)))
+                    .toList();
             List<String> missing = NetworkHealth.unrouted(settled, seen);
-            return missing.isEmpty()
-                    ? List.of()
-                    : List.of(Change.of(
-                            "have flanneld start anew, to route " + String.join(", ", missing),
-                            Script.of("forget-stamp", Component.FLANNELD.binary())));
+            Optional<KubeNode> own = nodes.stream()
+                    .filter(node -> node.name().equals(host.node().nodeName()))
+                    .findFirst();
+            Optional<String> purpose = own.flatMap(node -> NetworkHealth.unleased(node, seen))
+                    .map(range -> "to take the pod range " + range)
+                    .or(() -> own.flatMap(node -> NetworkHealth.misdirected(site, host, node))
+                            .map(other -> "to take its pods' traffic back from " + other))
+                    .or(() -> missing.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of("to route " + String.join(", ", missing)));
+            return purpose.stream()
+                    .map(why -> Change.of(
+                            "have flanneld start anew, " + why, Script.of("forget-stamp", Component.FLANNELD.binary())))
+                    .toList();
         }
     }
 

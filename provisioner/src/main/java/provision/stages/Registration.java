@@ -24,11 +24,12 @@ import provision.plan.Work;
  * kubelet registers only as it starts. It is then given a pod range anew, and no pod starts on a bridge with another.
  */
 record Registration(Site site, Machine host) implements Resource {
+    private static final String KUBELET = Component.KUBELET.binary();
     private static final Probe<Fields> LINKS =
             Probe.of(Script.of("cni-state", PodNetwork.CNI_FILE), text -> Fields.parse(text, '\t'));
 
     static Work on(Site site, Machine host) {
-        return serves(host, Component.KUBELET) ? Work.NONE.want(new Registration(site, host)) : Work.NONE;
+        return host.facts().served().contains(KUBELET) ? Work.NONE.want(new Registration(site, host)) : Work.NONE;
     }
 
     @Override
@@ -53,15 +54,13 @@ record Registration(Site site, Machine host) implements Resource {
                 .findFirst();
         List<Change> changes = new ArrayList<>();
         if (own.isEmpty()) {
-            changes.add(startAnew(Component.KUBELET, "since its Node is gone"));
+            changes.add(Change.of(
+                    "have the kubelet start anew, since its Node is gone", Script.of("forget-stamp", KUBELET)));
         }
         if (site.network().plugin() != Network.Plugin.NONE
                 && hasOtherRange(
                         own.flatMap(node -> Cidr.parse(node.podRange())),
                         seen.known(LINKS, "cni0").orElseThrow())) {
-            if (serves(host, Component.FLANNELD)) {
-                changes.add(startAnew(Component.FLANNELD, "for the node's new pod range"));
-            }
             changes.add(Change.of(
                     "remove cni0 and " + PodNetwork.CNI_FILE + ", whose pod range the node no longer has",
                     Script.of("drop-bridge", PodNetwork.CNI_FILE)));
@@ -74,14 +73,5 @@ record Registration(Site site, Machine host) implements Resource {
         return range.map(own -> !bridge.isEmpty()
                         && bridge.stream().noneMatch(address -> own.contains(address.replaceFirst("/.*", ""))))
                 .orElse(!bridge.isEmpty() || !links.one("configured").isEmpty());
-    }
-
-    private static boolean serves(Machine host, Component daemon) {
-        return host.facts().served().contains(daemon.binary());
-    }
-
-    private static Change startAnew(Component daemon, String reason) {
-        return Change.of(
-                "have " + daemon.binary() + " start anew, " + reason, Script.of("forget-stamp", daemon.binary()));
     }
 }

@@ -172,6 +172,21 @@ class MistakesIT {
         kubectl.run("delete", "pod/again", "--grace-period=1");
     }
 
+    /** As after the flanneld of an earlier machine of that name has started. The address is one of the lab's. */
+    @Test
+    @Order(4)
+    void podTrafficThatIsSentToAnotherMachineIsTakenBack() {
+        String other = lab.host("node3").address();
+        kubectl.run("annotate", "--overwrite", "node/node4", "flannel.alpha.coreos.com/public-ip=" + other);
+
+        inventory.provision("status", "--limit", "node4").exited(1).found("drift", "node4", other);
+        inventory.provision("up", "--stage", "network").succeeded();
+
+        assertThat(kubectl.field("node/node4", ".metadata.annotations"))
+                .contains(lab.host("node4").address())
+                .doesNotContain(other);
+    }
+
     @Test
     @Order(5)
     void aLargerQuotaReachesEveryMemberOfAFullCluster() {
