@@ -170,10 +170,7 @@ class StatusIT {
                 .exited(3)
                 .found("cluster-setting", "node2", "cluster.local", "other.test")
                 .found(
-                        "etcd-members",
-                        null,
-                        lab.host("node1").address(),
-                        lab.host("node2").address());
+                        "etcd-members", "node1", lab.host("node1").address());
 
         assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
     }
