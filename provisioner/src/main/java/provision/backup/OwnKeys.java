@@ -9,10 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import provision.checks.EncryptionKeys;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Role;
@@ -39,9 +38,6 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
             return daemon.binary() + " --" + flag;
         }
     }
-
-    /** A key of 16 bytes or more in base64, or a line of PEM. */
-    private static final Pattern KEY = Pattern.compile("[A-Za-z0-9+/]{22,}");
 
     private static final Use ENCRYPTION = new Use(Component.APISERVER, "encryption-provider-config");
     private static final List<Use> USES = List.of(
@@ -124,14 +120,12 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
 
     /** While keys are being replaced, some hosts have one more than others. */
     static Optional<Secret> fullest(Collection<Secret> copies) {
-        Set<String> all = copies.stream().flatMap(OwnKeys::keys).collect(Collectors.toSet());
+        Set<String> all = copies.stream()
+                .flatMap(copy -> EncryptionKeys.in(copy).stream())
+                .collect(Collectors.toSet());
         return copies.stream()
-                .filter(copy -> keys(copy).collect(Collectors.toSet()).equals(all))
+                .filter(copy -> EncryptionKeys.in(copy).equals(all))
                 .findFirst();
-    }
-
-    private static Stream<String> keys(Secret file) {
-        return KEY.matcher(file.reveal().replaceAll("#.*", "")).results().map(MatchResult::group);
     }
 
     /** Whether some of the data opens only with a key that is in a key management service. */

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.checks.EncryptionKeys;
 import provision.checks.EtcdMembership;
 import provision.checks.EtcdSplit;
 import provision.cluster.Role;
@@ -44,7 +45,7 @@ public final class Restore implements Procedure {
 
     /** What {@code up} says of the members' present data, which is about to be replaced. */
     private static final Set<String> MOOT =
-            Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished");
+            Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished", EncryptionKeys.ID);
 
     private final String name;
     private final Instant now;

@@ -14,7 +14,12 @@ public final class Checks {
                         BinaryChecks.all(),
                         LeftoverChecks.all(),
                         NetworkChecks.all(),
-                        List.of(new RunningCluster(), new EtcdMembership(), new VersionChange(), new ComponentFlags()))
+                        List.of(
+                                new RunningCluster(),
+                                new EncryptionKeys(),
+                                new EtcdMembership(),
+                                new VersionChange(),
+                                new ComponentFlags()))
                 .<Check>flatMap(List::stream)
                 .toList();
     }

@@ -1,6 +1,7 @@
 package provision.cluster;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.diagnostic.Severity;
 import provision.diagnostic.Spelling;
 import provision.inventory.Inventory;
 import provision.inventory.KnownGroups;
@@ -68,8 +70,14 @@ final class Topology {
                 boolean unwritten = !groups.containsKey(ours) && !KnownGroups.includes(group);
                 if (unwritten
                         && Spelling.distance(group.toLowerCase(Locale.ROOT).replace('-', '_'), ours) <= 1) {
-                    findings.add(Finding.warning(
-                                    "group-misspelt", "the group " + group + " gives no role, and looks like " + ours)
+                    // Another service's hosts would get the role in its place.
+                    boolean usurped = inventory.hosts().stream()
+                            .anyMatch(host -> !Collections.disjoint(
+                                    host.groups(), KnownGroups.GENERIC.getOrDefault(ours, List.of())));
+                    findings.add(Finding.of(
+                                    "group-misspelt",
+                                    usurped ? Severity.ERROR : Severity.WARNING,
+                                    "the group " + group + " gives no role, and looks like " + ours)
                             .from(origin)
                             .fix("rename it to " + ours + ", unless it belongs to another tool"));
                 }

@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the secrets of a YAML text that stand on another line than their name. */
+/** Finds the secrets that stand apart from their name: below it in YAML, or within brackets. */
 final class SecretBlocks {
     private static final Pattern LINE =
             Pattern.compile("(?m)^(" + SecretText.LEAD + ")(?=\\S)(?:[\"']?([\\w./-]++)[\"']?:(?:[ \\t]++|$))?(.*)");
+
+    private static final Pattern TOKEN =
+            Pattern.compile("[\\[\\]{}]|(?<quoted>\\\\\"[^\"\\n]*?\\\\\"|" + SecretText.QUOTED + ")(?<key> *+[:=])?");
 
     /** @param lead what stands before the key, or before the value if there is no key */
     private record Line(String lead, String key, SecretText.Span whole, SecretText.Span value, String text) {
@@ -29,6 +33,32 @@ final class SecretBlocks {
     }
 
     private SecretBlocks() {}
+
+    /** The quoted values within the brackets that open here, as JSON and TOML write what is below a secret's name. */
+    static List<SecretText.Span> bracketed(String text, int start, String name) {
+        List<SecretText.Span> spans = new ArrayList<>();
+        if (!text.startsWith("{", start) && !text.startsWith("[", start)) {
+            return spans;
+        }
+        Matcher token = TOKEN.matcher(text).region(start, Math.min(text.length(), start + (1 << 16)));
+        String key = "";
+        for (int depth = 0; token.find(); ) {
+            if (token.group("quoted") == null) {
+                depth += "{[".contains(token.group()) ? 1 : -1;
+                if (depth == 0) {
+                    break;
+                }
+                continue;
+            }
+            SecretText.Span word = SecretText.Span.unquoted(text, token.start("quoted"), token.end("quoted"));
+            if (token.group("key") != null) {
+                key = word.in(text);
+            } else if (SecretNames.holds(SecretNames.within(name, key), word.in(text))) {
+                spans.add(word);
+            }
+        }
+        return spans;
+    }
 
     static List<SecretText.Span> in(String text) {
         List<Line> lines =

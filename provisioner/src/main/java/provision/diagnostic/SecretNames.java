@@ -13,7 +13,7 @@ public final class SecretNames {
 
     /** These count within a longer word too, as in PGPASSWORD. */
     private static final String PARTS = "pas+w|pass ?(?:phrase|code)|secret|token|credential|cookie|authorization"
-            + "|(?:api|access|account|app|auth|client|encryption|licen[cs]e|master|priv|private|shared|signing) ?key"
+            + "|(?:api|access|account|app|auth|client|deploy|encryption|gpg|licen[cs]e|master|priv|private|shared|signing|ssh|tls) ?key"
             + "|url header";
 
     /** These count only as a whole word: "bypass" and "keyboard" are harmless. */
@@ -25,9 +25,9 @@ public final class SecretNames {
 
     /** A last word that says where a secret is, or how it is handled. */
     private static final Pattern ABOUT_A_SECRET = Pattern.compile(
-            "(?:files?|dir|directory|paths?|kubeconfig|names?|reviews?|\\b(?:ttl|mode|type|types|ref|version|policy"
+            "(?:(?<!pro)files?|dir|directory|paths?|kubeconfig|names?|reviews?|\\b(?:ttl|mode|type|types|ref|version|policy"
                     + "|strategy|provider|expiration|period|seconds|timeout|syncs|size|length|algorithms?|checking"
-                    + "|authentications?|enabled|tries|audiences?|requests?|host|addr|address|ip|port|url|endpoint|namespace))$");
+                    + "|authentications?|enabled|tries|audiences?|requests?|host|addr|address|ip|port|(?<!secret )url|endpoint|namespace))$");
 
     /** Settings of Kubernetes, etcd and OpenSSH that only sound secret. */
     private static final Pattern HARMLESS = Pattern.compile(
@@ -35,10 +35,10 @@ public final class SecretNames {
                     + "|^(?:authorization|credential provider|image credential provider) config$|^initial cluster token$"
                     + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |^nopasswd$|k s io$");
 
-    /** A switch, a mask, punctuation, a shell's variable, or a path. A password in base64 may begin with a slash too. */
+    /** A switch, a mask, punctuation, or a path. A password in base64 may begin with a slash too. */
     private static final Pattern NO_SECRET =
             Pattern.compile("(?i:true|false|yes|no|null|none)|Webhook|simple|jwt(?:,.*)?"
-                    + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+|\\$(?:\\{\\w++}|\\(\\w++[ )]?.*|[A-Z_]++|\\d)"
+                    + "|\\**+(?: \\(.*)?|\\{}?|\\[]?|[|>][-+\\d]*+"
                     + "|(?:~|\\.\\.?|/(?:etc|var|run|opt|srv|usr|home|root|mnt|tmp))/[\\w./-]++|/[a-z]++/[a-z\\d._/-]++"
                     + "|/[\\w./-]+\\.(?:key|pem|crt|json|ya?ml|conf)");
 
@@ -55,7 +55,11 @@ public final class SecretNames {
 
     /** The name of a map's entry. Below a secret's name all is secret, except what is about one, such as a mode. */
     public static String within(String outer, String key) {
-        return matches(outer) ? outer + "." + key : key;
+        if (!matches(outer)) {
+            return key.equals("key") && matches(outer + key) ? outer + key : key;
+        }
+        // The entries of a collection are named after their owners, which may be called anything.
+        return outer.matches("(?i).*(?:password|key|token)s") ? outer : outer + "." + key;
     }
 
     static boolean isHarmless(String value) {

@@ -20,8 +20,9 @@ public final class SecretText {
     static final String LEAD = "(?:\\d{4}-\\d\\d-\\d\\dT\\S++ )?+[ \\t+-]*+";
 
     /** A URL's user and password. A proxy's password may hold any character, and its scheme may be left out. */
-    private static final Pattern URL_USER = Pattern.compile("(?<=://)(?:[^\\s/@:\"\\[]*+:(?!\\d++[/,])[^\\s\"]{1,256}"
-            + "|[^\\s/\"]{1,2048})(?=@)|(?<![^\\s='\"])[\\w.%+-]++:(?!//)[^\\s\"]{1,256}(?=@(?!sha\\d+:)\\w)");
+    private static final Pattern URL_USER = Pattern.compile(
+            "(?<=://)(?:[^\\s/@:\"\\[]*+:(?!\\d++[/,])[^\\s\"]{1,256}"
+                    + "|[\\w-]++:\\d++/[^\\s\"/@]{1,256}(?!@sha\\d+:)|[^\\s/\"]{1,2048})(?=@)|(?<![^\\s='\"])[\\w.%+-]++:(?!//)[^\\s\"]{1,256}(?=@(?!sha\\d+:)\\w)");
 
     private static final List<Pattern> SHAPES = List.of(
             Pattern.compile("(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\\z)"),
@@ -32,13 +33,20 @@ public final class SecretText {
             Pattern.compile("(?<![\\w.-])[a-z0-9]{6}\\.[a-z0-9]{16}(?![\\w.-])"),
             Pattern.compile("(?<=Bearer )[\\w.~+/=-]{8,}+"),
             Pattern.compile("(?<=sshpass -p) ?+(?:'[^'\\n]*+'|\"[^\"\\n]*+\"|\\S++)"),
-            Pattern.compile("(?<= -u | --user[ =])['\"]?+[a-zA-Z][^\\s:]*+:(?!\\d++\\s)\\S++"),
+            Pattern.compile("(?<= -u | -u| --user[ =])['\"]?+[a-zA-Z][^\\s:]*+:(?!\\d++\\s)\\S++"),
+            Pattern.compile("(?<= -p)(?<=mysql.{0,200})\\S++"),
+            // A line of .netrc, and a signed URL.
+            Pattern.compile("(?<= password )(?<=login \\S{1,100} password )\\S++"),
+            Pattern.compile("(?i)(?<==)(?<=[?&-](?:sig|signature)=)[^&\\s\"']++"),
             URL_USER);
+
+    /** What a script assigns in place of a secret. */
+    private static final Pattern EXPANSION = Pattern.compile("\\$(?:\\{\\w++}|\\(\\w++[ )].*|[A-Z_]++|\\d)");
 
     private static final Pattern PLACEHOLDER = Pattern.compile("USER:PASSWORD|\\*++");
 
     private static final String QUOTE = "\\\\?+[\"']?+";
-    private static final String QUOTED =
+    static final String QUOTED =
             "\\\\\"[^\"\\n]*\\\\\"|\"(?:[^\"\\\\\\n]++|\\\\.){0,200}+\"|'(?:[^'\\n]++|''){0,200}+'";
 
     /** A name, and what parts it from its value. In a JSON string the quotes are escaped. */
@@ -63,6 +71,7 @@ public final class SecretText {
                     "(?i)name" + QUOTE + ": ?" + QUOTE + "(?<name>[\\w.-]++)" + QUOTE + ",\\s*+" + QUOTE + "value"
                             + QUOTE + ": ?(?<value>" + QUOTED + "|[^\\s,}]++)",
                     "[\"'](?<name>--[\\w-]++)" + QUOTE + ",?\\s*+(?![\"']-)(?<value>" + QUOTED + ")",
+                    "(?:name|key)=" + QUOTE + "(?<name>[\\w.-]++)" + QUOTE + " ++value=(?<value>" + QUOTED + ")",
                     "<(?<name>[\\w.-]++)>(?<value>[^<\\n]++)</",
                     "(?m)^" + LEAD + "(?<name>\\w++)[ \\t]++(?![a-z]++\\.?$)(?<value>" + QUOTED + "|[^\\s=]\\S*+)$")
             .map(Pattern::compile)
@@ -152,6 +161,7 @@ public final class SecretText {
             // The n of an escaped line end is no part of the name.
             boolean escaped = setting.start() > 0 && text.charAt(setting.start() - 1) == '\\';
             if (SecretNames.matches(name) || (escaped && SecretNames.matches(name.substring(1)))) {
+                spans.addAll(SecretBlocks.bracketed(text, setting.end(), name));
                 Optional<Span> value = valueAfter(text, setting);
                 value.ifPresent(spans::add);
                 from = value.map(Span::end).orElse(from);
@@ -189,8 +199,10 @@ public final class SecretText {
         if (value.lookingAt()) {
             Span span = Span.unquoted(text, value.start(), value.end());
             String judged = joined ? span.in(text).replaceFirst("[\\s,][\\w-]+=.*", "") : span.in(text);
-            if (!SecretNames.isHarmless(judged.replaceFirst("(?<=.)[\\s\\\\\"'`,;:.)}\\]]{1,8}$", ""))
-                    && !SecretNames.isHarmless(judged)) {
+            String bare = judged.replaceFirst("(?<=.)[\\s\\\\\"'`,;:.)}\\]]{1,8}$", "");
+            if (Stream.of(judged, bare)
+                    .noneMatch(word -> SecretNames.isHarmless(word)
+                            || (joined && EXPANSION.matcher(word).matches()))) {
                 return Optional.of(span);
             }
         }

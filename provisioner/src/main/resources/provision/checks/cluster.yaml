@@ -36,6 +36,10 @@ checks:
     summary: A setting that is fixed for a cluster's life has changed
     cause: Address ranges, the DNS domain, the network plugin, node names and etcd's data folder are built into running pods and stored objects.
     fix: Set it back, or build a new cluster.
+  - id: encryption-keys-differ
+    summary: The control-plane hosts have different keys in your own encryption configuration
+    cause: A new key reached only some of them. What one apiserver writes, another may be unable to read.
+    fix: Add the missing keys to each copy, drop none, and restart the apiservers.
   - id: etcd-data-lost
     summary: An etcd member that has run before has no data
     cause: Its data folder was deleted, or its disk is not mounted. The others count on what it stored, so it cannot start empty.

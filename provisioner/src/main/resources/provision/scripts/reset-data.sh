@@ -11,7 +11,8 @@ makes() {
     kubelet:lock | kubelet:last_reserved_ip.* | kubelet:[0-9]*.[0-9]*.[0-9]*.[0-9]*) ;;
     containerd:io.containerd.* | containerd:tmpmounts | containerd:containerd.sock* | containerd:s) ;;
     containerd:runc | containerd:fifo | containerd:bin | containerd:lib) ;;
-    kubelet:* | containerd:*) return 1 ;;
+    kube-apiserver:audit.log | kube-apiserver:audit-????-??-??T*.log | kube-apiserver:audit-????-??-??T*.log.gz) ;;
+        kubelet:* | containerd:* | kube-apiserver:*) return 1 ;;
     esac
 }
 

@@ -35,6 +35,17 @@ class GenericGroupsTest {
                         "queue1, queue2");
     }
 
+    @Test
+    void aTypoInOurGroupDoesNotHandItsRoleToAnotherService(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("hosts.ini"), "[kube_controlplane]\na\n[kube_node]\nb\n[master]\ndb\n");
+
+        assertThat(read(file).findings())
+                .filteredOn(Finding::blocks)
+                .extracting(Finding::id)
+                .containsExactly("group-misspelt");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "[kube-master];a;[masters];db;[kube-node];b;[nodes];c, a, b",

@@ -27,6 +27,13 @@ class SecretNamesTest {
     }
 
     @Test
+    void aBareKeyGoesByWhatItIsIn() {
+        assertThat(SecretNames.matches(SecretNames.within("tls", "key"))).isTrue();
+        assertThat(SecretNames.matches(SecretNames.within("node_taints", "key")))
+                .isFalse();
+    }
+
+    @Test
     void aPathOrASwitchIsNoSecret() {
         assertThat(SecretNames.holds("kubelet-client-key", "/etc/kubernetes/pki/client.key"))
                 .isFalse();

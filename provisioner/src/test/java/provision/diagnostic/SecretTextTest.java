@@ -23,6 +23,17 @@ class SecretTextTest {
                 "conf: \"a=1\\npin=HIDDEN\\n\"",
                 "<password>HID DEN</password>",
                 "requirepass HIDDEN",
+                "conf: {\"credentials\":{\"a\":\"HID\"},\"tokens\":[\"one\",\"DEN\"]}",
+                "conf: \"{\\\"credentials\\\":{\\\"a\\\":\\\"HID\\\",\\\"b\\\":\\\"DEN\\\"}}\"",
+                "api_keys = [\n\"HID\",\n\"DEN\"]",
+                "passwords:\n  profile: HID\n  host: DEN",
+                "db_password: $HID_DEN",
+                "machine x login y password HIDDEN",
+                "<property name=\"password\" value=\"HID DEN\"/>",
+                "via http://me:12345/HIDDEN@proxy.test",
+                "sshkey: HID\nsecret_url: https://example.test/DEN",
+                "https://example.test/blob?v=1&sig=HIDDEN",
+                "curl -ume:HID; mysql -h db -pDEN",
                 "run `login --passphrase HIDDEN`",
                 "curl -u me:HIDDEN https://example.test",
                 "via http://me:HID/DEN#@proxy.test:3128",
@@ -58,6 +69,7 @@ class SecretTextTest {
                 "TOKEN=$(cat /run/token)\nPASSWORD=\"$1\"",
                 "add \"deploy ALL=(ALL) NOPASSWD: ALL\", or write http://USER:PASSWORD@HOST:PORT",
                 "--tls-sni-cert-key=/a.crt,/a.key:lb.test --auth-token=jwt,priv-key=/etc/etcd/jwt.key",
+                "{\"secret\":{\"secretName\":\"web\"},\"name\":\"certs\"}",
                 "password required pam_unix.so"
             })
     void leavesWhatADiagnosisNeeds(String text) {

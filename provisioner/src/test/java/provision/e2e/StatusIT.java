@@ -169,8 +169,7 @@ class StatusIT {
                 .provision("up")
                 .exited(3)
                 .found("cluster-setting", "node2", "cluster.local", "other.test")
-                .found(
-                        "etcd-members", "node1", lab.host("node1").address());
+                .found("etcd-members", "node1", lab.host("node1").address());
 
         assertThat(lab.serviceStarts().changedSince(starts)).isEmpty();
     }
