@@ -190,7 +190,7 @@ class AfterChecksIT {
         inventory
                 .provision("status", "-e", "{\"supplementary_addresses_in_ssl_keys\": [\"api.example.test\"]}")
                 .exited(1)
-                .found("etcd-members", "node1", third.address() + ":2380")
+                .found("etcd-members", "node3", third.address() + ":2380")
                 .found("certificate-names", "node1", "missing: api.example.test")
                 .found("process-flags", "node3", "--node-ip")
                 .found("pod-routes", "node1", range)
