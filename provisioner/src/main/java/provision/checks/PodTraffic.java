@@ -1,6 +1,7 @@
 package provision.checks;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,9 @@ import provision.plan.Site;
 /** Real packets between the test pods, and to their Service. */
 public final class PodTraffic {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** After an apiserver's restart CoreDNS may take up to a minute to watch again, and it caches "no such name" for 30 s. */
+    private static final Duration DNS_PATIENCE = Duration.ofSeconds(100);
 
     /** The Service's ports. Each leads to one pod alone, so a caller can be sent to a node other than its own. */
     public static final int TO_FIRST_POD = 80;
@@ -58,13 +62,18 @@ public final class PodTraffic {
                     .mapToObj(peer -> pods.get(peer % pods.size()).address());
             calls.put(pod, Kubectl.run(Stream.concat(command, peers).toArray(String[]::new)));
         }
+        Instant usualEnd = site.clock().instant().plus(PATIENCE);
         return Expectation.of(
                         "traffic between the test pods",
                         List.copyOf(calls.values()),
                         seen -> calls.entrySet().stream()
                                 .flatMap(call -> judge(site, pods, call.getKey(), seen.get(call.getValue())))
                                 .toList())
-                .within(PATIENCE);
+                .within(DNS_PATIENCE)
+                .givingUpWhen(seen -> site.clock().instant().isAfter(usualEnd)
+                        && calls.values().stream()
+                                .noneMatch(call ->
+                                        seen.get(call).value().orElse("").contains("NXDOMAIN")));
     }
 
     private static String portFrom(String node, List<KubePod> pods) {
