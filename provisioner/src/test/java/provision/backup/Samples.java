@@ -11,7 +11,7 @@ import provision.plan.Trust;
 import provision.testing.Sites;
 
 /** Small backups of the cluster that {@link Sites} makes up. */
-final class Samples {
+public final class Samples {
     static final Trust TRUST = Sites.of(1, 1).build().trust();
 
     private Samples() {}
@@ -29,7 +29,7 @@ final class Samples {
     }
 
     /** A database followed by its hash, as etcd sends it. */
-    static byte[] snapshot() {
+    public static byte[] snapshot() {
         byte[] database = new byte[1024];
         new Random(1).nextBytes(database);
         byte[] snapshot = Arrays.copyOf(database, database.length + 32);
@@ -37,7 +37,7 @@ final class Samples {
         return snapshot;
     }
 
-    static Path write(Path file, byte[] snapshot) throws IOException {
+    public static Path write(Path file, byte[] snapshot) throws IOException {
         try (FileChannel channel = Destination.create(file)) {
             write(channel, snapshot);
         }
