@@ -23,6 +23,7 @@ class ArchitectureTest {
             List.of("membership", "backup", "reset", "renewal", "support"),
             List.of("stages", "checks"),
             List.of("components"),
+            List.of("explain"),
             List.of("plan"),
             List.of("build"),
             List.of("artifacts"),

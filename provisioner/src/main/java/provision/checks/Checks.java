@@ -2,6 +2,7 @@ package provision.checks;
 
 import java.util.List;
 import java.util.stream.Stream;
+import provision.checks.flags.ComponentFlags;
 import provision.plan.Check;
 
 /** The checks of preflight. */

@@ -1,7 +1,7 @@
 package provision.cli;
 
 import picocli.CommandLine.Command;
-import provision.checks.Catalogue;
+import provision.explain.Catalogue;
 
 @Command(
         name = "checks",

@@ -3,7 +3,7 @@ package provision.cli;
 import java.util.List;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import provision.checks.Catalogue;
+import provision.explain.Catalogue;
 import provision.plan.Stage;
 import provision.playbook.Playbook;
 import provision.stages.Stages;

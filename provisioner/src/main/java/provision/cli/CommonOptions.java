@@ -7,9 +7,9 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import provision.checks.Catalogue;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.explain.Catalogue;
 import provision.ssh.ShellWords;
 
 /** The options of every command that reads an inventory. */

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import provision.checks.Catalogue;
-import provision.checks.LogExplanation;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.explain.Catalogue;
+import provision.explain.LogExplanation;
 import provision.ssh.ShellWords;
 
 @Command(

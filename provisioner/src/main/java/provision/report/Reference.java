@@ -3,10 +3,10 @@ package provision.report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import provision.checks.Catalogue;
 import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
 import provision.engine.JsonLine;
+import provision.explain.Catalogue;
 import provision.renewal.Expiry;
 
 /** The answers of {@code checks}, {@code explain}, {@code init}, {@code import} and {@code kubeconfig}, as text or JSON Lines. */

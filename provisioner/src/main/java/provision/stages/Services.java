@@ -1,8 +1,8 @@
 package provision.stages;
 
 import java.util.List;
-import provision.checks.ComponentFlags;
 import provision.checks.ServiceDiagnosis;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
 import provision.components.AuditLog;
 import provision.components.Daemons;

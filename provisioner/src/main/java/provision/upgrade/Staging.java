@@ -5,7 +5,7 @@ import java.util.Optional;
 import provision.artifacts.Binary;
 import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
-import provision.checks.ComponentFlags;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.host.FileState;

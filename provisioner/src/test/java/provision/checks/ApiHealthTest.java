@@ -1,10 +1,10 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static provision.checks.Verdicts.error;
-import static provision.checks.Verdicts.node1;
-import static provision.checks.Verdicts.only;
 import static provision.testing.Recorded.answers;
+import static provision.testing.Verdicts.error;
+import static provision.testing.Verdicts.node1;
+import static provision.testing.Verdicts.only;
 
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -1,9 +1,9 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static provision.checks.Verdicts.error;
-import static provision.checks.Verdicts.node1;
 import static provision.testing.Recorded.answers;
+import static provision.testing.Verdicts.error;
+import static provision.testing.Verdicts.node1;
 
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -2,9 +2,9 @@ package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static provision.checks.Verdicts.error;
-import static provision.checks.Verdicts.node1;
 import static provision.testing.Recorded.answers;
+import static provision.testing.Verdicts.error;
+import static provision.testing.Verdicts.node1;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;

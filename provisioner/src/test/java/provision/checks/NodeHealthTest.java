@@ -1,11 +1,11 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static provision.checks.Verdicts.error;
-import static provision.checks.Verdicts.hopeless;
-import static provision.checks.Verdicts.node1;
-import static provision.checks.Verdicts.only;
 import static provision.testing.Recorded.answers;
+import static provision.testing.Verdicts.error;
+import static provision.testing.Verdicts.hopeless;
+import static provision.testing.Verdicts.node1;
+import static provision.testing.Verdicts.only;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -17,6 +17,7 @@ import provision.plan.Check;
 import provision.plan.Site;
 import provision.testing.Recorded;
 import provision.testing.Sites;
+import provision.testing.Verdicts;
 
 class OpenPathsTest {
     private static final String LISTENING =

@@ -11,6 +11,7 @@ import provision.plan.Site;
 import provision.plan.Up;
 import provision.testing.Recorded;
 import provision.testing.Sites;
+import provision.testing.Verdicts;
 
 class VersionChangeTest {
     private static final Sites BEFORE = Sites.of(1, 2);

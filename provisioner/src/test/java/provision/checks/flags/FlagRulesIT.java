@@ -1,7 +1,7 @@
-package provision.checks;
+package provision.checks.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static provision.checks.FlagReviewTest.flags;
+import static provision.checks.flags.FlagReviewTest.flags;
 
 import java.nio.file.Path;
 import java.util.ArrayList;

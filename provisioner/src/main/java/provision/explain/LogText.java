@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
-package provision.checks;
+package provision.checks.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static provision.checks.Verdicts.error;
-import static provision.checks.Verdicts.node1;
+import static provision.testing.Verdicts.error;
+import static provision.testing.Verdicts.node1;
 
 import java.util.List;
 import java.util.Map;

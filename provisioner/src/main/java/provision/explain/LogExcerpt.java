@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The few lines of a daemon's log that say what went wrong. */
-final class LogExcerpt {
+public final class LogExcerpt {
     private static final int LINES = 5;
     private static final int WIDTH = 500;
     private static final Pattern ERROR = Pattern.compile(
@@ -36,7 +36,7 @@ final class LogExcerpt {
     private LogExcerpt() {}
 
     /** The last errors that healthy daemons do not log, each once; where there are none, the last lines. */
-    static List<String> of(Signatures signatures, String log) {
+    public static List<String> of(Signatures signatures, String log) {
         List<String> telling = log.lines()
                 .filter(line -> !line.isBlank() && !signatures.isNoise(Phrase.fold(line)))
                 .toList();
@@ -54,7 +54,7 @@ final class LogExcerpt {
                 .toList();
     }
 
-    static boolean isFatal(String line) {
+    public static boolean isFatal(String line) {
         for (String mark : FATAL) {
             int at = line.indexOf(mark);
             // In mid-sentence, as in "retrying. Error: ...", it is a detail of an ordinary message.
@@ -71,7 +71,7 @@ final class LogExcerpt {
     }
 
     /** Equal for repeats of one message. */
-    static String shape(String line) {
+    public static String shape(String line) {
         return line.replaceAll("\\d+", "");
     }
 

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.io.IOException;
 import java.io.InputStream;

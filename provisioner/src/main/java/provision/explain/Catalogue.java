@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.checks.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +13,7 @@ import java.util.Locale;
  * @param last among how many final lines it must be; 0 for anywhere
  * @param general whether the words are so common that they count only on a fatal line that nothing else explains
  */
-record Signature(
+public record Signature(
         String id,
         String family,
         Rank rank,
@@ -29,7 +29,7 @@ record Signature(
         boolean general) {
 
     /** How much a match proves, most first. */
-    enum Rank {
+    public enum Rank {
         CAUSE,
         /** The log points this way without showing it. */
         LEAD,

@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.explain;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** One pass over a log, which keeps only what the signatures found. */
-final class LogScan {
+public final class LogScan {
     private static final int WRAPS = 5;
     private static final int NARROWEST_WRAP = 30;
     private static final int WIDTH = 500;
@@ -39,10 +39,10 @@ final class LogScan {
      * @param lines the first few that differ
      * @param latest how many lines came before its last occurrence
      */
-    record Match(Signature signature, List<Quote> lines, long times, long latest) {}
+    public record Match(Signature signature, List<Quote> lines, long times, long latest) {}
 
     /** A line of the log, cut to a width that can be read. */
-    record Quote(long number, String text) {}
+    public record Quote(long number, String text) {}
 
     private record Line(long number, String text, String folded, boolean begins) {}
 
@@ -50,7 +50,7 @@ final class LogScan {
         this.signatures = signatures;
     }
 
-    static List<Match> of(Signatures signatures, String log) {
+    public static List<Match> of(Signatures signatures, String log) {
         LogScan scan = new LogScan(signatures);
         try {
             LogText.read(new ByteArrayInputStream(log.getBytes(StandardCharsets.UTF_8)), scan::add);

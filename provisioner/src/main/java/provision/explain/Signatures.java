@@ -1,11 +1,11 @@
-package provision.checks;
+package provision.explain;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /** Every known log message, indexed by its first letters, so that a line is read once however many there are. */
-final class Signatures {
+public final class Signatures {
     static final int KEY_LENGTH = 4;
     private static final int SLOTS = 1 << 16;
 
@@ -25,7 +25,7 @@ final class Signatures {
 
     private Signatures() {}
 
-    static Signatures load() {
+    public static Signatures load() {
         Signatures loaded = new Signatures();
         for (Packaged.Fields file : Packaged.folder("provision/signatures")) {
             loaded.noise.addAll(Signature.phrases(file, "noise"));

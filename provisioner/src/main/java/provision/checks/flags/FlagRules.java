@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.checks.flags;
 
 import java.io.IOException;
 import java.io.InputStream;

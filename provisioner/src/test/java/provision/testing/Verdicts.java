@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,28 +10,27 @@ import provision.diagnostic.Severity;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.testing.Recorded;
 
 /** Assertions on what a check makes of recorded answers. */
-final class Verdicts {
+public final class Verdicts {
     private Verdicts() {}
 
     /** The one finding, which is an error with this id and has seen all these words. */
-    static Finding error(List<Finding> findings, String id, String... evidence) {
+    public static Finding error(List<Finding> findings, String id, String... evidence) {
         return only(findings, Severity.ERROR, id, evidence);
     }
 
-    static Finding only(List<Finding> findings, Severity severity, String id, String... evidence) {
+    public static Finding only(List<Finding> findings, Severity severity, String id, String... evidence) {
         assertThat(findings).extracting(Finding::severity, Finding::id).containsExactly(tuple(severity, id));
         assertThat(findings.get(0).evidence()).contains(evidence);
         return findings.get(0);
     }
 
-    static boolean hopeless(Recorded answers, Expectation expectation) {
+    public static boolean hopeless(Recorded answers, Expectation expectation) {
         return expectation.hopeless().test(answers.to(expectation.probes()));
     }
 
-    static Machine node1(Site site) {
+    public static Machine node1(Site site) {
         return Objects.requireNonNull(site.machines().get("node1"));
     }
 }

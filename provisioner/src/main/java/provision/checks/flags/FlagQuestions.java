@@ -1,4 +1,4 @@
-package provision.checks;
+package provision.checks.flags;
 
 import java.util.ArrayList;
 import java.util.List;
