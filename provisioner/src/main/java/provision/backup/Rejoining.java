@@ -2,8 +2,7 @@ package provision.backup;
 
 import java.time.Duration;
 import java.util.List;
-import provision.cluster.Component;
-import provision.components.Daemons;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.kube.KubeNode;
@@ -21,7 +20,8 @@ final class Rejoining {
         if (host.node().spared()) {
             return nodeStage;
         }
-        boolean ownAddress = Daemons.flag(site, host, Component.KUBELET, "node-ip")
+        boolean ownAddress = Kubelet.DAEMON
+                .flag(site, host, "node-ip")
                 .filter(host.ip()::equals)
                 .isPresent();
         return ownAddress ? nodeStage.expect(readdressed(host)) : nodeStage;

@@ -15,7 +15,7 @@ import provision.checks.VersionChange;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Daemons;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -123,7 +123,7 @@ record Replacement(BackupFile backup, Instant now) {
         if (tool.equals(SnapshotTool.ETCDUTL)) {
             work = work.want(new BinaryFile(
                     host.binary(tool),
-                    Daemons.binary(site, host, tool),
+                    site.requireBinary(tool, host),
                     Versions.question(tool).orElse(List.of())));
         }
         Probe<String> help = Probe.text(Script.of("run", tool, "snapshot", "restore", "--help"));
@@ -178,8 +178,7 @@ record Replacement(BackupFile backup, Instant now) {
     }
 
     Work stop(Site site, Machine host) {
-        List<String> watchers =
-                Daemons.on(site, host).stream().map(Component::binary).toList();
+        List<String> watchers = Daemons.names(Daemons.identified(site, host));
         List<String> arguments = new ArrayList<>(List.of(UnfinishedRestore.MARKER, VersionChange.UNFINISHED_UPGRADE));
         arguments.addAll(watchers);
         Work work = Work.NONE.change(
@@ -197,7 +196,7 @@ record Replacement(BackupFile backup, Instant now) {
     Work swap(Site site, Machine host) {
         String data = dataDir(site, host);
         String aside = data + "/before-restore-" + Destination.stamp(now);
-        String log = Daemons.flag(site, host, Component.ETCD, "wal-dir").orElse("");
+        String log = Etcd.DAEMON.flag(site, host, "wal-dir").orElse("");
         Change swap = Change.of(
                 "put the snapshot's data in " + data + "/member, and any that is there in " + aside,
                 Script.of("restore-swap", data, staging(site, host), aside, log));
@@ -270,17 +269,14 @@ record Replacement(BackupFile backup, Instant now) {
     }
 
     private static String dataDir(Site site, Machine host) {
-        return Daemons.flag(site, host, Component.ETCD, "data-dir")
-                .orElse(host.node().etcdDataDir());
+        return Etcd.DAEMON.flag(site, host, "data-dir").orElse(host.node().etcdDataDir());
     }
 
     private static String memberName(Site site, Machine host) {
-        return Daemons.flag(site, host, Component.ETCD, "name")
-                .orElse(host.node().nodeName());
+        return Etcd.DAEMON.flag(site, host, "name").orElse(host.node().nodeName());
     }
 
     private static String peerUrl(Site site, Machine host) {
-        return Daemons.flag(site, host, Component.ETCD, "initial-advertise-peer-urls")
-                .orElse(Etcd.peerUrl(host));
+        return Etcd.DAEMON.flag(site, host, "initial-advertise-peer-urls").orElse(Etcd.peerUrl(host));
     }
 }

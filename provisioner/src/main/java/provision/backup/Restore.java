@@ -180,7 +180,7 @@ public final class Restore implements Procedure {
                 new Phase(
                         STOP,
                         "Stops the control plane, and marks the nodes' services for a restart",
-                        Set.of(Role.values()),
+                        Role.ALL,
                         List.of(Need.all(UNPACK)),
                         (site, host) -> replacement().stop(site, host)),
                 new Phase(
@@ -211,15 +211,7 @@ public final class Restore implements Procedure {
 
     @Override
     public Site adopt(Site surveyed) {
-        return new Site(
-                surveyed.cluster(),
-                surveyed.machines(),
-                surveyed.targets(),
-                surveyed.addresses(),
-                backup().contents().clusterId(),
-                backup().trust(),
-                surveyed.artifacts(),
-                surveyed.clock());
+        return surveyed.withIdentity(backup().contents().clusterId(), backup().trust());
     }
 
     @Override

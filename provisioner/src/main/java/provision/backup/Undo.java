@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import provision.checks.UnfinishedRestore;
 import provision.cluster.Role;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
@@ -14,7 +14,6 @@ import provision.host.Fields;
 import provision.host.Probe;
 import provision.plan.Expectation;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 import provision.ssh.ShellWords;
 
@@ -41,7 +40,7 @@ final class Undo {
      */
     Work work(Site own) {
         return Etcd.veterans(own).isEmpty()
-                ? Work.NONE.and(new Step.Skip("the hosts hold no etcd data", List.of()))
+                ? Work.skip("the hosts hold no etcd data")
                 : Work.NONE.act(
                         "back up the present data to " + HostBackups.FOLDER + " on the control-plane hosts", hands -> {
                             Probe<Fields> marker = UnfinishedRestore.probe();

@@ -3,7 +3,6 @@ package provision.checks;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
@@ -17,10 +16,10 @@ final class ArtifactsPresent implements Check {
         String arch = host.facts().arch();
         site.artifacts().preloads(host.node().preloadImages());
         List<String> missing = Stream.concat(
-                        Daemons.binaries(site, host).stream()
+                        site.binaries(host).stream()
                                 .filter(name -> !site.artifacts().sourced(name, arch)
                                         && site.binary(name, host).isEmpty()),
-                        Daemons.images(site, host).stream()
+                        site.images(host).stream()
                                 .filter(role -> !site.artifacts().sourced(role, arch)
                                         && site.artifacts().image(role, arch).isEmpty())
                                 .map(role -> "an archive of the " + role + " image in images/"))

@@ -7,7 +7,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.artifacts.Answer;
 import provision.artifacts.Versions;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
@@ -34,7 +33,7 @@ public final class BinariesRun {
         if (observer.observe(List.of(verified)).get(verified).value().isPresent()) {
             return List.of();
         }
-        return at(host::binary, Daemons.binaries(site, host), site, host, observer);
+        return at(host::binary, site.binaries(host), site, host, observer);
     }
 
     /** Tries the binaries with these names, wherever {@code path} puts them on the host. */

@@ -8,7 +8,6 @@ import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.artifacts.StatedSum;
 import provision.cluster.Cluster;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
@@ -25,7 +24,7 @@ final class BinaryChecksums implements Check {
         for (Offered offered : Offered.to(site, host)) {
             findings.addAll(of(site.cluster(), site.artifacts(), offered.name(), offered.binary()));
         }
-        Daemons.images(site, host).stream()
+        site.images(host).stream()
                 .flatMap(role -> site.artifacts().image(role, host.facts().arch()).stream())
                 .forEach(image -> findings.addAll(stated(site.artifacts(), image.path(), image::sha256)));
         return findings;

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import provision.artifacts.Elf;
 import provision.artifacts.FileKind;
 import provision.artifacts.Versions;
-import provision.components.Daemons;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -118,8 +117,7 @@ final class BinaryFit implements Check {
     private static List<Finding> images(Site site, Machine host) {
         String wanted = host.facts().arch();
         return Stream.concat(
-                        Daemons.images(site, host).stream()
-                                .flatMap(role -> site.artifacts().image(role, wanted).stream()),
+                        site.images(host).stream().flatMap(role -> site.artifacts().image(role, wanted).stream()),
                         site.artifacts().preloads(host.node().preloadImages()).stream())
                 .flatMap(image -> image.arch().filter(arch -> !arch.equals(wanted)).stream()
                         .map(arch -> Finding.error(

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
 import provision.host.Observations;

@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import provision.cluster.Cidr;
-import provision.cluster.Network;
-import provision.components.PodNetwork;
+import provision.components.network.Cni;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
@@ -27,11 +26,11 @@ final class CniLeftovers implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         // With a network of the user's own, all of this is theirs.
-        return host.node().runsPods() && site.network().plugin() != Network.Plugin.NONE ? List.of(probe()) : List.of();
+        return host.node().runsPods() && site.podNetwork().makesNodesReady() ? List.of(probe()) : List.of();
     }
 
     private static Probe<Fields> probe() {
-        return Probe.of(Script.of("cni-state", PodNetwork.CNI_FILE), text -> Fields.parse(text, '\t'));
+        return Probe.of(Script.of("cni-state", Cni.FILE), text -> Fields.parse(text, '\t'));
     }
 
     @Override
@@ -87,9 +86,9 @@ final class CniLeftovers implements Check {
                 + values(TYPE, content).stream().findFirst().orElse("no plugin")
                 + (ranges.isEmpty() ? "" : " with " + String.join(", ", ranges) + "; kube_pods_subnet is " + pods);
         String fix = "move it out of " + Layout.CNI_CONFIG;
-        if (path.compareTo(PodNetwork.CNI_FILE) < 0 && (otherRange || !configured)) {
+        if (path.compareTo(Cni.FILE) < 0 && (otherRange || !configured)) {
             return Optional.of(Finding.error(ID, "another network's CNI file would be used instead of ours")
-                    .seen(evidence + "\nit sorts before " + PodNetwork.CNI_FILE)
+                    .seen(evidence + "\nit sorts before " + Cni.FILE)
                     .fix(fix + "; or, to use that network, set kube_network_plugin: none"));
         }
         return otherRange && !configured

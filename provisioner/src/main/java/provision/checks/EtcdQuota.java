@@ -3,8 +3,7 @@ package provision.checks;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import provision.cluster.Component;
-import provision.components.Daemons;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.host.Script;
@@ -30,7 +29,7 @@ public final class EtcdQuota {
     }
 
     public static Expectation hasRoom(Site site, Machine host) {
-        long quota = of(Daemons.flag(site, host, Component.ETCD, FLAG));
+        long quota = of(Etcd.DAEMON.flag(site, host, FLAG));
         Probe<JsonNode> status = Probe.of(
                 Script.of("etcdctl", "127.0.0.1", "endpoint", "status"),
                 text -> Documents.parse(text).at("/0/Status"));

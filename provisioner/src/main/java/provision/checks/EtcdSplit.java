@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import provision.cluster.Component;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Fields;

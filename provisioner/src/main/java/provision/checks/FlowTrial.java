@@ -15,6 +15,7 @@ import provision.host.Fields;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
+import provision.plan.Listener;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -99,7 +100,7 @@ final class FlowTrial {
 
     /** A rule of the target that names the port and refuses packets, or "". */
     String rule(Flow flow) {
-        return suspect(flow, "rule-" + flow.port().number);
+        return suspect(flow, "rule-" + Flow.number(flow.port()));
     }
 
     static Probe<Fields> sweep() {
@@ -120,7 +121,7 @@ final class FlowTrial {
         }
         // Another program's port is reported as in use. Between running nodes, `verify` has proved the overlay.
         return flow.target().record().isEmpty()
-                        || flow.source().facts().served().contains(flow.port().service)
+                        || flow.source().facts().served().contains(flow.port().service())
                 ? new Verdict(flow, State.SETTLED, "")
                 : new Verdict(flow, State.UNTESTED, "the running overlay has the port, and answers no test packet");
     }
@@ -137,7 +138,7 @@ final class FlowTrial {
         }
         // A listener that expired, or a service that crashes, looks from outside just like a firewall.
         String[] before = socket(flow).rest().split(" ", -1);
-        if (!Line.of(answer("sockets", flow.target(), this::sockets), flow.port().number)
+        if (!Line.of(answer("sockets", flow.target(), this::sockets), Flow.number(flow.port()))
                 .word()
                 .equals(before[0])) {
             return new Verdict(flow, State.UNTESTED, "what listened there did not last through the test");
@@ -186,7 +187,7 @@ final class FlowTrial {
     }
 
     private Line socket(Flow flow) {
-        return Line.of(answer("listen", flow.target(), this::listen), flow.port().number);
+        return Line.of(answer("listen", flow.target(), this::listen), Flow.number(flow.port()));
     }
 
     private Line knocked(Flow flow) {
@@ -217,14 +218,14 @@ final class FlowTrial {
                 Stream.concat(
                         Stream.of(Integer.toString(life)),
                         ports(host)
-                                .flatMap(port ->
-                                        Stream.of(port.protocol, port.bound(host), port.number, port.service))));
+                                .flatMap(port -> Stream.of(
+                                        port.protocol(), Flow.bound(port, host), Flow.number(port), port.service()))));
     }
 
     private Probe<Fields> knock(Machine host) {
         List<Flow> out = testable(host);
         Stream<String> paths = out.stream()
-                .flatMap(flow -> Stream.of(flow.port().protocol, flow.target().accessIp(), flow.port().number));
+                .flatMap(flow -> Stream.of(flow.port().protocol(), flow.target().accessIp(), Flow.number(flow.port())));
         return probe("paths-knock", Stream.concat(Stream.of(host.node().nodeName()), paths))
                 .within(Duration.ofSeconds(30 + 5L * (out.size() / KNOCKS_AT_ONCE)));
     }
@@ -245,10 +246,10 @@ final class FlowTrial {
     }
 
     private Stream<String> endpoints(Machine host) {
-        return ports(host).flatMap(port -> Stream.of(port.protocol, port.bound(host), port.number));
+        return ports(host).flatMap(port -> Stream.of(port.protocol(), Flow.bound(port, host), Flow.number(port)));
     }
 
-    private Stream<Flow.Port> ports(Machine host) {
+    private Stream<Listener> ports(Machine host) {
         return into(host).stream().map(Flow::port).distinct();
     }
 

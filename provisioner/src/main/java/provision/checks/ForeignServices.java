@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import provision.cluster.Role;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.InitSystem;
@@ -98,7 +98,7 @@ final class ForeignServices implements Check {
     private static Optional<Finding> runtime(Machine host, Installed found) {
         List<String> dockers =
                 host.facts().init().equals("systemd") ? List.of("docker.socket", "docker") : List.of("docker");
-        String names = Daemons.CONTAINERD;
+        String names = Containerd.NAME;
         boolean docker = !found.services("docker").isEmpty();
         // Only the service itself is replaced by ours: a drop-in or a stray process would outlast that.
         boolean replaceable =

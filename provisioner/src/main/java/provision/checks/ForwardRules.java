@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
-import provision.cluster.Network;
 import provision.diagnostic.Finding;
 import provision.host.Fields;
 import provision.host.Script;
@@ -48,7 +47,7 @@ final class ForwardRules extends HostReading {
 
     @Override
     List<Finding> assess(Site site, Machine host, Fields fields) {
-        if (site.network().plugin() == Network.Plugin.NONE) {
+        if (!site.podNetwork().makesNodesReady()) {
             return List.of();
         }
         Cidr pods = site.network().pods();

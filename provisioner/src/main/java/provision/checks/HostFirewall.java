@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import provision.components.Firewall;
-import provision.components.Traffic;
+import provision.components.FirewallRules;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Observations;
@@ -31,11 +31,11 @@ final class HostFirewall implements Check {
             return List.of(HostReading.unknown(ID, "the rules of the host's firewall", active.reason()));
         }
         return active.value().orElse(List.of()).stream()
-                .flatMap(firewall -> judge(host, firewall, Traffic.into(site, host)).stream())
+                .flatMap(firewall -> judge(host, firewall, FirewallRules.into(site, host)).stream())
                 .toList();
     }
 
-    private static List<Finding> judge(Machine host, Firewall firewall, Traffic traffic) {
+    private static List<Finding> judge(Machine host, Firewall firewall, FirewallRules traffic) {
         Map<Boolean, List<Firewall.Gap>> denied = firewall.gaps(traffic).stream()
                 .collect(Collectors.partitioningBy(gap -> gap.effect() == Firewall.Effect.DENIED));
         List<Firewall.Gap> refused = denied.getOrDefault(true, List.of());

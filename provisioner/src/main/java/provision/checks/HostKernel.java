@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Daemons;
 import provision.components.Kernel;
 import provision.components.Tools;
+import provision.components.node.KubeProxy;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Fields;
@@ -40,7 +39,7 @@ final class HostKernel extends HostReading {
 
     @Override
     List<Finding> assess(Site site, Machine host, Fields fields) {
-        List<String> loaded = Kernel.modules(site.network());
+        List<String> loaded = Kernel.modules(site, host);
         List<Finding> findings = new ArrayList<>(age(site, host).stream().toList());
         if (host.facts().container()) {
             loaded.stream()
@@ -97,8 +96,7 @@ final class HostKernel extends HostReading {
                                     ? "; or take the host out of kube_node: etcd and the control plane can still run there"
                                     : "")));
         }
-        if (!kernel.atLeast(5, 13)
-                && Daemons.flag(site, host, Component.KUBE_PROXY, "proxy-mode").equals(Optional.of("nftables"))) {
+        if (!kernel.atLeast(5, 13) && KubeProxy.mode(host).equals("nftables")) {
             return Optional.of(Finding.error("kernel-old", "the kernel is too old for kube-proxy's nftables mode")
                     .seen("it is " + release + ", and that mode needs 5.13")
                     .from(host.node().origin("kube_proxy_extra_args"))

@@ -14,8 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.cluster.Role;
-import provision.components.AuditLog;
-import provision.components.Daemons;
+import provision.components.controlplane.AuditLog;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Fields;
@@ -110,7 +109,7 @@ final class HostStorage extends HostReading {
                 Stream.of(
                                 uses(site, host).stream().map(Use::folder),
                                 Stream.of("--"),
-                                Daemons.binaries(site, host).stream().map(host::binary))
+                                site.binaries(host).stream().map(host::binary))
                         .flatMap(words -> words)
                         .toList());
     }
@@ -144,7 +143,7 @@ final class HostStorage extends HostReading {
 
     /** A binary that is there with the right size is taken to be the one wanted. */
     private static long uploads(Site site, Machine host, Use use, Fields fields) {
-        return Daemons.binaries(site, host).stream()
+        return site.binaries(host).stream()
                 .filter(name -> host.binary(name).equals(use.folder() + "/" + name.replace("cni/", "")))
                 .mapToLong(name -> site.binary(name, host)
                         .map(Binary::size)

@@ -1,6 +1,7 @@
 package provision.checks;
 
 import java.util.List;
+import provision.components.node.WayToApi;
 import provision.plan.Check;
 
 /** The network family of preflight checks. */

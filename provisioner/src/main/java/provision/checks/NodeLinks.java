@@ -10,13 +10,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
-import provision.cluster.Network;
-import provision.components.PodNetwork;
 import provision.diagnostic.Finding;
 import provision.host.HostFacts;
 import provision.host.Observations;
 import provision.plan.Check;
 import provision.plan.Machine;
+import provision.plan.PodNetwork;
 import provision.plan.Site;
 
 /** The links that carry pod traffic must agree: in their MTU and, where nothing wraps the packets, in their subnet. */
@@ -31,7 +30,10 @@ final class NodeLinks implements Check {
         if (nodes.stream().noneMatch(host -> site.targets().contains(host.name()))) {
             return List.of();
         }
-        return Stream.concat(mtu(nodes).stream(), subnets(site, nodes).stream()).toList();
+        return Stream.concat(
+                        mtu(nodes).stream(),
+                        site.podNetwork().oneSubnet().flatMap(need -> subnets(site, nodes, need)).stream())
+                .toList();
     }
 
     private static Optional<Finding> mtu(List<Machine> nodes) {
@@ -51,13 +53,8 @@ final class NodeLinks implements Check {
                         + "`, and the same in the hosts' network configuration"));
     }
 
-    private static Optional<Finding> subnets(Site site, List<Machine> nodes) {
-        boolean hostGateway = site.network().plugin() == Network.Plugin.FLANNEL
-                && site.network().flannelBackend().equals("host-gw");
-        if (!hostGateway && site.network().plugin() != Network.Plugin.ROUTES) {
-            return Optional.empty();
-        }
-        Function<Machine, String> gateway = hostGateway ? PodNetwork::flannelAddress : Machine::ip;
+    private static Optional<Finding> subnets(Site site, List<Machine> nodes, PodNetwork.OneSubnet need) {
+        Function<Machine, String> gateway = need.gateway();
         // Hosts of one subnet reach the same peers, so one of them is asked for all.
         Map<List<Cidr>, Machine> samples = new LinkedHashMap<>();
         nodes.forEach(host -> samples.putIfAbsent(adjacent(host, site.network().pods()), host));
@@ -72,14 +69,12 @@ final class NodeLinks implements Check {
                 .map(
                         example -> Finding.error(
                                         "subnet-mismatch",
-                                        (hostGateway ? "flannel's host-gw back end" : "the routes plugin")
-                                                + " needs all nodes on one subnet, and they are not")
+                                        need.title() + " needs all nodes on one subnet, and they are not")
                                 .seen(example + "\n"
                                         + grouped(
                                                 nodes,
                                                 host -> subnet(host.address()).toString()))
-                                .from(site.cluster()
-                                        .origin(hostGateway ? "flannel_backend_type" : "kube_network_plugin"))
+                                .from(site.cluster().origin(need.variable()))
                                 .fix(
                                         "use kube_network_plugin: flannel with flannel_backend_type: vxlan, which crosses routers; or set each node's `ip` to an address on a subnet that all share"));
     }

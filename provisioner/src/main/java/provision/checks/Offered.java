@@ -5,7 +5,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.Binary;
 import provision.artifacts.FileKind;
-import provision.components.Daemons;
 import provision.diagnostic.Origin;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -14,7 +13,7 @@ import provision.plan.Site;
 record Offered(String name, Binary binary, @Nullable Origin origin) {
     /** Those that are missing are left to {@link ArtifactsPresent}. */
     static List<Offered> to(Site site, Machine host) {
-        return Daemons.binaries(site, host).stream()
+        return site.binaries(host).stream()
                 .flatMap(name ->
                         site.binary(name, host).map(binary -> new Offered(name, binary, origin(site, name))).stream())
                 .toList();

@@ -67,8 +67,7 @@ final class OpenPaths implements Check {
             }
         }
         List<Finding> findings = new ArrayList<>();
-        blocked.forEach(
-                (host, paths) -> findings.add(blocked(site, trial, paths).on(host)));
+        blocked.forEach((host, paths) -> findings.add(blocked(trial, paths).on(host)));
         mended.forEach((host, paths) -> findings.add(
                 Finding.info("port-untested", "the firewall closes " + ports(paths) + " until `prepare` opens it")
                         .seen(lines(paths))
@@ -83,7 +82,7 @@ final class OpenPaths implements Check {
         return findings;
     }
 
-    private static Finding blocked(Site site, FlowTrial trial, List<Verdict> paths) {
+    private static Finding blocked(FlowTrial trial, List<Verdict> paths) {
         List<Flow> flows = paths.stream().map(Verdict::flow).toList();
         Stream<String> rules = flows.stream()
                 .filter(flow -> !trial.rule(flow).isEmpty())
@@ -95,8 +94,8 @@ final class OpenPaths implements Check {
                 .filter(host -> !host.accessIp().equals(host.ip()))
                 .findFirst();
         Optional<Flow> needed =
-                flows.stream().filter(flow -> !flow.dispensable(site)).findFirst();
-        String consequence = needed.orElse(flows.get(0)).consequence();
+                flows.stream().filter(flow -> !flow.dispensable()).findFirst();
+        String consequence = needed.orElse(flows.get(0)).client().ifBlocked();
         String fix = guarded.map(flow -> trial.firewall(flow)
                                 + " is active on the target: "
                                 + (flow.target().node().mending().manageFirewall()

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import provision.components.Ports;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -24,7 +24,7 @@ public record PeerLinks(List<Machine> staying) {
     }
 
     private static Probe<String> knock(Machine to) {
-        return Probe.text(Script.of("listens", to.accessIp(), String.valueOf(Ports.ETCD_PEER)));
+        return Probe.text(Script.of("listens", to.accessIp(), String.valueOf(Etcd.PEER_PORT)));
     }
 
     /** Only of those that serve: the members that are down are counted as such elsewhere. */
@@ -37,12 +37,12 @@ public record PeerLinks(List<Machine> staying) {
                                         .get(knock(to))
                                         .isUnknown())
                         .map(to -> from.name() + " does not reach " + to.name() + " at " + to.accessIp() + ":"
-                                + Ports.ETCD_PEER))
+                                + Etcd.PEER_PORT))
                 .toList();
         return cut.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Finding.error(id, "the etcd members that would remain cannot all reach each other")
                         .seen(String.join("\n", cut))
-                        .fix("open TCP " + Ports.ETCD_PEER + " between them first"));
+                        .fix("open TCP " + Etcd.PEER_PORT + " between them first"));
     }
 }

@@ -5,12 +5,13 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import provision.cluster.Node;
-import provision.components.Kernel;
-import provision.components.Ports;
+import provision.components.ServiceHealth;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Probe;
@@ -19,6 +20,7 @@ import provision.kube.KubePod;
 import provision.kube.Kubectl;
 import provision.plan.Expectation;
 import provision.plan.Machine;
+import provision.plan.PodNetwork;
 import provision.plan.Site;
 
 /** Real packets between the test pods, and to their Service. */
@@ -37,7 +39,7 @@ public final class PodTraffic {
     private static final int PEERS = 32;
 
     private static final String CHECKSUMS = "VXLAN's checksum offload may be broken, as under VMware or behind NAT: try"
-            + " `ethtool -K flannel.1 tx-checksum-ip-generic off` on every node, and keep it with a udev rule; else ";
+            + " `ethtool -K %s tx-checksum-ip-generic off` on every node, and keep it with a udev rule; else ";
 
     private PodTraffic() {}
 
@@ -109,18 +111,17 @@ public final class PodTraffic {
     }
 
     private static Stream<Finding> judge(Site site, List<KubePod> pods, KubePod from, Observation<String> answer) {
-        String host = site.cluster().nodes().stream()
+        Optional<Node> listed = site.cluster().nodes().stream()
                 .filter(node -> node.nodeName().equals(from.node()))
-                .map(Node::name)
-                .findFirst()
-                .orElse(from.node());
+                .findFirst();
+        String host = listed.map(Node::name).orElse(from.node());
         if (answer.isUnknown()) {
             return Stream.of(Finding.error(
                             "kubelet-unreachable", "the apiserver cannot run a command in a pod, so exec and logs fail")
                     .on(host)
                     // The URL's query is our whole script, and would bury the cause that follows it.
                     .seen(answer.reason().replaceAll("\\?command=[^\\s\"]*", ""))
-                    .fix(execRemedy(answer.reason())));
+                    .fix(execRemedy(answer.reason(), listed.map(Kubelet::port).orElseThrow())));
         }
         return answer
                 .value()
@@ -139,7 +140,7 @@ public final class PodTraffic {
     }
 
     /** An open port does not help where the kubelet answered, and refused. */
-    private static String execRemedy(String complaint) {
+    private static String execRemedy(String complaint, String port) {
         if (complaint.contains("x509:")) {
             return "the kubelet serves a certificate that the apiserver does not accept: remove tlsCertFile and"
                     + " serverTLSBootstrap from kubelet_config, and compare the hosts' clocks";
@@ -153,11 +154,15 @@ public final class PodTraffic {
                 .anyMatch(complaint::contains)) {
             return "the test pod has ended or cannot run a shell: read `kubectl -n kube-system get events` and containerd's log";
         }
-        return "open TCP " + Ports.KUBELET + " from the control-plane hosts to this node";
+        return "open TCP " + port + " from the control-plane hosts to this node";
     }
 
     private static String checksums(Site site, List<KubePod> pods) {
-        return Kernel.usesVxlan(site.network()) && pods.size() > 1 ? CHECKSUMS : "";
+        return site.podNetwork()
+                .overlay()
+                .filter(any -> pods.size() > 1)
+                .map(overlay -> CHECKSUMS.formatted(overlay.link()))
+                .orElse("");
     }
 
     private static Finding finding(Site site, List<KubePod> pods, List<Loss> losses) {
@@ -166,12 +171,12 @@ public final class PodTraffic {
                 .map(KubePod::node)
                 .collect(Collectors.joining(", "));
         String filters = "look for a rule that drops forwarded packets: `iptables -S FORWARD`, `nft list ruleset`";
-        boolean vxlan = Kernel.usesVxlan(site.network());
+        Optional<PodNetwork.Overlay> overlay = site.podNetwork().overlay();
         return switch (losses.get(0).kind()) {
             case "pod" ->
                 Finding.error("pod-traffic", "pods cannot reach the pods on " + nodes)
-                        .fix((vxlan
-                                        ? "open UDP " + Ports.VXLAN + " between the nodes"
+                        .fix((overlay.isPresent()
+                                        ? "open UDP " + overlay.get().port() + " between the nodes"
                                         : "the network must carry packets from "
                                                 + site.network().pods()
                                                 + " (in a cloud, turn off source address checks)")
@@ -180,7 +185,7 @@ public final class PodTraffic {
                 Finding.error("pod-traffic", "TCP or UDP to the pods on " + nodes + " is lost, though pings pass")
                         .fix(checksums(site, pods)
                                 + filters
-                                + (vxlan
+                                + (overlay.isPresent()
                                         ? ""
                                         : "; a firewall between the nodes must pass every protocol from the pods"));
             case "mtu" ->

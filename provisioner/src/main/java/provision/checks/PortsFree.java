@@ -11,7 +11,9 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Check;
+import provision.plan.Listener;
 import provision.plan.Machine;
+import provision.plan.PodNetwork;
 import provision.plan.Site;
 
 /** No process but ours holds a port that our services will bind. */
@@ -19,30 +21,31 @@ final class PortsFree implements Check {
     private static final String ID = "port-in-use";
 
     /** A line of port-holders.sh. The pid is "-" for a socket of the kernel, or of a process that cannot be seen. */
-    private record Listener(String protocol, String address, int port, String pid, String unit, String program) {
-        static Listener parse(String line) {
+    private record Socket(String protocol, String address, int port, String pid, String unit, String program) {
+        static Socket parse(String line) {
             String[] words = line.split(" ", 5);
             int colon = words[1].lastIndexOf(':');
             String address =
                     words[1].substring(0, colon).replaceFirst("%.*", "").replaceFirst("^\\[::ffff:([\\d.]+)]$", "$1");
-            return new Listener(
+            return new Socket(
                     words[0], address, Integer.parseInt(words[1].substring(colon + 1)), words[2], words[3], words[4]);
         }
 
         /** ss prints "*" for both families, and "[::]" for IPv6 alone. Go binds both for 0.0.0.0. */
-        boolean blocks(Bindings.Binding ours) {
+        boolean blocks(Listener ours) {
             return protocol.equals(ours.protocol())
-                    && port == ours.port()
-                    && (ours.address().equals(Bindings.ANY)
-                            || List.of("*", "::", Bindings.ANY, ours.address()).contains(address));
+                    && port == ours.at().port()
+                    && (ours.at().address().equals(Listener.ANY)
+                            || List.of("*", "::", Listener.ANY, ours.at().address())
+                                    .contains(address));
         }
     }
 
-    private record Sockets(List<Listener> listeners, List<String> tunnels) {
+    private record Sockets(List<Socket> listeners, List<String> tunnels) {
         static Sockets parse(String text) {
             Fields fields = Fields.parse(text, ' ');
             return new Sockets(
-                    fields.all("listener").stream().map(Listener::parse).toList(), fields.all("vxlan"));
+                    fields.all("listener").stream().map(Socket::parse).toList(), fields.all("vxlan"));
         }
     }
 
@@ -52,8 +55,8 @@ final class PortsFree implements Check {
     }
 
     private static Probe<Sockets> probe(Site site, Machine host) {
-        List<String> ports = Bindings.of(site, host).stream()
-                .map(binding -> String.valueOf(binding.port()))
+        List<String> ports = site.footprint(host).listeners().stream()
+                .map(binding -> String.valueOf(binding.at().port()))
                 .distinct()
                 .toList();
         return Probe.of(Script.of("port-holders", ports), Sockets::parse);
@@ -68,19 +71,19 @@ final class PortsFree implements Check {
                     .seen(answer.reason())
                     .fix("make `ss -lntup` work on the host; it comes with iproute2"));
         }
-        return Bindings.of(site, host).stream()
+        return site.footprint(host).listeners().stream()
                 .flatMap(ours -> sockets.listeners().stream()
                         .filter(listener -> listener.blocks(ours))
                         .limit(1)
                         .flatMap(listener -> listener.protocol().equals("udp")
                                         && listener.pid().equals("-")
-                                ? tunnel(ours, sockets.tunnels()).stream()
+                                ? tunnel(site, ours, sockets.tunnels()).stream()
                                 : Stream.of(held(host, ours, listener))))
                 .distinct()
                 .toList();
     }
 
-    private static Finding held(Machine host, Bindings.Binding ours, Listener listener) {
+    private static Finding held(Machine host, Listener ours, Socket listener) {
         String socket = listener.address() + ":" + listener.port();
         if (listener.pid().equals("-")) {
             return taken(ours)
@@ -96,17 +99,18 @@ final class PortsFree implements Check {
     }
 
     /** VXLAN links share the kernel's socket, unless one takes every network id or flannel's own. */
-    private static Optional<Finding> tunnel(Bindings.Binding ours, List<String> tunnels) {
+    private static Optional<Finding> tunnel(Site site, Listener ours, List<String> tunnels) {
         List<String> here = tunnels.stream()
-                .filter(link -> (link + " ").contains(" dstport " + ours.port() + " "))
+                .filter(link -> (link + " ").contains(" dstport " + ours.at().port() + " "))
                 .toList();
         if (here.isEmpty()) {
             return Optional.of(taken(ours)
                     .seen("the kernel holds it, and no VXLAN link does")
                     .fix("move the tunnel that uses it (see `ip -d link`), or set flannel_backend_type: host-gw"));
         }
+        String own = site.podNetwork().overlay().map(PodNetwork.Overlay::link).orElse("");
         return here.stream()
-                .filter(link -> !link.startsWith("flannel.1 ") && link.matches(".* (external|id 1) .*"))
+                .filter(link -> !link.startsWith(own + " ") && link.matches(".* (external|id 1) .*"))
                 .map(link -> link.split(" ", -1)[0])
                 .findFirst()
                 .map(link -> taken(ours)
@@ -114,10 +118,10 @@ final class PortsFree implements Check {
                         .fix("remove what made that link, then run: ip link delete " + link));
     }
 
-    private static Finding taken(Bindings.Binding ours) {
+    private static Finding taken(Listener ours) {
         return Finding.error(
                 ID,
-                ours.protocol().toUpperCase(Locale.ROOT) + " port " + ours.port() + ", which " + ours.service()
+                ours.protocol().toUpperCase(Locale.ROOT) + " port " + ours.at().port() + ", which " + ours.service()
                         + " needs, is in use");
     }
 }

@@ -12,7 +12,6 @@ import provision.artifacts.Release;
 import provision.artifacts.Releases;
 import provision.artifacts.Versions;
 import provision.cluster.Cluster;
-import provision.components.Daemons;
 import provision.diagnostic.Failure;
 import provision.kube.Version;
 import provision.plan.Machine;
@@ -30,7 +29,7 @@ public record ReleaseInUse(Release release, String version, boolean downloaded, 
     public static List<ReleaseInUse> on(Site site) {
         Map<ReleaseInUse, Set<String>> hosts = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
-            Stream.concat(Daemons.binaries(site, host).stream(), Daemons.images(site, host).stream())
+            Stream.concat(site.binaries(host).stream(), site.images(host).stream())
                     .flatMap(name -> of(site, host, name).stream())
                     .forEach(use -> hosts.computeIfAbsent(use, key -> new LinkedHashSet<>())
                             .add(host.name()));

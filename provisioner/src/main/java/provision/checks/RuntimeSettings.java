@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import provision.cluster.Component;
-import provision.components.Containerd;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
@@ -74,13 +74,13 @@ final class RuntimeSettings implements Check {
 
     private static Optional<Finding> kubelet(Site site, Machine host) {
         String runtime = host.init().cgroupDriver();
-        Optional<String> flag = Daemons.flag(site, host, Component.KUBELET, "cgroup-driver");
+        Optional<String> flag = Kubelet.DAEMON.flag(site, host, "cgroup-driver");
         String kubelet = flag.orElse(String.valueOf(host.node().kubeletConfig().getOrDefault("cgroupDriver", runtime)));
         // From these versions on the kubelet asks the runtime, and ignores its own setting.
         boolean asks = site.version("kubelet", host)
                         .filter(version -> version.atLeast(1, 31))
                         .isPresent()
-                && site.version(Daemons.CONTAINERD, host)
+                && site.version(Containerd.NAME, host)
                         .filter(version -> version.atLeast(2, 0))
                         .isPresent();
         if (kubelet.equals(runtime) || asks) {

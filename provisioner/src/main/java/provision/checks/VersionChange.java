@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -22,7 +22,7 @@ public final class VersionChange implements Check {
     /** On a host from an upgrade's backup to its end. */
     public static final String UNFINISHED_UPGRADE = HostRecord.FOLDER + "/upgrading";
 
-    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet", Daemons.CONTAINERD);
+    private static final List<String> VERSIONED = List.of("etcd", "kube-apiserver", "kubelet", Containerd.NAME);
 
     /** Any version of these can follow any other. */
     private static final List<String> FREE = List.of("runc", "flanneld");
@@ -39,9 +39,7 @@ public final class VersionChange implements Check {
         }
         List<Probe<?>> probes = new ArrayList<>(List.of(data(host), Probe.exists(UNFINISHED_UPGRADE)));
         VERSIONED.forEach(name -> probes.addAll(List.of(version(site, host, name), defined(host, name))));
-        FREE.stream()
-                .filter(Daemons.binaries(site, host)::contains)
-                .forEach(name -> probes.add(version(site, host, name)));
+        FREE.stream().filter(site.binaries(host)::contains).forEach(name -> probes.add(version(site, host, name)));
         return probes;
     }
 
@@ -60,7 +58,7 @@ public final class VersionChange implements Check {
                                         .stream()),
                         FREE.stream()
                                 .filter(name ->
-                                        host.facts().served().contains(name.equals("runc") ? Daemons.CONTAINERD : name))
+                                        host.facts().served().contains(name.equals("runc") ? Containerd.NAME : name))
                                 .flatMap(name -> older(site, host, name, seen).stream()))
                 .toList();
         if (seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
@@ -80,8 +78,8 @@ public final class VersionChange implements Check {
     }
 
     private static Optional<Finding> older(Site site, Machine host, String name, Observations seen) {
-        Optional<Version> offered = site.version(name, host)
-                .filter(any -> Daemons.binaries(site, host).contains(name));
+        Optional<Version> offered =
+                site.version(name, host).filter(any -> site.binaries(host).contains(name));
         return offered.flatMap(wanted -> seen.get(version(site, host, name))
                 .value()
                 .flatMap(Version::find)
@@ -102,8 +100,7 @@ public final class VersionChange implements Check {
 
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
         Optional<Version> running = answer.value().flatMap(Version::find);
-        Optional<Version> offered =
-                Daemons.binaries(site, host).contains(name) ? site.version(name, host) : Optional.empty();
+        Optional<Version> offered = site.binaries(host).contains(name) ? site.version(name, host) : Optional.empty();
         if (running.isEmpty() && offered.isPresent()) {
             return Optional.of(Finding.unknown(
                             "version-change", "could not find out which version of " + name + " the host has")
@@ -124,7 +121,7 @@ public final class VersionChange implements Check {
                         + offered.get())
                 .from(site.cluster().origin(variable));
         return Optional.of(
-                offered.get().compareTo(running.get()) > 0 || name.equals(Daemons.CONTAINERD)
+                offered.get().compareTo(running.get()) > 0 || name.equals(Containerd.NAME)
                         ? refusal.fix("run `provision upgrade`, which checks skew, takes a backup and drains nodes; or "
                                         + back)
                                 .then("provision upgrade")
@@ -148,7 +145,7 @@ public final class VersionChange implements Check {
         List<String> arguments = new ArrayList<>(List.of(name));
         try {
             site.binary(name, host)
-                    .filter(offered -> Daemons.binaries(site, host).contains(name))
+                    .filter(offered -> site.binaries(host).contains(name))
                     .ifPresent(offered -> offered.version()
                             .ifPresent(version -> arguments.addAll(List.of(offered.sha256(), version))));
         } catch (Failure unreadable) {

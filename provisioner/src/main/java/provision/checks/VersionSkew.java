@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Role;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Observations;
@@ -83,7 +83,7 @@ final class VersionSkew implements Check {
         if (host.facts().arch().equals("arm64")) {
             tooOld(site, host, "etcd", 3, 5, "before 3.5 etcd exits on arm64").ifPresent(findings::add);
         }
-        tooOld(site, host, Daemons.CONTAINERD, 1, 6, "the kubelet speaks only CRI v1, which came with 1.6")
+        tooOld(site, host, Containerd.NAME, 1, 6, "the kubelet speaks only CRI v1, which came with 1.6")
                 .ifPresent(findings::add);
         outgrownRuntime(site, host).ifPresent(findings::add);
         return findings;
@@ -92,7 +92,7 @@ final class VersionSkew implements Check {
     private static Optional<Finding> outgrownRuntime(Site site, Machine host) {
         return site.version("kubelet", host)
                 .filter(kubelet -> host.node().runsPods() && kubelet.atLeast(1, 38))
-                .flatMap(kubelet -> site.version(Daemons.CONTAINERD, host)
+                .flatMap(kubelet -> site.version(Containerd.NAME, host)
                         .filter(runtime -> !runtime.atLeast(2, 0))
                         .map(runtime -> Finding.error(ID, "containerd is too old for the kubelet")
                                 .seen("containerd is " + runtime + " and the kubelet " + kubelet

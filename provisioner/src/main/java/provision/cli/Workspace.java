@@ -39,6 +39,7 @@ import provision.plan.Up;
 import provision.playbook.Binding;
 import provision.playbook.Playbook;
 import provision.ssh.SshOptions;
+import provision.stages.Blueprints;
 import provision.stages.FetchCredentials;
 
 /** The steps that the commands share: read what the options name, run the engine, say what comes next. */
@@ -228,6 +229,7 @@ final class Workspace {
             boolean confirmed) {
         return new Request(
                 project.cluster(),
+                Blueprints.of(project.cluster().network()),
                 findings(project, procedure, mode),
                 procedure.stages(project.stages()),
                 preflight(project, procedure, mode),

@@ -51,7 +51,4 @@ public record Cluster(
     public @Nullable Origin origin(String variable) {
         return origins.get(variable);
     }
-
-    /** A name or address with its port. */
-    public record Endpoint(String address, int port) {}
 }

@@ -128,10 +128,10 @@ public final class ClusterReader {
                 shared.origins());
     }
 
-    private static Cluster.Endpoint endpoint(Setting setting) {
+    private static Endpoint endpoint(Setting setting) {
         setting.allowOnly("address", "port");
         Setting address = setting.require("address");
-        return new Cluster.Endpoint(
+        return new Endpoint(
                 address.address().contains(":") ? address.ipv4() : address.address(),
                 setting.find("port").map(Setting::port).orElse(APISERVER_PORT));
     }

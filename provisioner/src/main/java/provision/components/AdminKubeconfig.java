@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import provision.cluster.Endpoint;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.kube.Documents;
@@ -284,7 +285,7 @@ public final class AdminKubeconfig {
 
     /** Other fields, such as a proxy-url, are the operator's. */
     private static void describe(ObjectNode cluster, Entrance entrance, Authority authority) {
-        cluster.put("server", Ports.url(entrance.address(), entrance.port()));
+        cluster.put("server", new Endpoint(entrance.address(), entrance.port()).url());
         if (entrance.certified()) {
             cluster.remove("tls-server-name");
         } else {

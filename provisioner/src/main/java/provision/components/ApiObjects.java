@@ -2,13 +2,10 @@ package provision.components;
 
 import static provision.kube.Documents.map;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import provision.cluster.Network;
 import provision.kube.Documents;
-import provision.plan.Site;
 
 /** Small makers of Kubernetes objects. */
 public final class ApiObjects {
@@ -46,24 +43,5 @@ public final class ApiObjects {
 
     public static Map<String, Object> subject(String kind, String name) {
         return map("apiGroup", RBAC, "kind", kind, "name", name);
-    }
-
-    /** What the operator, the apiserver and flanneld may do, beyond Kubernetes' own bindings. */
-    public static List<Map<String, Object>> rights(Site site) {
-        List<Map<String, Object>> objects = new ArrayList<>(List.of(
-                binding(Identities.ADMINS, "cluster-admin", subject("Group", Identities.ADMINS)),
-                binding(
-                        "provision:kubelet-api",
-                        "system:kubelet-api-admin",
-                        subject("User", Identities.KUBELET_CLIENT))));
-        if (site.network().plugin() == Network.Plugin.FLANNEL) {
-            objects.add(role(
-                    "provision:flannel",
-                    List.of(
-                            rule("", List.of("nodes"), "get", "list", "watch"),
-                            rule("", List.of("nodes/status"), "patch"))));
-            objects.add(binding("provision:flannel", "provision:flannel", subject("User", Identities.FLANNEL)));
-        }
-        return objects;
     }
 }

@@ -17,6 +17,7 @@ import provision.plan.Site;
 /** The objects of the cluster's DNS. The Service is called kube-dns, the name that other tools look for. */
 public final class CoreDns {
     public static final String NAME = "coredns";
+    public static final AddOn ADD_ON = new AddOn(NAME);
     public static final String LABEL = "k8s-app";
     public static final String SERVICE = "kube-dns";
     private static final Map<String, String> LABELS = Map.of(LABEL, SERVICE);
@@ -123,7 +124,7 @@ public final class CoreDns {
                 "volumes",
                 List.of(map("name", "config", "configMap", map("name", NAME))),
                 "containers",
-                List.of(container(Daemons.imageName(site, host, NAME))));
+                List.of(container(site.imageName(NAME, host))));
     }
 
     private static Map<String, Object> container(String image) {

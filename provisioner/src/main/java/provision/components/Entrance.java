@@ -8,9 +8,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import provision.cluster.Cluster;
+import provision.cluster.Endpoint;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.controlplane.ApiServer;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.ssh.Route;
@@ -34,7 +35,7 @@ public record Entrance(String name, String address, int port, boolean certified,
      * @param reachable whether the operator's machine gets there by itself; asked only behind a bastion
      */
     public static List<Entrance> of(
-            Site site, Set<String> ready, boolean balancerWorks, Predicate<Cluster.Endpoint> reachable) {
+            Site site, Set<String> ready, boolean balancerWorks, Predicate<Endpoint> reachable) {
         List<Node> controlPlane = site.cluster().with(Role.CONTROL_PLANE);
         List<Node> behind =
                 controlPlane.stream().filter(node -> !route(node).direct()).toList();
@@ -42,9 +43,9 @@ public record Entrance(String name, String address, int port, boolean certified,
         boolean near = behind.stream()
                 .filter(node -> ready.contains(node.name()))
                 .limit(1)
-                .anyMatch(node -> reachable.test(new Cluster.Endpoint(site.address(node), Ports.APISERVER)));
+                .anyMatch(node -> reachable.test(new Endpoint(site.address(node), ApiServer.PORT)));
         List<Entrance> all = new ArrayList<>();
-        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().loadBalancer();
         if (balancer != null) {
             boolean works = balancerWorks && (behind.isEmpty() || reachable.test(balancer));
             all.add(new Entrance(LOAD_BALANCER, balancer.address(), balancer.port(), true, works, ""));
@@ -54,7 +55,7 @@ public record Entrance(String name, String address, int port, boolean certified,
             boolean certified = address.equals(site.address(node))
                     || Identities.sshName(node).filter(address::equals).isPresent();
             boolean works = ready.contains(node.name()) && (route(node).direct() || near);
-            all.add(new Entrance(node.nodeName(), address, Ports.APISERVER, certified, works, ""));
+            all.add(new Entrance(node.nodeName(), address, ApiServer.PORT, certified, works, ""));
         }
         behind.stream()
                 .filter(node -> site.machines().containsKey(node.name()))
@@ -81,7 +82,7 @@ public record Entrance(String name, String address, int port, boolean certified,
         Machine host = Objects.requireNonNull(site.machines().get(node.name()));
         int port = 16000 + Math.floorMod(site.clusterId().hashCode(), 1000);
         String command = "ssh -N -o ExitOnForwardFailure=yes -L 127.0.0.1:" + port + ":" + host.ip() + ":"
-                + Ports.APISERVER + " " + ShellWords.join(route(node).login());
+                + ApiServer.PORT + " " + ShellWords.join(route(node).login());
         return new Entrance(TUNNEL, "127.0.0.1", port, true, works, command);
     }
 

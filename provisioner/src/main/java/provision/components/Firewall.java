@@ -32,12 +32,12 @@ public interface Firewall {
     String name();
 
     /** What decides, for the evidence. */
-    String policy(Traffic traffic);
+    String policy(FirewallRules traffic);
 
-    List<Gap> gaps(Traffic traffic);
+    List<Gap> gaps(FirewallRules traffic);
 
     /** As it would be without the rule of ours that opens this port to anyone. */
-    Firewall without(Traffic.Port port);
+    Firewall without(FirewallRules.Port port);
 
     static Probe<List<Firewall>> probe() {
         return Probe.of(Script.of("firewall"), text -> {

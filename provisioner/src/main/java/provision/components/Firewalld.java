@@ -40,14 +40,14 @@ record Firewalld(Fields listing) implements Firewall {
     }
 
     @Override
-    public String policy(Traffic traffic) {
+    public String policy(FirewallRules traffic) {
         return "firewalld is running, with " + traffic.link() + " in the zone " + zoneOfLink(traffic.link());
     }
 
     @Override
-    public List<Gap> gaps(Traffic traffic) {
+    public List<Gap> gaps(FirewallRules traffic) {
         List<Gap> gaps = new ArrayList<>();
-        for (Traffic.Port port : traffic.ports()) {
+        for (FirewallRules.Port port : traffic.ports()) {
             for (Cidr source : port.sources()) {
                 Zone now = zone("now", traffic, source);
                 boolean open = admits(now, port, source);
@@ -75,7 +75,7 @@ record Firewalld(Fields listing) implements Firewall {
     }
 
     @Override
-    public Firewall without(Traffic.Port port) {
+    public Firewall without(FirewallRules.Port port) {
         Map<String, List<String>> values = new LinkedHashMap<>(listing.values());
         values.replaceAll((view, lines) -> lines.stream()
                 .map(line -> line.matches("\\|\\s+ports:.*") ? line.replace(" " + port.name(), "") : line)
@@ -83,7 +83,7 @@ record Firewalld(Fields listing) implements Firewall {
         return new Firewalld(new Fields(values));
     }
 
-    private List<Gap> podGaps(Traffic traffic, Cidr pods) {
+    private List<Gap> podGaps(FirewallRules traffic, Cidr pods) {
         List<Gap> gaps = new ArrayList<>();
         boolean trusted = trusts("now", traffic, pods);
         if (!trusted || !trusts("saved", traffic, pods)) {
@@ -96,7 +96,7 @@ record Firewalld(Fields listing) implements Firewall {
         // Without an overlay, what another node sends to a pod here is forwarded from the zone of that node.
         String rule = "rule family=\"ipv4\" destination address=\"" + pods + "\" accept";
         List<Zone> policies = zones("policy");
-        if (traffic.routed()
+        if (traffic.overlay().isEmpty()
                 && !policies.isEmpty()
                 && !traffic.nodes().stream()
                         .allMatch(node -> zone("now", traffic, node).acceptsAll())
@@ -113,11 +113,12 @@ record Firewalld(Fields listing) implements Firewall {
     }
 
     /** The pods of other nodes come in by the overlay's link. */
-    private boolean trusts(String view, Traffic traffic, Cidr pods) {
+    private boolean trusts(String view, FirewallRules traffic, Cidr pods) {
         return zone(view, "cni0", pods).acceptsAll()
-                && (traffic.routed()
-                        || traffic.nodes().isEmpty()
-                        || zone(view, "flannel.1", pods).acceptsAll());
+                && (traffic.nodes().isEmpty()
+                        || traffic.overlay()
+                                .map(link -> zone(view, link, pods).acceptsAll())
+                                .orElse(true));
     }
 
     private static Gap gap(Effect effect, String what, String zone, String option) {
@@ -129,7 +130,7 @@ record Firewalld(Fields listing) implements Firewall {
                 List.of("firewalld", "--zone=" + zone, option));
     }
 
-    private boolean admits(Zone zone, Traffic.Port port, Cidr source) {
+    private boolean admits(Zone zone, FirewallRules.Port port, Cidr source) {
         return zone.acceptsAll()
                 || zone.words("protocols").contains(port.protocol())
                 || zone.words("ports").stream().anyMatch(entry -> names(entry, port))
@@ -142,12 +143,12 @@ record Firewalld(Fields listing) implements Firewall {
                                 && (rule.group(4) == null || serves(rule.group(4), port)));
     }
 
-    private boolean serves(String service, Traffic.Port port) {
+    private boolean serves(String service, FirewallRules.Port port) {
         return listing.all("service").stream()
                 .anyMatch(line -> line.startsWith(service + " ") && names(line.substring(service.length() + 1), port));
     }
 
-    private static boolean names(String entry, Traffic.Port port) {
+    private static boolean names(String entry, FirewallRules.Port port) {
         return entry.endsWith("/" + port.protocol()) && port.among(entry.substring(0, entry.indexOf('/')));
     }
 
@@ -155,7 +156,7 @@ record Firewalld(Fields listing) implements Firewall {
         return Cidr.parse(range).filter(own -> own.contains(source.toString())).isPresent();
     }
 
-    private Zone zone(String view, Traffic traffic, Cidr source) {
+    private Zone zone(String view, FirewallRules traffic, Cidr source) {
         return zone(view, traffic.pods().equals(Optional.of(source)) ? "cni0" : traffic.link(), source);
     }
 

@@ -1,34 +1,60 @@
 package provision.components;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.kube.Layout;
-import provision.plan.Machine;
 
 /** A command line under construction. */
-final class Flags {
+public final class Flags {
     /** Lists that the user adds to: replacing ours would silently drop NodeRestriction, or etcd's corruption check. */
     private static final Set<String> ADDITIVE = Set.of("enable-admission-plugins", "feature-gates");
 
     private final List<Flag> flags = new ArrayList<>();
 
-    Flags set(String name, Object value) {
+    /** By the value of a flag of ours, the files that it makes the daemon read. */
+    private final Map<String, List<String>> files = new HashMap<>();
+
+    public Flags set(String name, Object value) {
         flags.add(new Flag(name, value.toString(), null));
         return this;
     }
 
-    /** The certificate and key of one of our identities. */
-    Flags credential(String certificateFlag, String keyFlag, String identity) {
-        return set(certificateFlag, Layout.certificate(identity)).set(keyFlag, Layout.key(identity));
+    /** A file of ours that the daemon reads as it starts. */
+    public Flags reading(String name, String path) {
+        files.putIfAbsent(path, List.of(path));
+        return set(name, path);
     }
 
-    Flags drop(String... names) {
+    /** The certificate and key of one of our identities. */
+    public Flags credential(String certificateFlag, String keyFlag, String identity) {
+        return reading(certificateFlag, Layout.certificate(identity)).reading(keyFlag, Layout.key(identity));
+    }
+
+    public Flags kubeconfig(String name, String identity) {
+        String path = Layout.kubeconfig(identity);
+        files.put(
+                path, List.of(path, Layout.certificate(Layout.CA), Layout.certificate(identity), Layout.key(identity)));
+        return set(name, path);
+    }
+
+    /** The files of those of ours that the user leaves standing. */
+    List<String> inputs(List<Flag> given) {
+        return with(given).stream()
+                .filter(flag -> flag.origin() == null)
+                .flatMap(flag -> files.getOrDefault(flag.value(), List.of()).stream())
+                .distinct()
+                .toList();
+    }
+
+    public Flags drop(String... names) {
         flags.removeIf(flag -> List.of(names).contains(flag.name()));
         return this;
     }
@@ -78,9 +104,8 @@ final class Flags {
                 .filter(item -> !item.isEmpty());
     }
 
-    /** Whether the user sets any of these. */
-    static boolean given(Machine host, Component component, String... names) {
-        return host.node().extraFlags(component).stream().map(Flags::canonical).anyMatch(List.of(names)::contains);
+    static Optional<Flag> last(List<Flag> flags, String name) {
+        return flags.stream().filter(flag -> canonical(flag).equals(name)).reduce((first, second) -> second);
     }
 
     /** Kubernetes reads underscores in a flag's name as dashes. */

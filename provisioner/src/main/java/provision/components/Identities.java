@@ -6,71 +6,32 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import provision.cluster.Component;
 import provision.cluster.Node;
-import provision.cluster.Role;
-import provision.pki.Authority;
 import provision.pki.Identity;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Trust;
 
-/** Who each daemon is, and which authority says so. */
+/** The names in the daemons' certificates. */
 public final class Identities {
-    public static final String KUBELET_CLIENT = "kube-apiserver-kubelet-client";
-    public static final String FLANNEL = "flannel";
 
     /** The operator's group. Unlike system:masters it has its rights from a binding, which can be taken away. */
     public static final String ADMINS = "provision:cluster-admins";
 
-    private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1");
+    public static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1");
     private static final Pattern HOST_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
 
     private Identities() {}
 
-    /** A certificate with its key, named as in {@link Layout}; with a kubeconfig if it is a client of the API. */
-    public record Issued(String name, Authority authority, Identity identity, boolean kubeconfig) {}
-
     public static List<Issued> of(Site site, Machine host) {
-        Trust trust = site.trust();
-        String nodeName = host.node().nodeName();
-        List<String> own =
-                Stream.of(nodeName, host.ip(), host.accessIp()).distinct().toList();
-        List<Issued> all = new ArrayList<>();
-        if (host.is(Role.ETCD)) {
-            // etcd's gateway calls its own server with the serving certificate, so that one is a client too.
-            Identity member = new Identity(nodeName, List.of(), join(own, LOOPBACK), true, true);
-            all.add(new Issued("etcd/server", trust.etcd(), member, false));
-            all.add(new Issued("etcd/peer", trust.etcd(), member, false));
-            all.add(new Issued("etcd/client", trust.etcd(), client("etcdctl"), false));
-        }
-        if (host.is(Role.CONTROL_PLANE)) {
-            all.add(new Issued(
-                    "apiserver",
-                    trust.cluster(),
-                    new Identity("kube-apiserver", List.of(), apiserverNames(site, host), true, false),
-                    false));
-            all.add(new Issued("apiserver-etcd-client", trust.etcd(), client("kube-apiserver-etcd-client"), false));
-            all.add(new Issued("apiserver-kubelet-client", trust.cluster(), client(KUBELET_CLIENT), false));
-            all.add(new Issued("front-proxy-client", trust.frontProxy(), client("front-proxy-client"), false));
-            all.add(new Issued("admin", trust.cluster(), client("provision:" + nodeName, "system:masters"), true));
-            for (Component component : List.of(Component.CONTROLLER_MANAGER, Component.SCHEDULER)) {
-                Identity identity = new Identity("system:" + component.binary(), List.of(), LOOPBACK, true, true);
-                all.add(new Issued(component.binary(), trust.cluster(), identity, true));
-            }
-        }
-        if (host.node().runsPods()) {
-            all.add(new Issued(
-                    "kubelet",
-                    trust.cluster(),
-                    new Identity("system:node:" + nodeName, List.of("system:nodes"), own, true, true),
-                    true));
-            all.add(new Issued("kube-proxy", trust.cluster(), client("system:kube-proxy"), true));
-        }
-        if (Daemons.on(site, host).contains(Component.FLANNELD)) {
-            all.add(new Issued("flanneld", trust.cluster(), client(FLANNEL), true));
-        }
-        return all;
+        return Daemons.on(site, host).stream()
+                .flatMap(daemon -> daemon.identities(site, host).stream())
+                .toList();
+    }
+
+    public static List<String> ownNames(Machine host) {
+        return Stream.of(host.node().nodeName(), host.ip(), host.accessIp())
+                .distinct()
+                .toList();
     }
 
     /** Every name under which this host's apiserver may be called. */
@@ -98,11 +59,11 @@ public final class Identities {
         return Optional.of(node.ssh().address().toLowerCase(Locale.ROOT)).filter(HOST_NAME.asMatchPredicate());
     }
 
-    static Identity client(String name, String... groups) {
+    public static Identity client(String name, String... groups) {
         return new Identity(name, List.of(groups), List.of(), false, true);
     }
 
-    private static List<String> join(List<String> first, List<String> second) {
+    public static List<String> join(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

@@ -3,9 +3,10 @@ package provision.components;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import provision.cluster.Cluster;
+import provision.cluster.Endpoint;
 import provision.cluster.Role;
+import provision.components.controlplane.ApiServer;
+import provision.components.node.Haproxy;
 import provision.kube.Documents;
 import provision.kube.Layout;
 import provision.plan.Machine;
@@ -17,37 +18,27 @@ import provision.plan.TextFile;
 public final class Kubeconfigs {
     private static final String CLUSTER = "kubernetes";
 
-    /** The identities whose server can change, and which the node stage therefore writes. */
-    private static final Set<String> NODE_DAEMONS = Set.of("kubelet", "kube-proxy", "flanneld");
-
     private Kubeconfigs() {}
 
     /** Where a host's daemons find the API: on the host itself if it is there. */
-    public static Cluster.Endpoint endpoint(Site site, Machine host) {
+    public static Endpoint endpoint(Site site, Machine host) {
         if (host.is(Role.CONTROL_PLANE)) {
-            return new Cluster.Endpoint(host.ip(), Ports.APISERVER);
+            return new Endpoint(host.ip(), ApiServer.PORT);
         }
-        if (Haproxy.runsOn(site.cluster(), host.node())) {
-            return new Cluster.Endpoint("127.0.0.1", Haproxy.PORT);
+        if (Haproxy.POD.runsOn(site.cluster(), host.node())) {
+            return new Endpoint("127.0.0.1", Haproxy.PORT);
         }
         return Objects.requireNonNullElseGet(
                 site.cluster().loadBalancer(),
-                () -> new Cluster.Endpoint(
-                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), Ports.APISERVER));
-    }
-
-    public static boolean ofNodeDaemon(String identity) {
-        return NODE_DAEMONS.contains(identity);
+                () -> new Endpoint(
+                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), ApiServer.PORT));
     }
 
     /** Names its certificate and key by path, so that it holds no secret and outlives a renewal. */
     public static Resource daemon(Site site, Machine host, String identity) {
-        Cluster.Endpoint endpoint = endpoint(site, host);
+
         Map<String, Object> cluster = Documents.map(
-                "server",
-                Ports.url(endpoint.address(), endpoint.port()),
-                "certificate-authority",
-                Layout.certificate(Layout.CA));
+                "server", endpoint(site, host).url(), "certificate-authority", Layout.certificate(Layout.CA));
         Map<String, Object> user =
                 Documents.map("client-certificate", Layout.certificate(identity), "client-key", Layout.key(identity));
         Map<String, Object> context = Documents.map("cluster", CLUSTER, "user", identity);

@@ -3,6 +3,7 @@ package provision.components;
 import java.util.Locale;
 import java.util.Objects;
 import provision.cluster.Node;
+import provision.components.node.Containerd;
 import provision.host.Fields;
 import provision.host.Probe;
 import provision.host.Script;
@@ -26,7 +27,7 @@ public record Selinux(String now, String boot) {
         return Objects.requireNonNullElse(
                 mending.confinePods(),
                 ENFORCING.equals(mending.selinuxState())
-                        && (host.facts().confining() || !host.facts().served().contains(Daemons.CONTAINERD)));
+                        && (host.facts().confining() || !host.facts().served().contains(Containerd.NAME)));
     }
 
     public static Probe<Selinux> probe() {

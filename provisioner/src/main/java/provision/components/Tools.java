@@ -3,7 +3,7 @@ package provision.components;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import provision.cluster.Component;
+import provision.components.node.KubeProxy;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -101,8 +101,7 @@ public final class Tools {
                     "conntrack-tools",
                     "conntrack-tools"));
         }
-        String mode =
-                Daemons.flag(site, host, Component.KUBE_PROXY, "proxy-mode").orElse("");
+        String mode = KubeProxy.mode(host);
         if (mode.equals("ipvs")) {
             tools.add(new Tool("ipset", "kube-proxy's ipvs mode", Stops.EVERY_RUN, "ipset"));
         } else if (mode.equals("nftables")) {

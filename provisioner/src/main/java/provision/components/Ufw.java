@@ -40,7 +40,7 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
                             .isPresent();
         }
 
-        boolean speaks(Traffic.Port port) {
+        boolean speaks(FirewallRules.Port port) {
             return protocol.isEmpty() || protocol.equals(port.protocol());
         }
     }
@@ -51,12 +51,12 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
     }
 
     @Override
-    public String policy(Traffic traffic) {
+    public String policy(FirewallRules traffic) {
         return "ufw is active. " + defaults();
     }
 
     @Override
-    public Firewall without(Traffic.Port port) {
+    public Firewall without(FirewallRules.Port port) {
         return new Ufw(
                 lines.stream()
                         .filter(line -> !line.matches(port.name() + " +ALLOW IN +Anywhere\\b.*"))
@@ -91,10 +91,10 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
     }
 
     @Override
-    public List<Gap> gaps(Traffic traffic) {
+    public List<Gap> gaps(FirewallRules traffic) {
         List<Gap> gaps = new ArrayList<>();
         List<Rule> incoming = rules("IN");
-        for (Traffic.Port port : traffic.ports()) {
+        for (FirewallRules.Port port : traffic.ports()) {
             String what = port.name() + " (" + port.purpose() + ")";
             List<Cidr> shut = new ArrayList<>();
             for (Cidr source : port.sources()) {
@@ -142,7 +142,7 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
         return near.holds(pods) && far.range().isEmpty() && rule.to().ports().isEmpty();
     }
 
-    private static boolean matches(Rule rule, Traffic traffic, Traffic.Port port, Cidr source) {
+    private static boolean matches(Rule rule, FirewallRules traffic, FirewallRules.Port port, Cidr source) {
         End to = rule.to();
         String link = traffic.pods().equals(Optional.of(source)) ? "cni0" : traffic.link();
         return (to.link().isEmpty() || to.link().equals(link))

@@ -82,7 +82,7 @@ final class Graph {
     /** A stage of the nodes passes on a spared host without providing anything. */
     private boolean idle(Task task) {
         Node node = nodes.get(task.host());
-        return node != null && node.spared() && stage(task).roles().equals(Set.of(Role.CONTROL_PLANE, Role.WORKER));
+        return node != null && node.spared() && stage(task).roles().equals(Role.NODES);
     }
 
     private boolean has(Task task, Set<Role> roles) {

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
+import provision.plan.Blueprint;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
@@ -22,6 +23,7 @@ import provision.plan.Stage;
  */
 public record Request(
         Cluster cluster,
+        Blueprint blueprint,
         List<Finding> inventoryFindings,
         List<Stage> stages,
         List<Check> preflight,
@@ -43,6 +45,7 @@ public record Request(
     Request on(Set<String> others) {
         return new Request(
                 cluster,
+                blueprint,
                 inventoryFindings,
                 stages,
                 preflight,

@@ -21,9 +21,9 @@ import provision.artifacts.Want;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.kube.Version;
+import provision.plan.Blueprint;
 import provision.plan.Machine;
 import provision.plan.Procedure;
 
@@ -51,7 +51,7 @@ public record Supplies(Artifacts local, List<Source> sources) {
         // Images and add-ons concern every node, so a part of the cluster takes no step by itself.
         boolean advance = request.procedure().advancesVersions()
                 && targets(request).size() == request.cluster().nodes().size();
-        Stock stock = obtain(cluster, architectures, installed, advance, reporter);
+        Stock stock = obtain(cluster, request.blueprint(), architectures, installed, advance, reporter);
         return request.offline() && !installed.hosts().isEmpty()
                 ? new Stock(
                         stock.wants(),
@@ -74,18 +74,27 @@ public record Supplies(Artifacts local, List<Source> sources) {
             }
         }
         return complete(
-                obtain(request.cluster(), architectures, Installations.observe(survey, parallel), false, reporter),
+                obtain(
+                        request.cluster(),
+                        request.blueprint(),
+                        architectures,
+                        Installations.observe(survey, parallel),
+                        false,
+                        reporter),
                 findings);
     }
 
     Stock forArchitectures(Request request, List<String> given, Reporter reporter) throws InterruptedException {
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         targets(request).forEach(node -> architectures.put(node, given));
-        return complete(obtain(request.cluster(), architectures, Installations.NONE, false, reporter), List.of());
+        return complete(
+                obtain(request.cluster(), request.blueprint(), architectures, Installations.NONE, false, reporter),
+                List.of());
     }
 
     private Stock obtain(
             Cluster cluster,
+            Blueprint blueprint,
             Map<Node, List<String>> architectures,
             Installations installed,
             boolean advance,
@@ -96,9 +105,7 @@ public record Supplies(Artifacts local, List<Source> sources) {
         Set<Want> wants = new LinkedHashSet<>();
         architectures.forEach((node, its) -> {
             for (String arch : its) {
-                Stream.concat(
-                                Daemons.binaries(cluster.network(), node).stream(),
-                                Daemons.images(cluster, node).stream())
+                Stream.concat(blueprint.binaries(cluster, node).stream(), blueprint.images(cluster, node).stream())
                         .forEach(name -> wants.add(new Want(name, arch, versions.getOrDefault(name, ""))));
                 Want unpacker = new Want(ETCDUTL, arch, versions.getOrDefault(ETCDUTL, ""));
                 if (node.is(Role.ETCD) && neededToRestore(cluster, unpacker)) {

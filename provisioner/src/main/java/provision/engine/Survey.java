@@ -111,7 +111,8 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings, bool
                 ownership.clusterId(),
                 ownership.trust(),
                 artifacts,
-                clock);
+                clock,
+                request.blueprint());
         return new Survey(KernelAge.sparingOldKernels(site), connections.shells(), findings, ownership.made());
     }
 

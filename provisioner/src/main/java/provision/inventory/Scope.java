@@ -1,6 +1,7 @@
 package provision.inventory;
 
 import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Failure;
 import provision.diagnostic.Origin;
 
 /**

@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.cluster.Endpoint;
 import provision.cluster.Role;
-import provision.components.Ports;
+import provision.components.controlplane.ApiServer;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
 import provision.host.Observations;
@@ -38,7 +40,7 @@ record Dependants(Site site, Leaver leaver, Map<String, Observations> seen) {
     }
 
     Optional<Finding> ofApiserver(String address) {
-        String server = Ports.url(address, Ports.APISERVER);
+        String server = new Endpoint(address, ApiServer.PORT).url();
         return among(
                 Role.WORKER,
                 "workers know no apiserver but this host's",
@@ -47,7 +49,7 @@ record Dependants(Site site, Leaver leaver, Map<String, Observations> seen) {
     }
 
     private static boolean lists(String servers, EtcdRoll.Member member) {
-        return servers.contains(Ports.url(member.address(), Ports.ETCD_CLIENT));
+        return servers.contains(Etcd.clientUrl(member.address()));
     }
 
     private <T> Stream<T> answer(Machine host, Probe<T> probe) {

@@ -3,10 +3,11 @@ package provision.membership;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
-import provision.checks.EtcdHealth;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
+import provision.components.etcd.EtcdHealth;
+import provision.components.etcd.EtcdReconfiguration;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -25,7 +26,6 @@ import provision.plan.Step;
 import provision.plan.Work;
 import provision.stages.AdminAccess;
 import provision.stages.Drain;
-import provision.stages.EtcdReconfiguration;
 import provision.stages.NodeBar;
 
 /** The work of each stage of {@code remove-node}. The Node goes last, so the host is found until all is done. */
@@ -179,6 +179,6 @@ record Removal(Site site, Leaver leaver, Departure departure) {
     }
 
     private static Work skip(String reason) {
-        return Work.NONE.and(new Step.Skip(reason, List.of()));
+        return Work.skip(reason);
     }
 }

@@ -24,7 +24,7 @@ record RemovalStage(
 
     @Override
     public Set<Role> roles() {
-        return host.isPresent() ? Set.of(Role.values()) : Set.of();
+        return host.isPresent() ? Role.ALL : Set.of();
     }
 
     @Override

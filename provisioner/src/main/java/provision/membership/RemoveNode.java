@@ -80,7 +80,7 @@ public final class RemoveNode implements Procedure {
                         "Removes what provision installed on the host",
                         Optional.of(leaver.name()),
                         List.of("leave-etcd"),
-                        (site, host) -> Wipe.of(host)),
+                        (site, host) -> Wipe.of(site, host)),
                 new RemovalStage(
                         "forget",
                         "Waits for the apiserver's endpoint to go, and deletes the Node",
@@ -104,15 +104,9 @@ public final class RemoveNode implements Procedure {
                         .orElse(true)) {
             machines.put(own.name(), own);
         }
-        return new Site(
-                surveyed.cluster(),
+        return surveyed.withHosts(
                 machines,
-                surveyed.targets().stream().filter(machines::containsKey).collect(Collectors.toSet()),
-                surveyed.addresses(),
-                surveyed.clusterId(),
-                surveyed.trust(),
-                surveyed.artifacts(),
-                surveyed.clock());
+                surveyed.targets().stream().filter(machines::containsKey).collect(Collectors.toSet()));
     }
 
     /** Hosts that are away do not stop it: the check says whether enough of the others are left. */

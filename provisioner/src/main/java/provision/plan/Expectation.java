@@ -30,6 +30,16 @@ public record Expectation(
         return new Expectation(what, probes, judge, Duration.ZERO, seen -> false, null, List.of());
     }
 
+    /** One that always holds. */
+    public static Expectation none(String what) {
+        return finding(what, List.of());
+    }
+
+    /** What is known already, in the form that the operator can waive. */
+    public static Expectation finding(String what, List<Finding> findings) {
+        return of(what, List.of(), seen -> findings);
+    }
+
     public Expectation within(Duration limit) {
         return new Expectation(what, probes, judge, limit, hopeless, diagnosis, evidence);
     }

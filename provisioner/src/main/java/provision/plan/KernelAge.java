@@ -54,14 +54,6 @@ public final class KernelAge {
                         .map(Machine::node)
                         .orElse(node))
                 .toList();
-        return new Site(
-                site.cluster().withNodes(nodes),
-                machines,
-                site.targets(),
-                site.addresses(),
-                site.clusterId(),
-                site.trust(),
-                site.artifacts(),
-                site.clock());
+        return site.withCluster(site.cluster().withNodes(nodes)).withHosts(machines, site.targets());
     }
 }

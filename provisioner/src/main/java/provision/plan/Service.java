@@ -27,6 +27,10 @@ public record Service(ServiceSpec spec, List<String> inputs, Expectation ready, 
                 .toList();
     }
 
+    public Service as(ServiceSpec.Account user) {
+        return new Service(spec.as(user), inputs, ready, files);
+    }
+
     public String name() {
         return spec.name();
     }

@@ -2,7 +2,6 @@ package provision.plan;
 
 import java.time.Clock;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,10 +9,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
+import provision.artifacts.Image;
 import provision.cluster.Cluster;
 import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.HostRecord;
 import provision.kube.Version;
@@ -33,12 +34,45 @@ public record Site(
         String clusterId,
         Trust trust,
         Artifacts artifacts,
-        Clock clock) {
+        Clock clock,
+        Blueprint blueprint) {
 
     /** Which kernels are too old depends on the version of Kubernetes, which may be known only now. */
     public Site using(Artifacts others) {
         return KernelAge.sparingOldKernels(
-                new Site(cluster, machines, targets, addresses, clusterId, trust, others, clock));
+                new Site(cluster, machines, targets, addresses, clusterId, trust, others, clock, blueprint));
+    }
+
+    public Site withCluster(Cluster other) {
+        return new Site(other, machines, targets, addresses, clusterId, trust, artifacts, clock, blueprint);
+    }
+
+    public Site withHosts(Map<String, Machine> reached, Set<String> within) {
+        return new Site(cluster, reached, within, addresses, clusterId, trust, artifacts, clock, blueprint);
+    }
+
+    public Site withIdentity(String id, Trust keys) {
+        return new Site(cluster, machines, targets, addresses, id, keys, artifacts, clock, blueprint);
+    }
+
+    public PodNetwork podNetwork() {
+        return blueprint.network();
+    }
+
+    public List<Installable> parts(Machine host) {
+        return blueprint.on(cluster, host.node());
+    }
+
+    public Footprint footprint(Machine host) {
+        return parts(host).stream().map(part -> part.footprint(this, host)).reduce(Footprint.NONE, Footprint::and);
+    }
+
+    public List<String> binaries(Machine host) {
+        return blueprint.binaries(cluster, host.node());
+    }
+
+    public List<String> images(Machine host) {
+        return blueprint.images(cluster, host.node());
     }
 
     public Network network() {
@@ -82,6 +116,30 @@ public record Site(
         return artifacts.binary(name, host.facts().arch());
     }
 
+    public Binary requireBinary(String name, Machine host) {
+        return binary(name, host).orElseThrow(() -> missing(name));
+    }
+
+    public Image requireImage(String role, Machine host) {
+        return artifacts.image(role, host.facts().arch()).orElseThrow(() -> missing("the " + role + " image"));
+    }
+
+    /** The name under which containerd will know an image. */
+    public String imageName(String role, Machine host) {
+        List<String> references = requireImage(role, host).references();
+        return references.stream()
+                .filter(name -> name.contains("/" + role + ":"))
+                .findFirst()
+                .orElse(references.get(0));
+    }
+
+    private static Failure missing(String what) {
+        return new Failure(
+                Finding.error("artifact-missing", what + " is not on this machine")
+                        .fix(
+                                "put it in artifacts_dir, or where that is not set run `provision fetch`; `provision preflight` lists all that is missing"));
+    }
+
     /** The version of the binary that this host is to run. */
     public Optional<Version> version(String name, Machine host) {
         return binary(name, host).flatMap(Binary::version).flatMap(Version::find);
@@ -93,11 +151,8 @@ public record Site(
                 "kube_service_addresses", network().services().toString(),
                 "kube_pods_subnet", network().pods().toString(),
                 "cluster_dns", network().dnsAddress(),
-                "dns_domain", network().dnsDomain(),
-                "kube_network_plugin", network().plugin().name().toLowerCase(Locale.ROOT)));
-        if (network().plugin() == Network.Plugin.FLANNEL) {
-            settings.put("flannel_backend_type", network().flannelBackend());
-        }
+                "dns_domain", network().dnsDomain()));
+        settings.putAll(podNetwork().settings());
         if (host.is(Role.ETCD)) {
             settings.put("etcd_data_dir", host.node().etcdDataDir());
         }

@@ -3,12 +3,18 @@ package provision.plan;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
 
 /** A stage's steps on one host, in order. */
 public record Work(List<Step> steps) {
     public static final Work NONE = new Work(List.of());
+
+    /** Ends the stage as skipped. */
+    public static Work skip(String reason, Finding... findings) {
+        return NONE.and(new Step.Skip(reason, List.of(findings)));
+    }
 
     public Work want(Resource... resources) {
         return want(List.of(resources));

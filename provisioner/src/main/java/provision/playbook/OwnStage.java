@@ -123,7 +123,7 @@ record OwnStage(
 
     @Override
     public Set<Role> roles() {
-        return Set.of(Role.values());
+        return Role.ALL;
     }
 
     @Override

@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 import provision.cluster.Role;
 import provision.components.Identities;
+import provision.components.Issued;
+import provision.components.etcd.EtcdAccount;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
 import provision.host.Observations;
@@ -20,10 +22,8 @@ import provision.plan.Need;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
-import provision.stages.EtcdAccount;
 
 /** Writes a host's new certificates. A sound key is kept, so a running daemon never reads a pair that does not match. */
 final class IssueStage implements Stage {
@@ -41,7 +41,7 @@ final class IssueStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Set.of(Role.values());
+        return Role.ALL;
     }
 
     @Override
@@ -52,7 +52,7 @@ final class IssueStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         if (!Renewable.inService(host)) {
-            return Work.NONE.and(new Step.Skip("`up` has not set the host up", List.of()));
+            return Work.skip("`up` has not set the host up");
         }
         Work work = Work.NONE.want(Identities.of(site, host).stream()
                 .map(issued -> new Reissued(issued, site.clock()))
@@ -61,7 +61,7 @@ final class IssueStage implements Stage {
     }
 
     /** A certificate that is replaced however long it has left. */
-    private record Reissued(Identities.Issued wanted, Clock clock) implements Resource {
+    private record Reissued(Issued wanted, Clock clock) implements Resource {
         @Override
         public String name() {
             return Layout.certificate(wanted.name());

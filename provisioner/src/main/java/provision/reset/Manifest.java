@@ -19,7 +19,7 @@ record Manifest(List<String> damaged, List<String> services) {
     static final String PATH = HostRecord.FOLDER + "/manifest";
 
     static Probe<Manifest> probe() {
-        return Probe.of(Part.script("manifest", "list"), text -> {
+        return Probe.of(new Part("manifest", "").script("list"), text -> {
                     Fields fields = Fields.parse(text, ' ');
                     return new Manifest(
                             fields.all("damaged"),

@@ -2,7 +2,7 @@ package provision.reset;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
@@ -10,24 +10,31 @@ import provision.plan.Change;
 import provision.plan.Resource;
 
 /** One kind of thing that a host should no longer have. Its script lists them, removes them, and checks. */
-enum Part implements Resource {
-    STEPS("end the playbook's services"),
-    IMAGES("take our containers and images out of the shared containerd"),
-    PODS("end the pods"),
-    MOUNTS("unmount the pods' volumes and network namespaces"),
-    CGROUPS("remove the pods' cgroups"),
-    LINKS("remove the pod network's links and routes"),
-    RULES("remove the cluster's packet-filter rules"),
-    DATA("delete the daemons' data"),
-    FILES("delete our files"),
-    SETTINGS("put kernel and firewall settings back, and remove etcd's user"),
-    PACKAGES("remove the packages that we installed"),
-    RECORDS("delete our records of the host");
+record Part(String name, String action, List<String> arguments) implements Resource {
+    static final Part STEPS = new Part("steps", "end the playbook's services");
+    static final Part IMAGES = new Part("images", "take our containers and images out of the shared containerd");
+    static final Part RECORDS = new Part("records", "delete our records of the host");
 
-    private final String action;
+    Part(String name, String action) {
+        this(name, action, List.of());
+    }
 
-    Part(String action) {
-        this.action = action;
+    /**
+     * What goes once no service is left, in order.
+     *
+     * @param links a service, then a link that goes if that service is ours, and so on
+     */
+    static List<Part> afterServices(List<String> links) {
+        return List.of(
+                new Part("pods", "end the pods"),
+                new Part("mounts", "unmount the pods' volumes and network namespaces"),
+                new Part("cgroups", "remove the pods' cgroups"),
+                new Part("links", "remove the pod network's links and routes", links),
+                new Part("rules", "remove the cluster's packet-filter rules"),
+                new Part("data", "delete the daemons' data"),
+                new Part("files", "delete our files"),
+                new Part("settings", "put kernel and firewall settings back, and remove etcd's user"),
+                new Part("packages", "remove the packages that we installed"));
     }
 
     /** What a script printed: the things that are to go, and those that it leaves alone. */
@@ -45,12 +52,12 @@ enum Part implements Resource {
         }
     }
 
-    static Script script(String name, String mode) {
-        return Script.of("reset-library", mode).followedBy("reset-undo").followedBy("reset-" + name);
-    }
-
-    private Script script(String mode) {
-        return script(name().toLowerCase(Locale.ROOT), mode);
+    Script script(String mode) {
+        return Script.of(
+                        "reset-library",
+                        Stream.concat(Stream.of(mode), arguments.stream()).toList())
+                .followedBy("reset-undo")
+                .followedBy("reset-" + name);
     }
 
     private Probe<Listing> probe(String mode) {

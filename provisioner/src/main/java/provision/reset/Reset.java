@@ -83,7 +83,7 @@ public final class Reset implements Procedure {
 
         @Override
         public Set<Role> roles() {
-            return Set.of(Role.values());
+            return Role.ALL;
         }
 
         @Override
@@ -93,7 +93,7 @@ public final class Reset implements Procedure {
 
         @Override
         public Work describe(Site site, Machine host) {
-            return Wipe.of(host);
+            return Wipe.of(site, host);
         }
     }
 }

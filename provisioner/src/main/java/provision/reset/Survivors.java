@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import provision.checks.PeerLinks;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.Ports;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -88,7 +88,7 @@ final class Survivors implements Check {
                 .orElse(Set.of());
         int size = members.isEmpty() ? site.cluster().with(Role.ETCD).size() : members.size();
         boolean outAlready = !members.isEmpty()
-                && leaving.stream().noneMatch(host -> members.contains(Ports.url(host.accessIp(), Ports.ETCD_PEER)));
+                && leaving.stream().noneMatch(host -> members.contains(Etcd.peerUrl(host.accessIp())));
         if (outAlready) {
             return List.of();
         }

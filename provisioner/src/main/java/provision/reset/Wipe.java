@@ -2,10 +2,10 @@ package provision.reset;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
-import provision.components.Daemons;
+import java.util.stream.Stream;
+import provision.components.network.PodNetworks;
+import provision.components.node.Containerd;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -13,8 +13,9 @@ import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Expectation;
+import provision.plan.Footprint;
 import provision.plan.Machine;
-import provision.plan.Step;
+import provision.plan.Site;
 import provision.plan.Work;
 
 /**
@@ -25,16 +26,25 @@ public final class Wipe {
     private Wipe() {}
 
     /** Work for a stage that runs on that host. */
-    public static Work of(Machine host) {
+    public static Work of(Site site, Machine host) {
         return Work.NONE.then(
                 "remove what provision installed",
                 Manifest.probe(),
                 seen -> Manifest.read(seen)
-                        .map(manifest -> removal(host, manifest))
-                        .orElse(Work.NONE.and(new Step.Skip("nothing of ours is on the host", List.of()))));
+                        .map(manifest -> removal(host, manifest, Part.afterServices(links(site, host))))
+                        .orElse(Work.skip("nothing of ours is on the host")));
     }
 
-    private static Work removal(Machine host, Manifest manifest) {
+    /** Of every part, since the host may have had other roles or another network than the inventory gives it now. */
+    private static List<String> links(Site site, Machine host) {
+        return Stream.concat(site.blueprint().parts().stream(), PodNetworks.everyPart())
+                .distinct()
+                .flatMap(part -> part.footprint(site, host).get(Footprint.Kind.LINK).stream()
+                        .flatMap(link -> Stream.of(part.name(), link)))
+                .toList();
+    }
+
+    private static Work removal(Machine host, Manifest manifest, List<Part> rest) {
         if (!manifest.findings().isEmpty()) {
             throw new Failure(manifest.findings());
         }
@@ -42,7 +52,7 @@ public final class Wipe {
         Work work = Work.NONE.want(Part.STEPS);
         // One at a time, because an apiserver is slow to stop once its etcd is gone. containerd is yet to be asked.
         for (String service : services) {
-            if (!service.equals(Daemons.CONTAINERD)) {
+            if (!service.equals(Containerd.NAME)) {
                 work = work.change(
                         host, Change.of("stop " + service, host.init().stop(List.of(service))));
             }
@@ -55,26 +65,27 @@ public final class Wipe {
                             "remove the services " + String.join(", ", services),
                             host.init().remove(services)));
         }
-        for (Part part : EnumSet.range(Part.PODS, Part.PACKAGES)) {
+        for (Part part : rest) {
             work = work.want(part);
         }
-        Set<Part> checked = EnumSet.complementOf(EnumSet.of(Part.RECORDS));
+        List<Part> checked =
+                Stream.concat(Stream.of(Part.STEPS, Part.IMAGES), rest.stream()).toList();
         if (host.facts().networkManager()) {
             work = work.change(
                     host,
                     Change.of("have NetworkManager reread its configuration", Script.of("reload-network-manager")));
         }
-        return work.expect(gone(checked)).want(Part.RECORDS).expect(gone(Set.of(Part.RECORDS)));
+        return work.expect(gone(checked)).want(Part.RECORDS).expect(gone(List.of(Part.RECORDS)));
     }
 
-    private static Expectation gone(Set<Part> parts) {
+    private static Expectation gone(List<Part> parts) {
         List<Probe<?>> probes = new ArrayList<>(List.of(Manifest.probe()));
         parts.forEach(part -> probes.add(part.remains()));
         return Expectation.of("nothing of ours to be left", probes, seen -> judge(parts, seen))
                 .within(Duration.ofSeconds(10));
     }
 
-    static List<Finding> judge(Set<Part> parts, Observations seen) {
+    static List<Finding> judge(List<Part> parts, Observations seen) {
         List<String> left = new ArrayList<>();
         List<String> spared = new ArrayList<>();
         Manifest.read(seen).ifPresent(manifest -> manifest.services().forEach(name -> left.add("service " + name)));

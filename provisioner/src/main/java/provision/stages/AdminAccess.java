@@ -8,10 +8,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import provision.cluster.Cluster;
+import provision.cluster.Endpoint;
 import provision.cluster.Role;
 import provision.components.AdminKubeconfig;
 import provision.components.Entrance;
-import provision.components.Ports;
+import provision.components.controlplane.ApiServer;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -34,7 +35,7 @@ public final class AdminAccess {
         site.cluster().nodes().forEach(node -> hosts.add(node.nodeName()));
         site.cluster()
                 .with(Role.CONTROL_PLANE)
-                .forEach(node -> apiservers.put(node.name(), readyz(site.address(node), Ports.APISERVER)));
+                .forEach(node -> apiservers.put(node.name(), readyz(site.address(node), ApiServer.PORT)));
     }
 
     /** The load balancer is taken to work: it may need a while to notice an apiserver that has just started. */
@@ -64,15 +65,7 @@ public final class AdminAccess {
                 .withNodes(site.cluster().nodes().stream()
                         .filter(node -> !node.name().equals(host))
                         .toList());
-        AdminAccess access = new AdminAccess(new Site(
-                rest,
-                site.machines(),
-                site.targets(),
-                site.addresses(),
-                site.clusterId(),
-                site.trust(),
-                site.artifacts(),
-                site.clock()));
+        AdminAccess access = new AdminAccess(site.withCluster(rest));
         access.hosts.add(host);
         site.cluster().nodes().forEach(node -> access.hosts.add(node.nodeName()));
         return save(access);
@@ -81,7 +74,7 @@ public final class AdminAccess {
     /** For a cluster at rest: it tries the load balancer too, and warns of what does not answer. */
     static Work fetch(Site site) {
         AdminAccess access = new AdminAccess(site);
-        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().loadBalancer();
         List<Probe<?>> probes = new ArrayList<>(access.apiservers.values());
         if (balancer != null) {
             probes.add(readyz(balancer.address(), balancer.port()));
@@ -90,7 +83,7 @@ public final class AdminAccess {
     }
 
     private Work writeAndWarn(Observations seen) {
-        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().loadBalancer();
         // Some load balancers refuse their own back ends, so this machine has a say too.
         boolean balancerWorks = balancer == null
                 || !seen.get(readyz(balancer.address(), balancer.port())).isUnknown()
@@ -127,7 +120,7 @@ public final class AdminAccess {
                 .collect(Collectors.toSet());
     }
 
-    private boolean reachable(Cluster.Endpoint endpoint) {
+    private boolean reachable(Endpoint endpoint) {
         return Handshake.succeeds(
                 endpoint.address(),
                 endpoint.port(),

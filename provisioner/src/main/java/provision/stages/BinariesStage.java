@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
 import provision.components.Daemons;
 import provision.plan.BinaryFile;
@@ -29,7 +30,7 @@ final class BinariesStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Stages.EVERY_HOST;
+        return Role.ALL;
     }
 
     @Override
@@ -41,14 +42,14 @@ final class BinariesStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         return Work.NONE
-                .want(Daemons.binaries(site, host).stream()
+                .want(site.binaries(host).stream()
                         .map(name -> new BinaryFile(
                                 host.binary(name),
-                                Daemons.binary(site, host, name),
+                                site.requireBinary(name, host),
                                 Versions.question(name).orElse(List.of())))
                         .toList())
                 .want(Receipts.of(site, host))
                 .and(new Step.Inspect(observer -> BinariesRun.onHost(site, host, observer)))
-                .and(Services.flagsChecked(site, host, Daemons.on(site, host)));
+                .and(ComponentFlags.checked(site, host, Daemons.components(site, host)));
     }
 }

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import provision.components.Identities;
+import provision.components.Issued;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
@@ -20,7 +20,7 @@ import provision.plan.Resource;
 import provision.plan.TextFile;
 
 /** A certificate and its key. They are kept for as long as issuer, names, key and remaining life are right. */
-record Certificate(Identities.Issued wanted, Clock clock) implements Resource {
+record Certificate(Issued wanted, Clock clock) implements Resource {
     @Override
     public String name() {
         return Layout.certificate(wanted.name());

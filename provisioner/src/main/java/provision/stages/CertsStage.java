@@ -6,7 +6,9 @@ import java.util.Set;
 import provision.checks.CertificateLife;
 import provision.cluster.Role;
 import provision.components.Identities;
+import provision.components.Issued;
 import provision.components.Kubeconfigs;
+import provision.components.etcd.EtcdAccount;
 import provision.kube.Layout;
 import provision.pki.Authority;
 import provision.pki.Keys;
@@ -34,7 +36,7 @@ final class CertsStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Stages.EVERY_HOST;
+        return Role.ALL;
     }
 
     @Override
@@ -46,9 +48,9 @@ final class CertsStage implements Stage {
     public Work describe(Site site, Machine host) {
         // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
         List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
-        for (Identities.Issued issued : Identities.of(site, host)) {
+        for (Issued issued : Identities.of(site, host)) {
             resources.add(OutdatedHost.excusing(site, host, new Certificate(issued, site.clock())));
-            if (issued.kubeconfig() && !Kubeconfigs.ofNodeDaemon(issued.name())) {
+            if (issued.kubeconfig() == Issued.Kubeconfig.CERTS) {
                 resources.add(Kubeconfigs.daemon(site, host, issued.name()));
             }
         }

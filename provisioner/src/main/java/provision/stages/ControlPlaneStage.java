@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import provision.checks.ApiHealth;
-import provision.checks.ControllerLease;
-import provision.checks.ServiceDiagnosis;
-import provision.checks.ServiceHealth;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.ApiObjects;
-import provision.components.Ports;
+import provision.components.Daemons;
+import provision.components.controlplane.ApiHealth;
+import provision.components.controlplane.ApiServer;
+import provision.components.controlplane.ControllerLease;
+import provision.components.controlplane.Controllers;
 import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.Machine;
@@ -46,24 +46,12 @@ final class ControlPlaneStage implements Stage {
 
     @Override
     public Work describe(Site site, Machine host) {
-        return Services.flagsChecked(
-                        site, host, List.of(Component.APISERVER, Component.CONTROLLER_MANAGER, Component.SCHEDULER))
+        return ComponentFlags.checked(site, host, List.of(ApiServer.DAEMON, Controllers.MANAGER, Controllers.SCHEDULER))
                 .and(EtcdAlarms.none(site))
-                .run(Services.of(site, host, Component.APISERVER, ApiHealth.ready(host)))
-                .run(
-                        Services.of(
-                                site,
-                                host,
-                                Component.CONTROLLER_MANAGER,
-                                ServiceHealth.https(
-                                        site, host, Component.CONTROLLER_MANAGER, Ports.CONTROLLER_MANAGER)),
-                        Services.of(
-                                site,
-                                host,
-                                Component.SCHEDULER,
-                                ServiceHealth.https(site, host, Component.SCHEDULER, Ports.SCHEDULER)))
+                .run(ApiServer.DAEMON.service(site, host))
+                .run(Controllers.MANAGER.service(site, host), Controllers.SCHEDULER.service(site, host))
                 .and(controllersLead(site, host))
-                .want(new Applied("the cluster's role bindings", ApiObjects.rights(site)))
+                .want(new Applied("the cluster's role bindings", Daemons.rights(site)))
                 .and(AdminAccess.save(site))
                 .expect(ApiHealth.servesItsNames(site, host))
                 .expect(ApiHealth.listedInService(site, host));
@@ -84,7 +72,7 @@ final class ControlPlaneStage implements Stage {
                 seen -> seen.get(lease)
                         .value()
                         .map(before -> Work.NONE.expect(ControllerLease.heldSince(before)
-                                .explainedBy(ServiceDiagnosis.of(site, host, service))))
+                                .explainedBy(Controllers.MANAGER.diagnosis(site, host))))
                         .orElse(Work.NONE));
         return Work.NONE.then(
                 "see whether " + service + " changed",
@@ -94,7 +82,6 @@ final class ControlPlaneStage implements Stage {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(
-                new Rollout(Component.APISERVER.binary(), ApiHealth.ready(host), ApiHealth.anotherServes(site, host)));
+        return ApiServer.DAEMON.rollout(site, host);
     }
 }

@@ -3,7 +3,6 @@ package provision.stages;
 import java.util.List;
 import java.util.Set;
 import provision.checks.PodHealth;
-import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.CoreDns;
@@ -11,7 +10,6 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /** Runs CoreDNS. */
@@ -40,10 +38,10 @@ final class DnsStage implements Stage {
     @Override
     public Work describe(Site site, Machine host) {
         if (site.cluster().nodes().stream().noneMatch(Node::runsPods)) {
-            return Work.NONE.and(new Step.Skip("no host is a node", List.of()));
+            return Work.skip("no host is a node");
         }
         Work applied = Work.NONE.want(new Applied("CoreDNS", CoreDns.objects(site, host)));
         // With no pod network yet, its pods wait for the user's.
-        return site.network().plugin() == Network.Plugin.NONE ? applied : applied.expect(PodHealth.dns());
+        return !site.podNetwork().makesNodesReady() ? applied : applied.expect(PodHealth.dns());
     }
 }

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.checks.EtcdHealth;
 import provision.checks.EtcdMembership;
-import provision.checks.ServiceDiagnosis;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
+import provision.components.etcd.EtcdHealth;
+import provision.components.etcd.EtcdReconfiguration;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -170,8 +170,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
             }
         }
         hands.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
-        Expectation serving =
-                EtcdHealth.servingDespite(Etcdctl.ALARMS).explainedBy(ServiceDiagnosis.of(site, host, ETCD));
+        Expectation serving = EtcdHealth.servingDespite(Etcdctl.ALARMS).explainedBy(Etcd.DAEMON.diagnosis(site, host));
         hands.await(host, founding ? serving : serving.within(EtcdReconfiguration.CATCHING_UP));
     }
 

@@ -2,11 +2,12 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Set;
-import provision.checks.EtcdHealth;
 import provision.checks.EtcdQuota;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
+import provision.components.etcd.EtcdHealth;
+import provision.components.etcd.EtcdReconfiguration;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;

@@ -3,20 +3,21 @@ package provision.stages;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import provision.checks.EtcdHealth;
 import provision.checks.EtcdMembership;
 import provision.checks.EtcdQuota;
-import provision.cluster.Component;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
-import provision.components.Daemons;
-import provision.components.Etcd;
+import provision.components.etcd.Etcd;
+import provision.components.etcd.EtcdAccount;
+import provision.components.etcd.EtcdHealth;
+import provision.components.etcd.EtcdReconfiguration;
 import provision.host.Probe;
-import provision.host.ServiceSpec;
 import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Rollout;
+import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
@@ -54,7 +55,7 @@ final class EtcdStage implements Stage {
         Probe<String> data = Etcd.founders(host);
         Probe<EtcdRoll> roll = Etcd.roll(site);
         Probe<String> obstacles = EtcdAccount.obstacles(host);
-        return Services.flagsChecked(site, host, List.of(Component.ETCD))
+        return ComponentFlags.checked(site, host, List.of(Etcd.DAEMON))
                 .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
                 .want(
                         new Folder(host.node().etcdDataDir(), "700"),
@@ -76,22 +77,18 @@ final class EtcdStage implements Stage {
 
     /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */
     private static Work member(Site site, Machine host, boolean isNew, String obstacles, Set<String> alarms) {
-        ServiceSpec spec = Daemons.spec(site, host, Component.ETCD);
+        Service etcd = Etcd.DAEMON.service(site, host, EtcdHealth.servingDespite(alarms));
         EtcdAdmission admission = new EtcdAdmission(site, host);
         Work running = (isNew ? Work.NONE.act(admission.description(), admission) : Work.NONE)
-                .run(Services.of(
-                        site,
-                        host,
-                        Component.ETCD,
-                        obstacles.isEmpty() ? spec.as(EtcdAccount.account(host)) : spec,
-                        EtcdHealth.servingDespite(alarms)))
+                .run(obstacles.isEmpty() ? etcd.as(EtcdAccount.account(host)) : etcd)
                 .and(alarms.isEmpty() || isNew ? Work.NONE : new EtcdAlarms(site, host).afterRestart())
                 .and(obstacles.isEmpty() ? Work.NONE : Work.NONE.expect(EtcdAccount.staysRoot(obstacles)));
         Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", hands -> {
-            EtcdReconfiguration etcd = new EtcdReconfiguration(site, host, hands);
-            Optional<EtcdRoll.Member> learner = etcd.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);
+            EtcdReconfiguration members = new EtcdReconfiguration(site, host, hands);
+            Optional<EtcdRoll.Member> learner =
+                    members.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);
             if (learner.isPresent()) {
-                etcd.promote(learner.get());
+                members.promote(learner.get());
             }
         });
         if (isNew && Etcd.established(site)) {
@@ -106,10 +103,6 @@ final class EtcdStage implements Stage {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(new Rollout(
-                Component.ETCD.binary(),
-                EtcdHealth.voting(),
-                EtcdHealth.quorumWithout(site, host),
-                hands -> new EtcdReconfiguration(site, host, hands).yieldLeadership()));
+        return Etcd.DAEMON.rollout(site, host);
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import provision.components.ApiObjects;
-import provision.components.Ports;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Probe;
@@ -82,7 +82,7 @@ public record NodeBar(String node) {
     Work admit(Machine host) {
         return ifRaised(address -> Work.NONE.act(lifting().description(), hands -> {
             if (host.facts().addresses().stream().noneMatch(own -> own.ip().equals(address))) {
-                Probe<String> kubelet = Probe.text(Script.of("listens", address, String.valueOf(Ports.KUBELET)));
+                Probe<String> kubelet = Probe.text(Script.of("listens", address, Kubelet.port(host.node())));
                 hands.await(
                         host,
                         Expectation.of(

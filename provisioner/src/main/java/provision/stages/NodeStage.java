@@ -2,11 +2,10 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Set;
-import provision.checks.NodeHealth;
-import provision.checks.ServiceHealth;
-import provision.cluster.Component;
+import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
-import provision.components.Kubelet;
+import provision.components.node.KubeProxy;
+import provision.components.node.Kubelet;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -28,7 +27,7 @@ final class NodeStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Stages.NODES;
+        return Role.NODES;
     }
 
     @Override
@@ -47,9 +46,9 @@ final class NodeStage implements Stage {
             return Stages.SPARED;
         }
         WorkerPath path = new WorkerPath(site, host);
-        return Services.flagsChecked(site, host, List.of(Component.KUBELET, Component.KUBE_PROXY))
+        return ComponentFlags.checked(site, host, List.of(Kubelet.DAEMON, KubeProxy.DAEMON))
                 .want(new Folder(Kubelet.STATIC_PODS, "755"))
-                .want(Kubelet.files(site, host).stream()
+                .want(Kubelet.configurationFiles(site, host).stream()
                         .map(file -> OutdatedHost.excusing(site, host, file))
                         .toList())
                 .and(path.open())
@@ -57,8 +56,8 @@ final class NodeStage implements Stage {
                 .and(new NodeBar(host.node().nodeName()).admit(host))
                 .and(Registration.on(site, host))
                 .run(
-                        Services.of(site, host, Component.KUBELET, path.andThen(NodeHealth.registered(site, host))),
-                        Services.of(site, host, Component.KUBE_PROXY, ServiceHealth.kubeProxy(site, host)))
+                        Kubelet.DAEMON.service(site, host, path.andThen(Kubelet.DAEMON.ready(site, host))),
+                        KubeProxy.DAEMON.service(site, host))
                 .want(new NodeMarks(host.node()))
                 .and(path.finish());
     }

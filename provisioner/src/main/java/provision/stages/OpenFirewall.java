@@ -7,19 +7,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Cidr;
 import provision.components.Firewall;
-import provision.components.Traffic;
+import provision.components.FirewallRules;
 import provision.host.Fields;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
+import provision.plan.Listener;
 import provision.plan.Resource;
 
 /**
  * The cluster's traffic, let through whichever of firewalld and ufw is on. Only rules of ours are ever removed: those
  * that open etcd to others than its peers and clients.
  */
-record OpenFirewall(Traffic traffic) implements Resource {
+record OpenFirewall(FirewallRules traffic) implements Resource {
     private static final Probe<Fields> OURS = Probe.of(Script.of("own-rules"), text -> Fields.parse(text, ' '));
     private static final Pattern SOURCE = Pattern.compile("(?:from |source address=\")([\\d./]+)");
 
@@ -48,9 +49,9 @@ record OpenFirewall(Traffic traffic) implements Resource {
     private Stream<Change> changes(Firewall firewall, List<String> ours) {
         Firewall narrowed = firewall;
         List<Change> closings = new ArrayList<>();
-        for (Traffic.Port port : traffic.ports()) {
+        for (FirewallRules.Port port : traffic.ports()) {
             for (String rule : ours) {
-                if (port.reach() != Traffic.Reach.SOURCES
+                if (port.reach() != Listener.Reach.SOURCES
                         || !rule.matches(".*(?:[ =]|port=\")" + port.number() + "(?:/tcp|\" .*| proto tcp)")) {
                     continue;
                 }
@@ -75,13 +76,13 @@ record OpenFirewall(Traffic traffic) implements Resource {
     }
 
     /** A rule of the operator's that ours has hidden so far would come before the new ones, and cut the members off. */
-    private boolean denies(Firewall firewall, Traffic.Port port) {
+    private boolean denies(Firewall firewall, FirewallRules.Port port) {
         return firewall.gaps(traffic).stream()
                 .anyMatch(gap ->
                         gap.effect() == Firewall.Effect.DENIED && gap.what().startsWith(port.name()));
     }
 
-    private static Change closing(Firewall firewall, Traffic.Port port, String source, String rule) {
+    private static Change closing(Firewall firewall, FirewallRules.Port port, String source, String rule) {
         return Change.of(
                 "no longer allow " + port.name() + " from " + source + " in " + firewall.name(),
                 Script.of("reset-library", "remove", firewall.name(), rule)

@@ -1,7 +1,7 @@
 package provision.stages;
 
 import java.util.List;
-import provision.cluster.Component;
+import provision.components.Daemon;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -19,8 +19,8 @@ final class OutdatedHost {
     private OutdatedHost() {}
 
     private static List<String> daemons(Site site, Machine host) {
-        return Daemons.on(site, host).stream()
-                .map(Component::binary)
+        return Daemons.components(site, host).stream()
+                .map(Daemon::name)
                 .filter(host.facts().outdated()::contains)
                 .toList();
     }

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.FirewallRules;
 import provision.components.Kernel;
-import provision.components.Traffic;
 import provision.host.HostRecord;
 import provision.kube.Layout;
 import provision.plan.Machine;
@@ -35,7 +34,7 @@ final class PrepareStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Stages.EVERY_HOST;
+        return Role.ALL;
     }
 
     @Override
@@ -57,7 +56,7 @@ final class PrepareStage implements Stage {
         }
         work = work.want(
                 TextFile.of(HostRecord.PATH, site.record(host).render()),
-                OutdatedHost.excusing(site, host, Claims.of(site, host)));
+                OutdatedHost.excusing(site, host, OwnedPaths.of(site, host)));
         for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
             work = work.want(TextFile.of(file.getKey(), file.getValue()));
         }
@@ -65,30 +64,16 @@ final class PrepareStage implements Stage {
             work = work.want(new SelinuxMode(mending.selinuxState()));
         }
         if (mending.manageFirewall()) {
-            work = work.want(OutdatedHost.excusing(site, host, new OpenFirewall(Traffic.into(site, host))));
+            work = work.want(OutdatedHost.excusing(site, host, new OpenFirewall(FirewallRules.into(site, host))));
         }
-        return host.node().runsPods() ? work.want(kernel(site, host)).want(links(site, host)) : work;
-    }
-
-    /** Keeps the host's own network tools away from the pod network's links. */
-    private static List<Resource> links(Site site, Machine host) {
-        List<Resource> resources = new ArrayList<>();
-        if (host.facts().networkManager() && site.network().plugin() != Network.Plugin.NONE) {
-            resources.add(new UnmanagedLinks());
-        }
-        // From systemd 242 udev replaces a new link's MAC address, after flannel has told the other nodes the first
-        // one.
-        if (Kernel.usesVxlan(site.network()) && host.facts().init().equals("systemd")) {
-            resources.add(TextFile.of(
-                    "/etc/systemd/network/10-provision-flannel.link",
-                    "[Match]\nOriginalName=flannel*\n\n[Link]\nMACAddressPolicy=none\n"));
-        }
-        return resources;
+        return host.node().runsPods()
+                ? work.want(kernel(site, host)).want(site.podNetwork().preparations(host))
+                : work;
     }
 
     private static List<Resource> kernel(Site site, Machine host) {
         List<Resource> resources = new ArrayList<>();
-        List<String> modules = Kernel.modules(site.network());
+        List<String> modules = Kernel.modules(site, host);
         // A container shares its kernel with the machine, whose modules are not ours to load.
         if (!host.facts().container()) {
             resources.add(TextFile.of("/etc/modules-load.d/provision.conf", String.join("\n", modules) + "\n"));

@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import provision.cluster.Cidr;
 import provision.cluster.Component;
-import provision.cluster.Network;
-import provision.components.PodNetwork;
+import provision.components.network.Cni;
 import provision.host.Fields;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -26,7 +25,7 @@ import provision.plan.Work;
 record Registration(Site site, Machine host) implements Resource {
     private static final String KUBELET = Component.KUBELET.binary();
     private static final Probe<Fields> LINKS =
-            Probe.of(Script.of("cni-state", PodNetwork.CNI_FILE), text -> Fields.parse(text, '\t'));
+            Probe.of(Script.of("cni-state", Cni.FILE), text -> Fields.parse(text, '\t'));
 
     static Work on(Site site, Machine host) {
         return host.facts().served().contains(KUBELET) ? Work.NONE.want(new Registration(site, host)) : Work.NONE;
@@ -57,13 +56,13 @@ record Registration(Site site, Machine host) implements Resource {
             changes.add(Change.of(
                     "have the kubelet start anew, since its Node is gone", Script.of("forget-stamp", KUBELET)));
         }
-        if (site.network().plugin() != Network.Plugin.NONE
+        if (site.podNetwork().makesNodesReady()
                 && hasOtherRange(
                         own.flatMap(node -> Cidr.parse(node.podRange())),
                         seen.known(LINKS, "cni0").orElseThrow())) {
             changes.add(Change.of(
-                    "remove cni0 and " + PodNetwork.CNI_FILE + ", whose pod range the node no longer has",
-                    Script.of("drop-bridge", PodNetwork.CNI_FILE)));
+                    "remove cni0 and " + Cni.FILE + ", whose pod range the node no longer has",
+                    Script.of("drop-bridge", Cni.FILE)));
         }
         return changes;
     }

@@ -8,17 +8,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Image;
-import provision.checks.ServiceDiagnosis;
-import provision.checks.ServiceHealth;
 import provision.cluster.Role;
-import provision.components.Containerd;
-import provision.components.Daemons;
 import provision.components.Selinux;
-import provision.plan.Expectation;
+import provision.components.node.Containerd;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Resource;
-import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Work;
@@ -38,7 +33,7 @@ final class RuntimeStage implements Stage {
 
     @Override
     public Set<Role> roles() {
-        return Stages.NODES;
+        return Role.NODES;
     }
 
     @Override
@@ -51,20 +46,20 @@ final class RuntimeStage implements Stage {
         if (host.node().spared()) {
             return Stages.SPARED;
         }
-        Stream<Image> ours = Daemons.images(site, host).stream().map(role -> Daemons.image(site, host, role));
+        Stream<Image> ours = site.images(host).stream().map(role -> site.requireImage(role, host));
         List<Image> users = host.node().preloadImages().stream()
                 .map(site.artifacts()::archive)
                 .toList();
         Map<String, String> present = new TreeMap<>();
-        Daemons.images(site, host).forEach(role -> present.put(role, Daemons.imageName(site, host, role)));
-        Expectation ready = ServiceHealth.containerd().explainedBy(ServiceDiagnosis.of(site, host, Daemons.CONTAINERD));
-        List<Resource> files = new ArrayList<>(Containerd.files(site, host));
+        site.images(host).forEach(role -> present.put(role, site.imageName(role, host)));
+
+        List<Resource> files = new ArrayList<>(Containerd.configuration(site, host));
         if (Selinux.confines(host)) {
             files.add(new SelinuxLabels(host));
         }
         return Work.NONE
                 .want(files)
-                .run(new Service(Containerd.spec(site, host), List.of(Containerd.CONFIG), ready))
+                .run(Containerd.DAEMON.service(site, host))
                 .want(Stream.concat(ours, users.stream()).map(LoadedImage::new).toList())
                 .want(new SupersededImages(
                         present,

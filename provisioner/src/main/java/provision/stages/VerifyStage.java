@@ -9,14 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import provision.checks.NetworkHealth;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
-import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.AddOn;
 import provision.components.ApiObjects;
-import provision.components.Daemons;
+import provision.components.network.NetworkHealth;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Documents;
@@ -33,6 +32,7 @@ import provision.plan.Work;
 
 /** Proves with test pods that pods, Services and DNS work across nodes. */
 final class VerifyStage implements Stage {
+    static final AddOn TEST_PODS = new AddOn("busybox");
     private static final String LABEL = "provision/verify";
     private static final int PORT = 8080;
 
@@ -64,22 +64,21 @@ final class VerifyStage implements Stage {
     private static Work proof(Site site, Machine host) {
         if (site.targeted().stream().noneMatch(machine -> machine.node().runsPods())) {
             boolean any = site.cluster().nodes().stream().anyMatch(Node::runsPods);
-            return Work.NONE.and(new Step.Skip(any ? "no node is within --limit" : "no host is a node", List.of()));
+            return Work.skip(any ? "no node is within --limit" : "no host is a node");
         }
         return Work.NONE.then("run test pods", Kubectl.nodes(), seen -> {
             List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
-            if (site.network().plugin() == Network.Plugin.NONE
+            if (!site.podNetwork().makesNodesReady()
                     && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
                 return Work.NONE.and(
                         new Step.Skip("there is no pod network yet", List.of(NetworkHealth.noNetworkYet())));
             }
-            if (site.network().plugin() != Network.Plugin.ROUTES
+            if (!site.podNetwork().routesByHand()
                     || site.targets().size() == site.cluster().nodes().size()) {
                 return trial(site, nodes);
             }
             if (host.node().spared()) {
-                return Work.NONE.and(
-                        new Step.Skip("hosts outside --limit may lack routes; run it without --limit", List.of()));
+                return Work.skip("hosts outside --limit may lack routes; run it without --limit");
             }
             // Static routes to a new node reach only the hosts within the limit; the control plane stands for the rest.
             List<KubeNode> others = NetworkHealth.others(host, nodes);
@@ -102,7 +101,7 @@ final class VerifyStage implements Stage {
         Map<String, String> images = new LinkedHashMap<>();
         site.targeted().stream()
                 .filter(machine -> machine.node().runsPods())
-                .forEach(machine -> images.put(machine.node().nodeName(), Daemons.imageName(site, machine, "busybox")));
+                .forEach(machine -> images.put(machine.node().nodeName(), site.imageName(TEST_PODS.name(), machine)));
         Stream<Node> reached = site.machines().values().stream().map(Machine::node);
         Stream.concat(reached, images.size() == 1 ? site.cluster().nodes().stream() : Stream.empty())
                 .map(Node::nodeName)

@@ -3,17 +3,18 @@ package provision.stages;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import provision.checks.NetworkHealth;
-import provision.checks.NodeHealth;
-import provision.checks.ProxyHealth;
-import provision.checks.ServiceDiagnosis;
-import provision.checks.WayToApi;
-import provision.cluster.Cluster;
 import provision.cluster.Component;
+import provision.cluster.Endpoint;
+import provision.components.Daemon;
 import provision.components.Daemons;
-import provision.components.Haproxy;
 import provision.components.Identities;
+import provision.components.Issued;
 import provision.components.Kubeconfigs;
+import provision.components.node.Haproxy;
+import provision.components.node.Kubelet;
+import provision.components.node.NodeHealth;
+import provision.components.node.ProxyHealth;
+import provision.components.node.WayToApi;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
@@ -40,7 +41,7 @@ record WorkerPath(Site site, Machine host) {
 
     /** What comes before the kubeconfigs are written. */
     Work open() {
-        Cluster.Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().loadBalancer();
         if (balancer != null && WayToApi.isWorker(host)) {
             return Work.NONE.expect(WayToApi.loadBalancer(site, balancer));
         }
@@ -52,9 +53,8 @@ record WorkerPath(Site site, Machine host) {
 
     List<Resource> kubeconfigs() {
         return Identities.of(site, host).stream()
-                .map(Identities.Issued::name)
-                .filter(Kubeconfigs::ofNodeDaemon)
-                .map(name -> Kubeconfigs.daemon(site, host, name))
+                .filter(issued -> issued.kubeconfig() == Issued.Kubeconfig.NODE)
+                .map(issued -> Kubeconfigs.daemon(site, host, issued.name()))
                 .toList();
     }
 
@@ -75,22 +75,29 @@ record WorkerPath(Site site, Machine host) {
                 .within(next.patience());
     }
 
-    /** What comes once the kubelet and kube-proxy run with those kubeconfigs. */
+    /** What comes once the kubelet and kube-proxy run with those kubeconfigs. The pod network's daemons follow them. */
     Work finish() {
         if (proxied()) {
             return Work.NONE.expect(new ProxyHealth(site, host).reachesAll());
         }
-        Probe<String> flanneld = Probe.exists(host.init().definitionPath(Component.FLANNELD.binary()));
-        return Work.NONE.and(new Step.Then("see whether HAProxy is left", List.of(manifest(), flanneld), seen -> {
+        List<Daemon> others = Daemons.ofNetwork(site, host);
+        List<Probe<?>> probes = Stream.<Probe<?>>concat(
+                        Stream.of(manifest()), others.stream().map(this::defined))
+                .toList();
+        return Work.NONE.and(new Step.Then("see whether HAProxy is left", probes, seen -> {
             if (seen.get(manifest()).value().isEmpty()) {
                 return Work.NONE;
             }
-            Work work = Daemons.on(site, host).contains(Component.FLANNELD)
-                            && !seen.get(flanneld).isAbsent()
-                    ? Work.NONE.run(Services.of(site, host, Component.FLANNELD, NetworkHealth.flannelLease(site, host)))
-                    : Work.NONE;
+            Work work = Work.NONE;
+            for (Daemon daemon : others) {
+                work = seen.get(defined(daemon)).isAbsent() ? work : work.run(daemon.service(site, host));
+            }
             return work.want(new Retired(Haproxy.manifestPath(site, host)));
         }));
+    }
+
+    private Probe<String> defined(Daemon daemon) {
+        return Probe.exists(host.init().definitionPath(daemon.name()));
     }
 
     /** Only the kubelet can start the pod. One that is running keeps its old server until the pod serves. */
@@ -104,7 +111,7 @@ record WorkerPath(Site site, Machine host) {
         Optional<FileState> previous = seen.known(manifest(), wanted.name())
                 .filter(held -> !held.content().equals(wanted.content()));
         Work work = (seen.get(kubeletConfig()).isAbsent() ? Work.NONE.want(wanted, kubeconfig) : Work.NONE.want(wanted))
-                .run(Services.of(site, host, Component.KUBELET, NodeHealth.alive(site, host)));
+                .run(Kubelet.DAEMON.service(site, host, NodeHealth.alive(host)));
         Expectation started = explained(health.started());
         Step serves = new Step.Require(explained(health.serves()));
         if (previous.isEmpty()) {
@@ -134,11 +141,11 @@ record WorkerPath(Site site, Machine host) {
     }
 
     private Expectation explained(Expectation expectation) {
-        return expectation.explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
+        return expectation.explainedBy(Kubelet.DAEMON.diagnosis(site, host));
     }
 
     private boolean proxied() {
-        return Haproxy.runsOn(site.cluster(), host.node());
+        return Haproxy.POD.runsOn(site.cluster(), host.node());
     }
 
     private Probe<FileState> manifest() {

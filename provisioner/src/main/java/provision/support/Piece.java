@@ -6,17 +6,15 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Containerd;
+import provision.components.Daemon;
 import provision.components.Daemons;
-import provision.components.Kubelet;
-import provision.components.PodNetwork;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceState;
+import provision.plan.Footprint;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.renewal.Expiry;
@@ -31,14 +29,9 @@ record Piece(String path, Probe<String> probe) {
                 .forEach(name -> general.add(evidence(name + ".txt", name)));
         general.add(evidence("logs/kernel.log", "kernel"));
         general.add(evidence("logs/pods.log", "pods"));
-        Stream.of(
-                        HostRecord.PATH,
-                        HostRecord.FOLDER + "/manifest",
-                        Kubelet.CONFIG,
-                        Containerd.CONFIG,
-                        PodNetwork.CNI_FILE,
-                        PodNetwork.FLANNEL_CONFIG,
-                        PodNetwork.FLANNEL_LEASE)
+        Stream.concat(
+                        Stream.of(HostRecord.PATH, HostRecord.FOLDER + "/manifest"),
+                        site.footprint(host).get(Footprint.Kind.EVIDENCE).stream())
                 .forEach(path -> general.add(evidence("files" + path, "file", path)));
         general.add(new Piece(
                 "certificates.txt", as(Expiry.probe(host.name(), site.clock().instant()), Piece::expiries)));
@@ -81,11 +74,7 @@ record Piece(String path, Probe<String> probe) {
     }
 
     private static List<String> services(Site site, Machine host) {
-        return Stream.of(
-                        Daemons.on(site, host).stream().map(Component::binary),
-                        Stream.of(Daemons.CONTAINERD).filter(name -> host.node().runsPods()),
-                        host.facts().served().stream())
-                .flatMap(names -> names)
+        return Stream.concat(Daemons.on(site, host).stream().map(Daemon::name), host.facts().served().stream())
                 .filter(name -> name.matches("\\w[\\w.-]*"))
                 .distinct()
                 .toList();

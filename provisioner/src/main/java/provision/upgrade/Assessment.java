@@ -12,7 +12,7 @@ import provision.artifacts.Want;
 import provision.backup.HostBackups;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
 import provision.kube.KubeNode;
 import provision.kube.Version;
 import provision.plan.Machine;
@@ -30,7 +30,7 @@ import provision.stages.Drain;
 record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, List<String> renewing) {
     /** The binaries that pods run under. The others can be replaced beneath them. */
     private static final Set<String> UNDER_PODS =
-            Set.of(Component.KUBELET.binary(), Daemons.CONTAINERD, "containerd-shim-runc-v2", "runc");
+            Set.of(Component.KUBELET.binary(), Containerd.NAME, "containerd-shim-runc-v2", "runc");
 
     List<Standing> targeted() {
         return hosts.stream().filter(this::isTargeted).toList();

@@ -5,12 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import provision.checks.ApiHealth;
-import provision.checks.EtcdHealth;
 import provision.cluster.Component;
-import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.controlplane.ApiHealth;
+import provision.components.etcd.EtcdHealth;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.diagnostic.Severity;
@@ -100,8 +99,7 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
     /** Where the pod network is the user's to bring, a node without one is as well as we can make it. */
     static Optional<String> notReady(Site site, KubeNode node) {
         return node.notReady()
-                .filter(reason ->
-                        site.network().plugin() != Network.Plugin.NONE || !reason.contains("NetworkPluginNotReady"));
+                .filter(reason -> site.podNetwork().makesNodesReady() || !reason.contains("NetworkPluginNotReady"));
     }
 
     private List<Finding> services(Machine host, List<String> names) {

@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 import provision.artifacts.Answer;
 import provision.artifacts.Binary;
 import provision.cluster.Component;
-import provision.components.Daemons;
-import provision.components.Kubelet;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
@@ -61,7 +60,7 @@ final class KubeletKeys {
     /** For a kubelet that does not run on the controller, and waits in a folder within {@code bin_dir}. */
     static List<Finding> staged(String folder, Site site, Machine host, Observer observer) {
         if (host.node().kubeletConfig().isEmpty()
-                || Daemons.binary(site, host, KUBELET).run(List.of("--version")).isPresent()) {
+                || site.requireBinary(KUBELET, host).run(List.of("--version")).isPresent()) {
             return List.of();
         }
         List<String> arguments = new ArrayList<>(List.of(folder + "/" + KUBELET, configuration(site, host)));

@@ -3,8 +3,8 @@ package provision.upgrade;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import provision.checks.ServiceDiagnosis;
 import provision.cluster.Component;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.kube.KubeNode;
@@ -74,6 +74,6 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
                                         .seen(reason)))
                                 .orElse(List.of()))
                 .within(PATIENCE)
-                .explainedBy(ServiceDiagnosis.of(site, host, KUBELET));
+                .explainedBy(Kubelet.DAEMON.diagnosis(site, host));
     }
 }

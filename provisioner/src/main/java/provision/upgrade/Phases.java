@@ -8,12 +8,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import provision.backup.HostBackups;
-import provision.checks.ApiHealth;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
-import provision.cluster.Network;
 import provision.cluster.Role;
 import provision.components.Daemons;
+import provision.components.controlplane.ApiHealth;
 import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.BinaryFile;
@@ -34,14 +33,14 @@ import provision.stages.Stages;
  * for, and with each binary put in place just before its service restarts.
  */
 record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups backups) {
-    private static final Set<Role> EVERY_HOST = Set.of(Role.values());
+
     private static final String APISERVER = Component.APISERVER.binary();
     private static final String FLANNELD = Component.FLANNELD.binary();
     private static final List<String> OF_ETCD = List.of(Component.ETCD.binary(), "etcdctl");
     private static final List<String> OF_APISERVER = List.of(APISERVER, "kubectl");
     private static final List<String> OF_CONTROLLERS =
             List.of(Component.CONTROLLER_MANAGER.binary(), Component.SCHEDULER.binary());
-    private static final Work IDLE = Work.NONE.and(new Step.Skip("nothing to upgrade", List.of()));
+    private static final Work IDLE = Work.skip("nothing to upgrade");
 
     List<Stage> all() {
         List<Phase> phases = new ArrayList<>(List.of(upload(), backup()));
@@ -67,7 +66,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
         List<Stage> stages = new ArrayList<>();
         for (Phase phase : phases) {
             stages.add(phase.needing(Stream.concat(
-                            stages.stream().map(earlier -> Need.listed(earlier.name(), EVERY_HOST)),
+                            stages.stream().map(earlier -> Need.listed(earlier.name(), Role.ALL)),
                             phase.needs().stream())
                     .toList()));
         }
@@ -78,7 +77,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
         return Phase.of(
                 "upload",
                 "Puts the new binaries beside the installed ones, and tries them there",
-                EVERY_HOST,
+                Role.ALL,
                 (site, host) ->
                         new Staging(site, host).upload(assessment.get().of(host).outdated()));
     }
@@ -142,7 +141,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
                     if (!host.node().runsPods()) {
                         return kubelet;
                     }
-                    List<String> names = new ArrayList<>(Daemons.binaries(site, host));
+                    List<String> names = new ArrayList<>(site.binaries(host));
                     Stream.of(OF_ETCD, OF_APISERVER, OF_CONTROLLERS, List.of(FLANNELD))
                             .forEach(names::removeAll);
                     Work change =
@@ -162,7 +161,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
                 .doing((site, host) ->
                         replacing(List.of(FLANNELD), Work.NONE, network.describe(site, host), site, host))
                 .rolling((site, host) -> Optional.of(new Rollout(FLANNELD, open, open))
-                        .filter(rollout -> site.network().plugin() == Network.Plugin.FLANNEL));
+                        .filter(rollout -> !Daemons.ofNetwork(site, host).isEmpty()));
     }
 
     /** By now they are all in place, and what is left is the hosts' record of their releases. */
@@ -177,7 +176,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
 
     /** It also runs with nothing to upgrade, since a refused upgrade may have left its uploads. */
     private Phase finish() {
-        return Phase.of("finish", "Removes what the upgrade kept on the hosts", EVERY_HOST, (site, host) -> {
+        return Phase.of("finish", "Removes what the upgrade kept on the hosts", Role.ALL, (site, host) -> {
             Work end = Work.NONE.change(host, Unfinished.end());
             Probe<String> uploads = Probe.exists(host.binary(Staging.FOLDER));
             return assessment.get().due()

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Daemons;
 import provision.components.Identities;
+import provision.components.Issued;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
@@ -135,7 +135,7 @@ final class Readiness implements Check {
         return findings;
     }
 
-    private static Probe<FileState> certificate(Identities.Issued issued) {
+    private static Probe<FileState> certificate(Issued issued) {
         return FileState.withContent(Layout.certificate(issued.name()));
     }
 
@@ -174,7 +174,7 @@ final class Readiness implements Check {
 
     private static boolean everythingOffered(Site site) {
         return site.targeted().stream()
-                .allMatch(host -> Daemons.binaries(site, host).stream()
+                .allMatch(host -> site.binaries(host).stream()
                         .allMatch(name -> site.binary(name, host).isPresent()));
     }
 

@@ -12,7 +12,7 @@ import provision.artifacts.Versions;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
 import provision.cluster.Role;
-import provision.components.Daemons;
+import provision.components.node.Containerd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.kube.Version;
@@ -40,13 +40,13 @@ record Skew(Assessment assessment) {
                                 .toList(),
                         "Kubernetes")
                 .ifPresent(findings::add);
-        downgrade(List.of(Daemons.CONTAINERD), "containerd")
+        downgrade(List.of(Containerd.NAME), "containerd")
                 .map(finding -> Finding.warning(ID, "containerd goes back to an earlier minor version")
                         .seen(finding.evidence())
                         .from(finding.from())
                         .fix("upstream does not test that way; if it then fails on a node, go forward again"))
                 .ifPresent(findings::add);
-        List<Finding> leaps = Stream.of(ETCD, APISERVER, Daemons.CONTAINERD)
+        List<Finding> leaps = Stream.of(ETCD, APISERVER, Containerd.NAME)
                 .flatMap(service -> leap(service).stream())
                 .toList();
         findings.addAll(leaps);
@@ -93,8 +93,8 @@ record Skew(Assessment assessment) {
         return newest(wanted(List.of(service))).flatMap(target -> {
             // Each node's containerd stands alone, so one outside the limit bars nothing.
             List<Instance> barred = running(List.of(service)).stream()
-                    .filter(now -> !service.equals(Daemons.CONTAINERD)
-                            || site().targets().contains(now.host()))
+                    .filter(now ->
+                            !service.equals(Containerd.NAME) || site().targets().contains(now.host()))
                     .filter(now -> ReleaseInUse.stopBetween(release, now.version(), target)
                             .isPresent())
                     .toList();

@@ -31,15 +31,15 @@ record Staging(Site site, Machine host) {
     Work upload(List<String> names) {
         return Work.NONE
                 .want(names.stream()
-                        .map(name -> new BinaryFile(path(name), Daemons.binary(site, host, name), List.of()))
+                        .map(name -> new BinaryFile(path(name), site.requireBinary(name, host), List.of()))
                         .toList())
                 .and(new Step.Inspect(observer -> BinariesRun.at(this::path, names, site, host, observer)))
                 .and(new Step.Inspect(observer -> ComponentFlags.staged(
                         FOLDER,
                         site,
                         host,
-                        Daemons.on(site, host).stream()
-                                .filter(component -> names.contains(component.binary()))
+                        Daemons.components(site, host).stream()
+                                .filter(daemon -> names.contains(daemon.name()))
                                 .toList(),
                         observer)))
                 .and(new Step.Inspect(observer -> names.contains(Component.KUBELET.binary())
@@ -50,7 +50,7 @@ record Staging(Site site, Machine host) {
     Work install(List<String> names) {
         return Work.NONE.want(names.stream()
                 .map(name -> {
-                    Binary binary = Daemons.binary(site, host, name);
+                    Binary binary = site.requireBinary(name, host);
                     return new Replaced(
                             new BinaryFile(
                                     host.binary(name),

@@ -13,7 +13,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.artifacts.Receipt;
 import provision.artifacts.Want;
-import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.host.Fields;
 import provision.host.FileState;
@@ -44,7 +43,7 @@ record Standing(
         Optional<String> unfinished) {
     static List<Probe<?>> probes(Site site, Machine host) {
         List<Probe<?>> probes = new ArrayList<>(List.of(Unfinished.probe(), FileState.withContent(Receipt.PATH)));
-        Daemons.binaries(site, host).forEach(name -> probes.add(FileState.probe(host.binary(name))));
+        site.binaries(host).forEach(name -> probes.add(FileState.probe(host.binary(name))));
         served(site, host).forEach(name -> probes.addAll(List.of(host.init().state(name), stamp(name))));
         return probes;
     }
@@ -63,7 +62,7 @@ record Standing(
                         name, seen.get(versions(host, name, seen)).value().orElse(Set.of())));
         return new Standing(
                 host,
-                Daemons.binaries(site, host).stream()
+                site.binaries(host).stream()
                         .filter(name -> site.binary(name, host)
                                 .filter(wanted -> !seen.known(FileState.probe(host.binary(name)), host.binary(name))
                                         .map(FileState::sha256)
@@ -93,10 +92,7 @@ record Standing(
 
     /** The services that the inventory gives the host. */
     static List<String> services(Site site, Machine host) {
-        return Stream.concat(
-                        Daemons.on(site, host).stream().map(Component::binary),
-                        host.node().runsPods() ? Stream.of(Daemons.CONTAINERD) : Stream.empty())
-                .toList();
+        return Daemons.names(Daemons.on(site, host));
     }
 
     static List<String> served(Site site, Machine host) {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The pod network's links and routes.
+# The pod network's links and routes. From $2 on come pairs of a service and a link that it makes.
 command -v ip >/dev/null || exit 0
 recorded() {
     sed -n "s/^setting $1 //p" "$RECORDS/cluster" 2>/dev/null || true
@@ -7,8 +7,10 @@ recorded() {
 
 links() {
     ! owns service kubelet || ! owns_file /etc/cni/net.d/10-provision.conflist || echo cni0
-    ! owns service flanneld || echo flannel.1
-    ! owns service kube-proxy || echo kube-ipvs0
+    while [ $# -gt 2 ]; do
+        ! owns service "$2" || echo "$3"
+        shift 2
+    done
 }
 
 # Our own routes bear a protocol number. flanneld's host-gw routes are known by leading to a part of the pods' range.
@@ -24,7 +26,7 @@ routes | while read -r route; do
     # shellcheck disable=SC2086 # several words
     if listing; then echo "route $route"; else ip route del $route; fi
 done
-for link in $(links); do
+for link in $(links "$@"); do
     ip link show dev "$link" >/dev/null 2>&1 || continue
     if listing; then
         echo "link $link"

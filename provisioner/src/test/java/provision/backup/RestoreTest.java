@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import provision.artifacts.Binary;
 import provision.diagnostic.Finding;
 import provision.plan.Site;
+import provision.stages.Blueprints;
 import provision.testing.FakeArtifacts;
 import provision.testing.Recorded;
 import provision.testing.Sites;
@@ -147,7 +148,8 @@ class RestoreTest {
                 clusterId,
                 site.trust(),
                 site.artifacts(),
-                site.clock());
+                site.clock(),
+                Blueprints.of(site.cluster().network()));
     }
 
     private static String verdict(List<Finding> findings) {

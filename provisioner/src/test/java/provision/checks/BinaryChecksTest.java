@@ -23,6 +23,7 @@ import provision.plan.Check;
 import provision.plan.Site;
 import provision.plan.TextFile;
 import provision.ssh.Output;
+import provision.stages.Blueprints;
 import provision.testing.FakeArtifacts;
 import provision.testing.Recorded;
 import provision.testing.Sites;
@@ -163,7 +164,8 @@ class BinaryChecksTest {
                 all.clusterId(),
                 all.trust(),
                 all.artifacts(),
-                all.clock());
+                all.clock(),
+                Blueprints.of(all.cluster().network()));
         assertThat(Recorded.answers()
                         .present("run.sh", "Kubernetes v1.34.1")
                         .judgedBy(new VersionSkew(), site, "node2"))

@@ -71,8 +71,8 @@ class LeftoverChecksTest {
                 .with("kube_proxy_extra_args: ['--metrics-bind-address=0.0.0.0:9249']")
                 .with("etcd_extra_args: ['--listen-metrics-urls=http://localhost:2381']")
                 .build();
-        assertThat(Bindings.of(site, site.machines().get("node1")))
-                .extracting(Bindings.Binding::port)
+        assertThat(site.footprint(site.machines().get("node1")).listeners())
+                .extracting(listener -> listener.at().port())
                 .containsExactlyInAnyOrder(
                         2379, 2379, 2380, 2381, 6443, 10257, 10259, 10250, 10255, 10256, 9249, 10244, 8472);
     }

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import provision.artifacts.Binary;
 import provision.diagnostic.Finding;
 import provision.plan.Site;
+import provision.stages.Blueprints;
 import provision.testing.FakeArtifacts;
 import provision.testing.Sites;
 
@@ -47,7 +48,8 @@ class VersionLifeTest {
                                 site.clusterId(),
                                 site.trust(),
                                 site.artifacts(),
-                                clock),
+                                clock,
+                                Blueprints.of(site.cluster().network())),
                         Map.of());
     }
 

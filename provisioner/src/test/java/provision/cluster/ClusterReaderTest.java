@@ -141,7 +141,7 @@ class ClusterReaderTest {
         assertThat(cluster.versions()).isEqualTo(Map.of("kube_version", "1.30", "etcd_version", "3.5.16"));
         assertThat(cluster.network().plugin()).isEqualTo(Network.Plugin.ROUTES);
         assertThat(cluster.network().dnsAddress()).isEqualTo("10.233.0.10");
-        assertThat(cluster.loadBalancer()).isEqualTo(new Cluster.Endpoint("lb.example", 6443));
+        assertThat(cluster.loadBalancer()).isEqualTo(new Endpoint("lb.example", 6443));
         assertThat(cluster.extraNames()).containsExactly("203.0.113.9", "*.k8s.example");
         assertThat(cluster.origin("kube_version").line()).isEqualTo(5);
         assertThat(node.binDir()).isEqualTo("/opt/bin");

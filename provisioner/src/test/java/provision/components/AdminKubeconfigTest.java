@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Secret;
 import provision.plan.Site;
 import provision.ssh.Route;
+import provision.stages.Blueprints;
 import provision.testing.Sites;
 
 class AdminKubeconfigTest {
@@ -48,7 +49,14 @@ class AdminKubeconfigTest {
                 THREE.clusterId(),
                 THREE.trust(),
                 THREE.artifacts(),
-                THREE.clock());
+                THREE.clock(),
+                Blueprints.of(THREE.cluster()
+                        .withNodes(THREE.cluster().nodes().stream()
+                                .map(node -> node.name().equals("node1")
+                                        ? node.reachedBy(node.ssh().along(route))
+                                        : node)
+                                .toList())
+                        .network()));
     }
 
     @Test
@@ -152,7 +160,8 @@ class AdminKubeconfigTest {
                 "another",
                 THREE.trust(),
                 THREE.artifacts(),
-                THREE.clock());
+                THREE.clock(),
+                Blueprints.of(THREE.cluster().network()));
         String both = update(update("", other, ALL), THREE, ALL);
 
         Secret rest = AdminKubeconfig.read(Optional.of(new Secret(both)), Optional.of(THREE.clusterId()))

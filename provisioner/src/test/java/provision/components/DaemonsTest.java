@@ -6,13 +6,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import provision.artifacts.Binary;
-import provision.cluster.Component;
+import provision.components.controlplane.ApiServer;
+import provision.components.etcd.Etcd;
+import provision.components.node.Kubelet;
 import provision.host.ServiceSpec;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -23,8 +24,7 @@ import provision.testing.Sites;
 class DaemonsTest {
     private static List<String> apiserver(String flags) {
         Site site = Sites.of(1, 1).with("kube_apiserver_extra_args: " + flags).build();
-        return Daemons.spec(site, site.machines().get("node1"), Component.APISERVER)
-                .command();
+        return ApiServer.DAEMON.spec(site, site.machines().get("node1")).command();
     }
 
     @Test
@@ -51,7 +51,8 @@ class DaemonsTest {
         assertThat(site.targeted())
                 .extracting(host -> Kubelet.configuration(site, host).get("resolvConf"))
                 .containsExactly("/etc/resolv.conf", "/run/systemd/resolve/resolv.conf", "/etc/kubernetes/resolv.conf");
-        assertThat(((TextFile) Kubelet.files(site, site.machines().get("node3")).get(0))
+        assertThat(((TextFile) Kubelet.configurationFiles(site, site.machines().get("node3"))
+                                .get(0))
                         .content()
                         .reveal())
                 .isEqualTo("nameserver 198.51.100.2\n");
@@ -70,9 +71,8 @@ class DaemonsTest {
                 .with("etcd_extra_args: {auth-token: hunter6}")
                 .build();
         Machine host = site.machines().get("node1");
-        List<ServiceSpec> specs = Stream.concat(
-                        Stream.of(Containerd.spec(site, host)),
-                        Daemons.on(site, host).stream().map(component -> Daemons.spec(site, host, component)))
+        List<ServiceSpec> specs = Daemons.on(site, host).stream()
+                .map(daemon -> daemon.spec(site, host))
                 .toList();
 
         assertThat(specs.stream().map(host.init()::render).collect(Collectors.joining()))
@@ -80,7 +80,7 @@ class DaemonsTest {
                 .doesNotContain("hunter");
         assertThat(specs.stream().map(spec -> spec.secrets().render().reveal()).collect(Collectors.joining()))
                 .contains("hunter1", "hunter2", "hunter3", "hunter4", "hunter5", "ETCD_AUTH_TOKEN=\"hunter6\"");
-        assertThat(Daemons.spec(site, host, Component.ETCD).command()).noneMatch(word -> word.contains("hunter"));
+        assertThat(Etcd.DAEMON.spec(site, host).command()).noneMatch(word -> word.contains("hunter"));
     }
 
     @Test
@@ -114,8 +114,7 @@ class DaemonsTest {
                 })
                 .build();
 
-        assertThat(Daemons.spec(site, site.machines().get("node1"), Component.ETCD)
-                        .command())
+        assertThat(Etcd.DAEMON.spec(site, site.machines().get("node1")).command())
                 .filteredOn(word -> word.contains("orrupt"))
                 .containsExactly(expected);
     }
@@ -125,7 +124,8 @@ class DaemonsTest {
         Site site = Sites.of(3, 3).build();
 
         assertThat(site.targeted())
-                .extracting(host -> Daemons.spec(site, host, Component.APISERVER)
+                .extracting(host -> ApiServer.DAEMON
+                        .spec(site, host)
                         .lifespan()
                         .orElseThrow()
                         .toHours())

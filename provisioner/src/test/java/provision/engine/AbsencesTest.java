@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
 import provision.plan.Site;
 import provision.plan.Up;
+import provision.stages.Blueprints;
 import provision.testing.Sites;
 
 class AbsencesTest {
@@ -21,6 +22,7 @@ class AbsencesTest {
         Site site = sites.build();
         Request request = new Request(
                 site.cluster(),
+                Blueprints.of(site.cluster().network()),
                 List.of(),
                 List.of(),
                 List.of(),

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import provision.plan.Site;
 import provision.plan.Up;
+import provision.stages.Blueprints;
 import provision.stages.Stages;
 import provision.testing.Sites;
 
@@ -24,6 +25,7 @@ class SchedulerTest {
         Site site = sites.build();
         Request request = new Request(
                 site.cluster(),
+                Blueprints.of(site.cluster().network()),
                 List.of(),
                 Stages.builtIn(),
                 List.of(),

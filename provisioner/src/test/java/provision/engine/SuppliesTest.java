@@ -17,6 +17,7 @@ import provision.artifacts.Supply;
 import provision.artifacts.Want;
 import provision.cluster.Cluster;
 import provision.plan.Up;
+import provision.stages.Blueprints;
 import provision.testing.Sites;
 
 class SuppliesTest {
@@ -38,6 +39,7 @@ class SuppliesTest {
         };
         Request request = new Request(
                 cluster,
+                Blueprints.of(cluster.network()),
                 List.of(),
                 List.of(),
                 List.of(),

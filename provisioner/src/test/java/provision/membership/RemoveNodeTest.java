@@ -16,6 +16,7 @@ import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
 import provision.plan.Site;
+import provision.stages.Blueprints;
 import provision.testing.Recorded;
 import provision.testing.Rolls;
 import provision.testing.Sites;
@@ -136,7 +137,8 @@ class RemoveNodeTest {
                 "another",
                 SITE.trust(),
                 SITE.artifacts(),
-                SITE.clock());
+                SITE.clock(),
+                Blueprints.of(SITE.cluster().network()));
 
         assertThat(removing("node4").adopt(other).targets()).doesNotContain("node4");
         assertThat(removing("node4").adopt(SITE).targets()).contains("node4");

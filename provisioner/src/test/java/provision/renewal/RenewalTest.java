@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import provision.cluster.Component;
+import provision.components.controlplane.ApiServer;
 import provision.diagnostic.Finding;
 import provision.plan.Expectation;
 import provision.plan.Site;
@@ -49,7 +49,7 @@ class RenewalTest {
     @Test
     void aDaemonThatServesAnotherCertificateFails() {
         Site site = Sites.of(1, 1).build();
-        Step.Then read = (Step.Then) Served.check(site, site.targeted().get(0), Component.APISERVER)
+        Step.Then read = (Step.Then) Served.check(site, site.targeted().get(0), ApiServer.DAEMON)
                 .steps()
                 .get(0);
         Recorded file = Recorded.answers().file("/etc/kubernetes/pki/apiserver.crt", "the new one");

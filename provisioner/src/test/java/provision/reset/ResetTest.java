@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Site;
+import provision.stages.Blueprints;
 import provision.testing.Recorded;
 import provision.testing.Sites;
 
@@ -27,7 +28,8 @@ class ResetTest {
                 all.clusterId(),
                 all.trust(),
                 all.artifacts(),
-                all.clock());
+                all.clock(),
+                Blueprints.of(all.cluster().network()));
         Survivors check = new Survivors();
         Map<String, Observations> seen = new HashMap<>();
         check.rounds().get(0).probes(site, Map.of()).forEach((host, probes) -> {
@@ -57,17 +59,20 @@ class ResetTest {
                 .present("reset-manifest.sh", "")
                 .present("reset-pods.sh", "process 77 postgres\n")
                 .present("reset-data.sh", "!/var/lib/kubelet/disk, which is mounted\n");
-        Observations seen = host.to(List.of(Manifest.probe(), Part.PODS.remains(), Part.DATA.remains()));
+        Observations seen =
+                host.to(List.of(Manifest.probe(), new Part("pods", "").remains(), new Part("data", "").remains()));
 
-        assertThat(Wipe.judge(Set.of(Part.PODS, Part.DATA), seen))
+        assertThat(Wipe.judge(List.of(new Part("pods", ""), new Part("data", "")), seen))
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.id()).isEqualTo("reset-incomplete");
                     assertThat(finding.evidence()).isEqualTo("process 77 postgres");
                 });
-        assertThat(Wipe.judge(Set.of(Part.DATA), seen)).singleElement().satisfies(finding -> {
-            assertThat(finding.blocks()).isFalse();
-            assertThat(finding.evidence()).contains("/var/lib/kubelet/disk");
-        });
+        assertThat(Wipe.judge(List.of(new Part("data", "")), seen))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.blocks()).isFalse();
+                    assertThat(finding.evidence()).contains("/var/lib/kubelet/disk");
+                });
     }
 }

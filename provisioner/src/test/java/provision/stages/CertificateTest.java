@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import provision.components.Identities;
+import provision.components.Issued;
 import provision.pki.Credential;
 import provision.plan.Change;
 import provision.plan.Site;
@@ -14,8 +15,7 @@ class CertificateTest {
     @Test
     void aRenewalReplacesOnlyTheCertificate() {
         Site site = Sites.of(1, 1).build();
-        Identities.Issued issued =
-                Identities.of(site, site.machines().get("node1")).get(0);
+        Issued issued = Identities.of(site, site.machines().get("node1")).get(0);
         Credential held = issued.authority().issue(issued.identity().ofPerson(), site.clock());
         Recorded answers = Recorded.answers().file(".key", held.key().reveal()).file(".crt", held.certificate());
         Certificate later = new Certificate(issued, site.clock());

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import provision.components.ApiObjects;
 import provision.components.Daemons;
 import provision.components.Identities;
-import provision.components.PodNetwork;
+import provision.components.network.Cni;
+import provision.components.network.Flanneld;
 import provision.diagnostic.Finding;
 import provision.kube.Documents;
 import provision.plan.Machine;
@@ -53,20 +53,20 @@ class FlannelStageTest {
                         "--kubeconfig-file=/etc/kubernetes/flanneld.conf",
                         "--iface=198.51.100.12");
         assertThat(flanneld().spec().environment()).containsEntry("NODE_NAME", "node2");
-        assertThat(flanneld().inputs()).contains(PodNetwork.FLANNEL_CONFIG, "/etc/kubernetes/pki/flanneld.crt");
+        assertThat(flanneld().inputs()).contains(Flanneld.CONFIG, "/etc/kubernetes/pki/flanneld.crt");
         assertThat(Identities.of(site, worker))
                 .extracting(issued -> issued.identity().commonName())
                 .contains("flannel");
-        assertThat(Documents.json(ApiObjects.rights(site)))
+        assertThat(Documents.json(Daemons.rights(site)))
                 .contains("nodes/status", "\"kind\":\"User\",\"name\":\"flannel\"");
-        assertThat(Daemons.binaries(site, worker)).contains("flanneld", "cni/flannel");
+        assertThat(site.binaries(worker)).contains("flanneld", "cni/flannel");
     }
 
     @Test
     void writesTheNetworkAndTheCniFile() {
-        assertThat(file(PodNetwork.FLANNEL_CONFIG))
+        assertThat(file(Flanneld.CONFIG))
                 .hasToString("{\"Network\":\"10.244.0.0/16\",\"Backend\":{\"Type\":\"host-gw\"}}");
-        assertThat(file(PodNetwork.CNI_FILE).at("/plugins/0/type").asText()).isEqualTo("flannel");
+        assertThat(file(Cni.FILE).at("/plugins/0/type").asText()).isEqualTo("flannel");
     }
 
     @Test
@@ -77,10 +77,10 @@ class FlannelStageTest {
                         {"metadata": {"annotations": {"flannel.alpha.coreos.com/backend-type": "host-gw"}}, "spec": {"podCIDR": "10.244.1.0/24"}}
                         """);
 
-        assertThat(answers.file(PodNetwork.FLANNEL_LEASE, "FLANNEL_SUBNET=10.244.1.1/24\n")
+        assertThat(answers.file(Flanneld.LEASE, "FLANNEL_SUBNET=10.244.1.1/24\n")
                         .judgedBy(flanneld().ready()))
                 .isEmpty();
-        assertThat(answers.file(PodNetwork.FLANNEL_LEASE, "FLANNEL_SUBNET=10.9.1.1/24\n")
+        assertThat(answers.file(Flanneld.LEASE, "FLANNEL_SUBNET=10.9.1.1/24\n")
                         .judgedBy(flanneld().ready()))
                 .extracting(Finding::id)
                 .containsExactly("flannel-lease");

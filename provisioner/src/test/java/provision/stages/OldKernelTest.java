@@ -7,7 +7,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import provision.artifacts.Binary;
 import provision.cluster.Node;
-import provision.components.Daemons;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
@@ -24,9 +23,7 @@ class OldKernelTest {
         Site site = Sites.of(1, 2).dedicated().facts("node1", OLD).build();
         Machine host = site.machines().get("node1");
 
-        assertThat(Daemons.binaries(site, host))
-                .contains("etcd", "kube-apiserver")
-                .doesNotContain("kubelet", "containerd");
+        assertThat(site.binaries(host)).contains("etcd", "kube-apiserver").doesNotContain("kubelet", "containerd");
         assertThat(List.of(new RuntimeStage(), new NodeStage(), new NetworkStage()))
                 .allSatisfy(stage -> assertThat(stage.describe(site, host).steps())
                         .singleElement()

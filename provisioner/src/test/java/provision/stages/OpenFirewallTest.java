@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import provision.components.Traffic;
+import provision.components.FirewallRules;
 import provision.plan.Change;
 import provision.plan.Resource;
 import provision.plan.Site;
@@ -16,7 +16,8 @@ class OpenFirewallTest {
 
     private static List<String> etcdChanges(String rules, String ours) {
         Site site = Sites.of(2, 3).build();
-        Resource firewall = new OpenFirewall(Traffic.into(site, site.machines().get("node1")));
+        Resource firewall =
+                new OpenFirewall(FirewallRules.into(site, site.machines().get("node1")));
         return firewall
                 .compare(Recorded.answers()
                         .present("firewall.sh", UFW + rules)

@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import provision.components.Containerd;
+import provision.components.node.Containerd;
 import provision.plan.Change;
 import provision.plan.Resource;
 import provision.plan.Site;
@@ -105,7 +105,7 @@ class PrepareStageTest {
                 .with(variable)
                 .build();
         String config = ((TextFile)
-                        Containerd.files(site, site.targeted().get(0)).get(0))
+                        Containerd.configuration(site, site.targeted().get(0)).get(0))
                 .content()
                 .reveal();
 

@@ -35,6 +35,7 @@ import provision.plan.Machine;
 import provision.plan.Ownership;
 import provision.plan.Site;
 import provision.plan.Trust;
+import provision.stages.Blueprints;
 
 /** Builds the site that checks and stages reason about, from a real inventory and made-up hosts. */
 public final class Sites {
@@ -108,8 +109,16 @@ public final class Sites {
             machines.put(node.name(), machine);
             addresses.put(node.name(), machine.accessIp());
         }
-        return KernelAge.sparingOldKernels(
-                new Site(cluster, machines, machines.keySet(), addresses, "test-cluster", TRUST, artifacts, CLOCK));
+        return KernelAge.sparingOldKernels(new Site(
+                cluster,
+                machines,
+                machines.keySet(),
+                addresses,
+                "test-cluster",
+                TRUST,
+                artifacts,
+                CLOCK,
+                Blueprints.of(cluster.network())));
     }
 
     public static HostFacts hostFacts(String address, String lines) {

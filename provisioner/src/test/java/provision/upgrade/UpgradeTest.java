@@ -18,7 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import provision.artifacts.Binary;
 import provision.backup.HostBackups;
-import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.diagnostic.Severity;
@@ -32,6 +31,7 @@ import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Step;
 import provision.plan.Work;
+import provision.stages.Blueprints;
 import provision.stages.Stages;
 import provision.testing.FakeArtifacts;
 import provision.testing.Recorded;
@@ -86,7 +86,8 @@ class UpgradeTest {
                 site.clusterId(),
                 site.trust(),
                 site.artifacts(),
-                site.clock());
+                site.clock(),
+                Blueprints.of(site.cluster().network()));
     }
 
     private String version(String host, String service) {
@@ -242,8 +243,7 @@ class UpgradeTest {
     void everyBinaryIsReplacedOnceAndJustBeforeItsService() {
         Site site = site();
         Machine host = site.machines().get("node1");
-        Standing everything =
-                new Standing(host, Daemons.binaries(site, host), Map.of(), List.of(), Map.of(), unfinished);
+        Standing everything = new Standing(host, site.binaries(host), Map.of(), List.of(), Map.of(), unfinished);
         Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of());
         List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment, new HostBackups(Path.of("unused"))).all();
 
@@ -267,7 +267,7 @@ class UpgradeTest {
                         "network: /usr/local/bin/flanneld",
                         "network: run flanneld")
                 .doesNotContain("control-plane: run kube-apiserver");
-        for (String name : Daemons.binaries(site, host)) {
+        for (String name : site.binaries(host)) {
             assertThat(order)
                     .filteredOn(step -> step.endsWith(": " + host.binary(name)))
                     .hasSize(1);

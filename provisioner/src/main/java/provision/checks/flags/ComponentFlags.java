@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.artifacts.Answer;
 import provision.artifacts.Binary;
-import provision.cluster.Component;
 import provision.cluster.Flag;
+import provision.components.ComponentDaemon;
 import provision.components.Daemons;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -20,67 +20,73 @@ import provision.host.Script;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
+import provision.plan.Step;
+import provision.plan.Work;
 import provision.ssh.Output;
 
 /** Has each daemon's flags judged by the very binary that will run: on the controller if it runs there, else on the host. */
 public final class ComponentFlags implements Check {
     /** Hosts that differ only in their own name and address need only one question. */
-    private record Question(Component component, String arch, boolean container, List<Flag> users) {}
+    private record Question(ComponentDaemon daemon, String arch, boolean container, List<Flag> users) {}
 
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         Map<Question, List<Machine>> askers = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
-            for (Component component : Daemons.on(site, host)) {
+            for (ComponentDaemon daemon : Daemons.components(site, host)) {
                 Question question = new Question(
-                        component,
+                        daemon,
                         host.facts().arch(),
                         host.facts().container(),
-                        host.node().extraFlags(component));
+                        host.node().extraFlags(daemon.component()));
                 askers.computeIfAbsent(question, key -> new ArrayList<>()).add(host);
             }
         }
         return askers.entrySet().parallelStream()
                 .flatMap(entry -> {
                     Machine first = entry.getValue().get(0);
-                    Component component = entry.getKey().component();
-                    return site.binary(component.binary(), first).stream()
-                            .flatMap(binary -> review(site, first, component, binary::run).stream())
+                    ComponentDaemon daemon = entry.getKey().daemon();
+                    return site.binary(daemon.name(), first).stream()
+                            .flatMap(binary -> review(site, first, daemon, binary::run).stream())
                             .flatMap(finding -> entry.getValue().stream().map(host -> finding.on(host.name())));
                 })
                 .toList();
     }
 
+    /** Asks the host's binaries about the flags that preflight could not ask them about. */
+    public static Work checked(Site site, Machine host, List<ComponentDaemon> daemons) {
+        return daemons.isEmpty()
+                ? Work.NONE
+                : Work.NONE.and(new Step.Inspect(observer -> onHost(site, host, daemons, observer)));
+    }
+
     /** The errors that only the host's copy of a binary can reveal. Preflight has given the warnings. */
-    public static List<Finding> onHost(Site site, Machine host, List<Component> components, Observer observer) {
+    public static List<Finding> onHost(Site site, Machine host, List<ComponentDaemon> daemons, Observer observer) {
         return reviewOnHost(
                 "",
                 site,
                 host,
-                components.stream()
-                        .filter(component -> !host.node().extraFlags(component).isEmpty())
+                daemons.stream()
+                        .filter(daemon ->
+                                !host.node().extraFlags(daemon.component()).isEmpty())
                         .toList(),
                 observer);
     }
 
     /** Likewise for new binaries that wait in a folder within {@code bin_dir}, which may have dropped a flag of ours too. */
     public static List<Finding> staged(
-            String folder, Site site, Machine host, List<Component> components, Observer observer) {
-        return reviewOnHost(folder + "/", site, host, components, observer);
+            String folder, Site site, Machine host, List<ComponentDaemon> daemons, Observer observer) {
+        return reviewOnHost(folder + "/", site, host, daemons, observer);
     }
 
     private static List<Finding> reviewOnHost(
-            String prefix, Site site, Machine host, List<Component> components, Observer observer) {
-        return components.stream()
-                .filter(component -> Daemons.binary(site, host, component.binary())
+            String prefix, Site site, Machine host, List<ComponentDaemon> daemons, Observer observer) {
+        return daemons.stream()
+                .filter(daemon -> site.requireBinary(daemon.name(), host)
                         .run(List.of("--version"))
                         .isEmpty())
-                .flatMap(component ->
-                        review(
-                                site,
-                                host,
-                                component,
-                                arguments -> ask(observer, prefix + component.binary(), arguments))
+                .flatMap(daemon ->
+                        review(site, host, daemon, arguments -> ask(observer, prefix + daemon.name(), arguments))
                                 .stream())
                 .filter(Finding::blocks)
                 .toList();
@@ -98,9 +104,9 @@ public final class ComponentFlags implements Check {
     }
 
     private static List<Finding> review(
-            Site site, Machine host, Component component, Function<List<String>, Optional<Answer>> ask) {
+            Site site, Machine host, ComponentDaemon daemon, Function<List<String>, Optional<Answer>> ask) {
         String version =
-                site.binary(component.binary(), host).flatMap(Binary::version).orElse(null);
-        return FlagReview.review(component, version, Daemons.flags(site, host, component), ask);
+                site.binary(daemon.name(), host).flatMap(Binary::version).orElse(null);
+        return FlagReview.review(daemon.component(), version, daemon.flags(site, host), ask);
     }
 }

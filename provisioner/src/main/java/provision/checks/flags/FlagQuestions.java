@@ -32,7 +32,7 @@ public final class FlagQuestions {
             arguments.add(quiet(flag).argument());
             if (flag.value() == null) {
                 // After a switch, these two are a flag and its value. Any other flag swallows the first.
-                arguments.addAll(List.of(textFlag(component), "--" + TRIPWIRE + flag.name()));
+                arguments.addAll(List.of(component.textFlag(), "--" + TRIPWIRE + flag.name()));
             }
         }
         return arguments;
@@ -74,15 +74,6 @@ public final class FlagQuestions {
                         ? new Flag(flag.name(), "true", flag.origin())
                         : flag;
             default -> flag;
-        };
-    }
-
-    private static String textFlag(Component component) {
-        return switch (component) {
-            case ETCD -> "--name";
-            case APISERVER -> "--cert-dir";
-            case FLANNELD -> "--subnet-file";
-            case CONTROLLER_MANAGER, SCHEDULER, KUBELET, KUBE_PROXY -> "--kubeconfig";
         };
     }
 }

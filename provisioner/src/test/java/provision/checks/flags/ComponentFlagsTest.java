@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import provision.cluster.Component;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Observations;
@@ -35,7 +35,7 @@ class ComponentFlagsTest {
     }
 
     private static List<Finding> onHost(Site site, Observer observer) {
-        return ComponentFlags.onHost(site, node1(site), List.of(Component.KUBELET), observer);
+        return ComponentFlags.onHost(site, node1(site), List.of(Kubelet.DAEMON), observer);
     }
 
     @Test
@@ -58,7 +58,7 @@ class ComponentFlagsTest {
                 .toList());
 
         error(
-                ComponentFlags.staged(".next", SITE, node1(SITE), List.of(Component.KUBELET), onlyStaged),
+                ComponentFlags.staged(".next", SITE, node1(SITE), List.of(Kubelet.DAEMON), onlyStaged),
                 "component-flag",
                 "unknown flag: --max-pod");
     }

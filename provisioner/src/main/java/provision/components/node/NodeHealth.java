@@ -1,0 +1,121 @@
+package provision.components.node;
+
+import java.util.List;
+import java.util.Optional;
+import provision.cluster.Component;
+import provision.components.ServiceHealth;
+import provision.diagnostic.Finding;
+import provision.host.Probe;
+import provision.kube.KubeNode;
+import provision.kube.Kubectl;
+import provision.plan.Expectation;
+import provision.plan.Machine;
+import provision.plan.Site;
+
+/** A kubelet's Node object. */
+public final class NodeHealth {
+    private static final String KUBELET = Component.KUBELET.binary();
+
+    private NodeHealth() {}
+
+    /**
+     * The Node of a restarted kubelet is there all along, so the kubelet itself is asked too. It answers only once it
+     * has read its configuration, and may still fail to set up its cgroups a moment later, which the later waits see.
+     */
+    public static Expectation registered(Site site, Machine host) {
+        Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
+        Expectation alive = alive(host);
+        List<Probe<?>> probes = List.of(alive.probes().get(0), node);
+        boolean needsRange = site.podNetwork().makesNodesReady();
+        return Expectation.of("the kubelet to register its node", probes, seen -> {
+                    List<Finding> silent = alive.judge().apply(seen);
+                    if (!silent.isEmpty()) {
+                        return silent;
+                    }
+                    Optional<KubeNode> found = seen.get(node).value();
+                    if (found.isEmpty()) {
+                        return List.of(
+                                Finding.error("service-unhealthy", "kubelet is running, but does not register its node")
+                                        .seen(seen.get(node).reason()));
+                    }
+                    if (needsRange && found.get().podRange().isEmpty()) {
+                        return List.of(
+                                Finding.error(
+                                                "node-not-ready",
+                                                "the controller manager gives the node no range for its pods")
+                                        .seen("spec.podCIDR is empty; kube_pods_subnet is "
+                                                + site.network().pods())
+                                        .fix(
+                                                "each node takes a /24: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
+                    }
+                    return List.of();
+                })
+                .within(ServiceHealth.PATIENCE);
+    }
+
+    /** It answers on its health port, which takes no API. */
+    public static Expectation alive(Machine host) {
+        String port = Kubelet.healthPort(host.node());
+        Probe<String> health =
+                ServiceHealth.http(ServiceHealth.local(Kubelet.healthAddress(host.node())), port, "/healthz");
+        return Expectation.of(
+                        "the kubelet to answer",
+                        List.of(health),
+                        seen -> !port.equals("0") && seen.get(health).isUnknown()
+                                ? List.of(ServiceHealth.notReady(
+                                        KUBELET, seen.get(health).reason()))
+                                : List.of())
+                .within(ServiceHealth.PATIENCE);
+    }
+
+    public static Expectation ready(Site site, Machine host) {
+        Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
+        String expected = Kubelet.DAEMON.flag(site, host, "node-ip").orElse(host.ip());
+        return Expectation.of(
+                        "the node to be Ready",
+                        List.of(probe),
+                        seen -> seen.get(probe)
+                                .value()
+                                .map(node -> judge(host, node, expected))
+                                .orElseGet(() ->
+                                        List.of(Finding.error("node-not-ready", "the node's state could not be read")
+                                                .seen(seen.get(probe).reason()))))
+                .within(ServiceHealth.PATIENCE)
+                .givingUpWhen(seen -> seen.get(probe)
+                        .value()
+                        .filter(node -> !node.pressures().isEmpty())
+                        .isPresent())
+                .explainedBy(Kubelet.DAEMON.diagnosis(site, host));
+    }
+
+    private static List<Finding> judge(Machine host, KubeNode node, String expected) {
+        if (node.notReady().isPresent()) {
+            return List.of(notReady(node.notReady().get()));
+        }
+        // --node-ip may name an address of each family, or none in particular.
+        List<String> given = List.of(expected.split(",", -1));
+        if (!given.contains(node.address()) && !given.contains("0.0.0.0") && !given.contains("::")) {
+            return List.of(Finding.error("node-address", "the node reports another address than the one it was given")
+                    .seen("InternalIP is " + node.address() + ", not " + expected)
+                    .fix("remove any --node-ip that overrides ours (`"
+                            + host.init().overridesCommand("kubelet")
+                            + "`), and stop the kubelet of any other machine with this node name"));
+        }
+        return node.pressures().stream()
+                .map(pressure -> Finding.warning(
+                                "node-pressure", "the node is short of a resource, and will refuse or evict pods")
+                        .seen(pressure)
+                        .fix("free some, or lower the thresholds with evictionHard in kubelet_config"))
+                .toList();
+    }
+
+    private static Finding notReady(String reason) {
+        return Finding.error("node-not-ready", "the node does not turn Ready")
+                .seen(reason)
+                .fix(
+                        reason.contains("NetworkPluginNotReady")
+                                ? "containerd has loaded no pod network: `up --stage network` writes its file in /etc/cni/net.d;"
+                                        + " move away any other file there that sorts before it"
+                                : "");
+    }
+}
