@@ -33,7 +33,7 @@ public final class Backup implements Procedure {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
-        return List.of(new BackupStage(file));
+        return List.of(new BackupStage(file).stage());
     }
 
     @Override

@@ -18,8 +18,8 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.HostRecord;
 import provision.host.Script;
+import provision.plan.ActionContext;
 import provision.plan.Change;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.ssh.Output;
@@ -54,8 +54,8 @@ public record HostBackups(Path scratch) {
                 .toList();
     }
 
-    public void take(Site site, Hands hands, String file) throws InterruptedException {
-        Taking taking = new Taking(site, hands);
+    public void take(Site site, ActionContext context, String file) throws InterruptedException {
+        Taking taking = new Taking(site, context);
         take(taking, Donor.chosen(site, taking.donors()), file);
     }
 
@@ -72,7 +72,7 @@ public record HostBackups(Path scratch) {
                     .uploading(() -> Format.from(bytes, 0), bytes.size());
             for (Machine host : keepers(taking.site())) {
                 try {
-                    taking.hands().apply(host, store);
+                    taking.context().apply(host, store);
                     holders.add(host.name());
                 } catch (Failure failure) {
                     failure.findings().forEach(finding -> failures.add(finding.on(host.name())));
@@ -84,9 +84,9 @@ public record HostBackups(Path scratch) {
                         .fix("free some space there"));
                 throw new Failure(failures);
             }
-            failures.forEach(finding -> taking.hands().report(finding.lowered(" (other hosts have it)")));
+            failures.forEach(finding -> taking.context().report(finding.lowered(" (other hosts have it)")));
             String name = holders.get(0) + ":" + path;
-            taking.hands()
+            taking.context()
                     .report(Finding.info(
                                     "backup-written", name + " holds the cluster's data and keys, and was read back")
                             .seen(contents.summary() + "\n" + bytes.size() + " bytes, on " + String.join(", ", holders))

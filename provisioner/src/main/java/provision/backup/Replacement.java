@@ -30,10 +30,8 @@ import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
-import provision.ssh.Output;
 
 /**
  * The steps that put a backup's data in place of the members' own. All folders are inside the data folder, which may
@@ -65,8 +63,7 @@ record Replacement(BackupFile backup, Instant now) {
         Map<String, Secret> keys = backup.keys();
         List<Probe<?>> probes =
                 keys.keySet().stream().<Probe<?>>map(FileState::probe).toList();
-        return marked.and(
-                new Step.Then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen)));
+        return marked.then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen));
     }
 
     /** The data that is moved aside may open only with them. */
@@ -88,9 +85,9 @@ record Replacement(BackupFile backup, Instant now) {
                         "restore-keep-keys",
                         Stream.concat(Stream.of(Layout.PKI, copy), others.stream())
                                 .toList()));
-        return Work.NONE.act(keep.description(), hands -> {
-            hands.apply(host, keep);
-            hands.report(Finding.warning("restore-kept", "the backup's keys replace others, which were kept")
+        return Work.NONE.act(keep.description(), context -> {
+            context.apply(host, keep);
+            context.report(Finding.warning("restore-kept", "the backup's keys replace others, which were kept")
                     .seen(String.join(", ", others) + " differ; the host's own are in " + copy)
                     .fix("keep that copy for as long as the data from before the restore, which opens only with it"));
         });
@@ -130,10 +127,10 @@ record Replacement(BackupFile backup, Instant now) {
         return work.then("unpack the snapshot in " + staging(site, host), help, seen -> {
             boolean bumps = seen.known(help, tool).orElse("").contains("--bump-revision");
             Change unpack = unpacking(site, host, tool, bumps);
-            return Work.NONE.act(unpack.description(), hands -> {
-                hands.apply(host, unpack);
+            return Work.NONE.act(unpack.description(), context -> {
+                context.apply(host, unpack);
                 if (!bumps) {
-                    hands.report(Finding.warning("restore-revision", "etcd's revision goes back with the data")
+                    context.report(Finding.warning("restore-revision", "etcd's revision goes back with the data")
                             .seen(tool + " has no --bump-revision")
                             .fix("restart the pods that watch the API, such as CoreDNS and operators:"
                                     + " they may keep what they last saw. The hosts' own services are restarted"));
@@ -203,12 +200,12 @@ record Replacement(BackupFile backup, Instant now) {
         Probe<String> kept = Probe.text(Script.of("restore-kept", data));
         return Work.NONE
                 .change(host, stopping(host, List.of(Component.ETCD.binary())))
-                .act(swap.description(), hands -> {
-                    hands.apply(host, swap);
-                    hands.observe(host, List.of(kept))
+                .act(swap.description(), context -> {
+                    context.apply(host, swap);
+                    context.observe(host, List.of(kept))
                             .get(kept)
                             .value()
-                            .ifPresent(folders -> hands.report(
+                            .ifPresent(folders -> context.report(
                                     Finding.info("restore-kept", "the member's earlier data was moved aside")
                                             .seen(folders)
                                             .fix("delete it once you are sure of the restored cluster")));
@@ -220,31 +217,17 @@ record Replacement(BackupFile backup, Instant now) {
                 "record that every member has the backup's data",
                 Script.of("restore-commit", UnfinishedRestore.MARKER));
         boolean speaks = host.name().equals(site.with(Role.ETCD).get(0).name());
-        return Work.NONE.act(unmark.description(), hands -> {
-            hands.apply(host, unmark);
+        return Work.NONE.act(unmark.description(), context -> {
+            context.apply(host, unmark);
             if (speaks) {
-                hands.report(Finding.info("restore-done", "every etcd member has the backup's data")
+                context.report(Finding.info("restore-done", "every etcd member has the backup's data")
                         .seen(backup.contents().summary())
                         .fix("should a later stage fail, `up` goes on from here without going back in time again"));
             }
         });
     }
 
-    /** By now every member has data. The etcd stage is told so, lest a dry run say that it founds or joins a cluster. */
-    Work start(Site site, Machine host, Work etcdStage) {
-        Observations data = new Observations(Map.of(Etcd.founders(host).script(), new Output(0, "", "")));
-        List<Step> steps = etcdStage.steps().stream()
-                .map(step -> step instanceof Step.Then then
-                        ? new Step.Then(
-                                then.description(),
-                                then.probes(),
-                                seen -> then.next().apply(seen.and(data)))
-                        : step)
-                .toList();
-        return new Work(steps).expect(served());
-    }
-
-    private Expectation served() {
+    Expectation served() {
         Probe<JsonNode> status = Donor.probe();
         return Expectation.of("etcd to serve the backup's data", List.of(status), seen -> {
                     long revision = seen.get(status)

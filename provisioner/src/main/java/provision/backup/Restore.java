@@ -26,8 +26,10 @@ import provision.plan.Need;
 import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 import provision.ssh.Shell;
+import provision.stages.EtcdStage;
 
 /**
  * {@code restore}: the playbook's stages under the backup's keys, with every member's data replaced before etcd starts.
@@ -112,48 +114,52 @@ public final class Restore implements Procedure {
                     .fix("name the playbook that built the cluster, or leave --playbook out"));
         }
         List<Stage> stages = new ArrayList<>();
-        stages.add(new Phase(
+        stages.add(StageSpec.of(
                 BACKUP,
                 "Backs up the present data, so that the restore can be undone",
                 Set.of(),
-                List.of(),
                 (site, host) -> undo.work(Objects.requireNonNull(own))));
-        stages.add(new Phase(
-                BEGIN,
-                "Marks the hosts as being restored",
-                CENTRAL,
-                List.of(Need.listed(BACKUP, Set.of())),
-                (site, host) -> replacement().begin(host, undo.names())));
+        stages.add(StageSpec.of(
+                        BEGIN,
+                        "Marks the hosts as being restored",
+                        CENTRAL,
+                        (site, host) -> replacement().begin(host, undo.names()))
+                .needing(Need.listed(BACKUP, Set.of())));
         for (Stage stage : playbook) {
+            // It gets no rollout: what served when the run began has been stopped since, and must start together.
+            StageSpec same = StageSpec.like(stage).needing(stage.needs());
             switch (stage.name()) {
-                case "prepare" -> stages.add(new Amended(stage, Need.all(BEGIN)));
+                case "prepare" -> stages.add(same.needing(Need.all(BEGIN)));
                 case "certs" ->
-                    stages.add(new Amended(stage)
-                            .with((site, host, work) -> work.and(replacement().ownKeys(host))));
+                    stages.add(same.doing((site, host) ->
+                            stage.describe(site, host).and(replacement().ownKeys(host))));
                 case "etcd" -> {
                     stages.addAll(replacingTheData());
-                    stages.add(new Amended(stage, Need.all(COMMIT))
-                            .with((site, host, work) -> replacement().start(site, host, work)));
+                    stages.add(same.needing(Need.all(COMMIT))
+                            .doing((site, host) -> stage.around(site, host, EtcdStage.withData(site, host))
+                                    .expect(replacement().served())));
                 }
                 case "node" -> {
-                    stages.add(new Amended(stage, Need.sameHost(STOP)).with(Rejoining::around));
-                    stages.add(new Phase(
-                            NODES,
-                            "Reports the Nodes that are no host of the inventory",
-                            Set.of(),
-                            List.of(Need.any("control-plane")),
-                            StaleNodes::work));
+                    stages.add(same.needing(Need.sameHost(STOP))
+                            .doing((site, host) -> Rejoining.around(site, host, stage.describe(site, host))));
+                    stages.add(StageSpec.of(
+                                    NODES,
+                                    "Reports the Nodes that are no host of the inventory",
+                                    Set.of(),
+                                    StaleNodes::work)
+                            .needing(Need.any("control-plane")));
                 }
-                case "network" -> stages.add(new Amended(stage, Need.ended(NODES)));
-                case "dns" -> stages.add(new Amended(stage).with(Restore::withNewDnsPods));
-                default -> stages.add(new Amended(stage));
+                case "network" -> stages.add(same.needing(Need.ended(NODES)));
+                case "dns" ->
+                    stages.add(same.doing((site, host) -> newDnsPods(host).and(stage.describe(site, host))));
+                default -> stages.add(same);
             }
         }
         return stages;
     }
 
     /** CoreDNS backs off while the API is away, and meanwhile answers from the data that was replaced. */
-    private static Work withNewDnsPods(Site site, Machine host, Work dnsStage) {
+    private static Work newDnsPods(Machine host) {
         Script delete = Script.of(
                 "kubectl-change",
                 "delete",
@@ -161,9 +167,8 @@ public final class Restore implements Procedure {
                 "--namespace=kube-system",
                 "--selector=" + CoreDns.LABEL + "=" + CoreDns.SERVICE,
                 "--wait=false");
-        return Work.NONE
-                .change(host, Change.of("replace CoreDNS's pods", delete).viaApi())
-                .and(dnsStage);
+        return Work.NONE.change(
+                host, Change.of("replace CoreDNS's pods", delete).viaApi());
     }
 
     private List<Stage> replacingTheData() {
@@ -171,30 +176,30 @@ public final class Restore implements Procedure {
                 .map(stage -> Need.all(stage, Role.ETCD, Role.CONTROL_PLANE))
                 .toArray(Need[]::new);
         return List.of(
-                new Phase(
-                        UNPACK,
-                        "Unpacks the snapshot beside each member's data",
-                        Set.of(Role.ETCD),
-                        List.of(installed),
-                        (site, host) -> replacement().unpack(site, host)),
-                new Phase(
-                        STOP,
-                        "Stops the control plane, and marks the nodes' services for a restart",
-                        Role.ALL,
-                        List.of(Need.all(UNPACK)),
-                        (site, host) -> replacement().stop(site, host)),
-                new Phase(
-                        SWAP,
-                        "Stops etcd, and puts the unpacked data in place of the old",
-                        Set.of(Role.ETCD),
-                        List.of(Need.all(STOP, Role.ETCD, Role.CONTROL_PLANE)),
-                        (site, host) -> replacement().swap(site, host)),
-                new Phase(
-                        COMMIT,
-                        "Takes the marks away, now that every member has the backup's data",
-                        CENTRAL,
-                        List.of(Need.all(SWAP), Need.ended(STOP)),
-                        (site, host) -> replacement().commit(site, host)));
+                StageSpec.of(
+                                UNPACK,
+                                "Unpacks the snapshot beside each member's data",
+                                Set.of(Role.ETCD),
+                                (site, host) -> replacement().unpack(site, host))
+                        .needing(installed),
+                StageSpec.of(
+                                STOP,
+                                "Stops the control plane, and marks the nodes' services for a restart",
+                                Role.ALL,
+                                (site, host) -> replacement().stop(site, host))
+                        .needing(Need.all(UNPACK)),
+                StageSpec.of(
+                                SWAP,
+                                "Stops etcd, and puts the unpacked data in place of the old",
+                                Set.of(Role.ETCD),
+                                (site, host) -> replacement().swap(site, host))
+                        .needing(Need.all(STOP, Role.ETCD, Role.CONTROL_PLANE)),
+                StageSpec.of(
+                                COMMIT,
+                                "Takes the marks away, now that every member has the backup's data",
+                                CENTRAL,
+                                (site, host) -> replacement().commit(site, host))
+                        .needing(Need.all(SWAP), Need.ended(STOP)));
     }
 
     @Override

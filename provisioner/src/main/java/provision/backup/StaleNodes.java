@@ -14,9 +14,9 @@ import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.KubeNode;
 import provision.kube.Kubectl;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.plan.Work;
@@ -38,7 +38,7 @@ final class StaleNodes {
                     ? Work.NONE
                     : Work.NONE.act(
                             "move CoreDNS and routes off those that are dead of " + String.join(", ", names),
-                            hands -> setAside(site, host, hands));
+                            context -> setAside(site, host, context));
         });
     }
 
@@ -52,9 +52,9 @@ final class StaleNodes {
                 .toList();
     }
 
-    private static void setAside(Site site, Machine host, Hands hands) throws InterruptedException {
-        hands.await(host, judged(site, hands.observe(host, List.of(leases()))));
-        for (KubeNode node : stale(site, hands.observe(host, List.of(Kubectl.nodes())))) {
+    private static void setAside(Site site, Machine host, ActionContext context) throws InterruptedException {
+        context.await(host, judged(site, context.observe(host, List.of(leases()))));
+        for (KubeNode node : stale(site, context.observe(host, List.of(Kubectl.nodes())))) {
             boolean dead = node.notReady().isPresent();
             if (dead) {
                 Script script = Script.of(
@@ -62,12 +62,12 @@ final class StaleNodes {
                         node.name(),
                         CoreDns.LABEL + "=" + CoreDns.SERVICE,
                         KubeNode.LAST_ADDRESS + "=" + node.lastAddress());
-                hands.apply(
+                context.apply(
                         host,
                         Change.of("move CoreDNS and routes off " + node.name(), script)
                                 .viaApi());
             }
-            hands.report(Finding.warning("restore-stale-node", "the backup has a Node that is not in the inventory")
+            context.report(Finding.warning("restore-stale-node", "the backup has a Node that is not in the inventory")
                     .seen(node.name()
                             + (node.address().isEmpty() ? "" : ", at " + node.address())
                             + (dead ? ", is not Ready" : ", is running"))

@@ -20,7 +20,7 @@ import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Layout;
 import provision.kube.Version;
-import provision.plan.Hands;
+import provision.plan.ActionContext;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.plan.TextFile;
@@ -28,7 +28,7 @@ import provision.ssh.Output;
 import provision.ssh.Shell;
 
 /** Fills a file with a member's snapshot and the cluster's keys, and reads it back. */
-record Taking(Site site, Hands hands) {
+record Taking(Site site, ActionContext context) {
     /** Enough for etcd's largest database over a slow link. A connection that dies is noticed long before. */
     static final Duration TRANSFER = Duration.ofHours(12);
 
@@ -46,7 +46,7 @@ record Taking(Site site, Hands hands) {
         Map<String, Secret> keys = new TreeMap<>(KeyFiles.of(site.trust()));
         keys.putAll(own.files());
         if (own.needsKms()) {
-            hands.report(
+            context.report(
                     Finding.warning("backup-kms", "the backup lacks the key that your key management service holds")
                             .seen("the encryption configuration has a kms provider")
                             .fix("keep that key, and run its plugin on the hosts before a restore"));
@@ -87,7 +87,7 @@ record Taking(Site site, Hands hands) {
                 "backup-snapshot",
                 Long.toString(donor.size() >> 10),
                 donor.host().node().etcdDataDir());
-        Output output = hands.download(donor.host(), script, sink, TRANSFER);
+        Output output = context.download(donor.host(), script, sink, TRANSFER);
         if (!output.ok()) {
             throw new Failure(Finding.error("backup-source", "etcd gave no snapshot")
                     .seen(output.complaint())
@@ -134,7 +134,7 @@ record Taking(Site site, Hands hands) {
 
     private Observations ask(Machine host, Probe<?> probe) {
         try {
-            return hands.observe(host, List.of(probe));
+            return context.observe(host, List.of(probe));
         } catch (Failure lost) {
             return new Observations(Map.of(
                     probe.script(), new Output(1, "", lost.findings().get(0).message())));

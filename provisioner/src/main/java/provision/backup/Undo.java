@@ -42,16 +42,18 @@ final class Undo {
         return Etcd.veterans(own).isEmpty()
                 ? Work.skip("the hosts hold no etcd data")
                 : Work.NONE.act(
-                        "back up the present data to " + HostBackups.FOLDER + " on the control-plane hosts", hands -> {
+                        "back up the present data to " + HostBackups.FOLDER + " on the control-plane hosts",
+                        context -> {
                             Probe<Fields> marker = UnfinishedRestore.probe();
                             Optional<Fields> begun = own.members().stream()
                                     .filter(host -> host.is(Role.ETCD) || host.is(Role.CONTROL_PLANE))
-                                    .flatMap(host -> hands.observe(host, List.of(marker)).get(marker).value().stream())
+                                    .flatMap(
+                                            host -> context.observe(host, List.of(marker)).get(marker).value().stream())
                                     .filter(fields -> !fields.one("stopped").isEmpty())
                                     .findFirst();
-                            names = begun.isPresent() ? begun.get().all("undo") : take(new Taking(own, hands));
+                            names = begun.isPresent() ? begun.get().all("undo") : take(new Taking(own, context));
                             names.forEach(
-                                    name -> hands.report(Finding.info("restore-undo", "this restore can be undone")
+                                    name -> context.report(Finding.info("restore-undo", "this restore can be undone")
                                             .seen(name + " has the data from before it")
                                             .fix("to undo it, run `" + command(name) + "`")));
                         });
@@ -66,7 +68,7 @@ final class Undo {
         try {
             sides = Donor.sides(taking.donors());
         } catch (Failure none) {
-            taking.hands()
+            taking.context()
                     .report(without(Severity.WARNING, none)
                             .fix("what data the members have is moved aside, and not deleted"));
             return List.of();
@@ -80,8 +82,7 @@ final class Undo {
                 Finding refusal = without(Severity.ERROR, failure)
                         .fix("mend that; or add --skip-check restore-undo, and the data is only moved aside");
                 // Through an expectation, which the operator can waive.
-                taking.hands()
-                        .await(side.get(0).host(), Expectation.of("a way back", List.of(), seen -> List.of(refusal)));
+                taking.context().await(side.get(0).host(), Expectation.finding("a way back", List.of(refusal)));
             }
         }
         return taken;

@@ -36,7 +36,7 @@ final class Fleet {
     private final Brake brake;
     private final @Nullable Lease lease;
     private final Consumer<Event> listener;
-    private volatile @Nullable Recall recall;
+    private volatile @Nullable ProbeCache recall;
     private final Set<String> lost = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
 
@@ -69,8 +69,8 @@ final class Fleet {
                 .orElseGet(() -> controlPlane.get(0));
     }
 
-    Recall beginRecall() {
-        Recall fresh = new Recall();
+    ProbeCache beginRecall() {
+        ProbeCache fresh = new ProbeCache();
         recall = fresh;
         return fresh;
     }
@@ -82,7 +82,7 @@ final class Fleet {
     /** Like {@link #observe}, but answers may be those of a moment ago. Nothing may be changed or blamed on them. */
     Observations recall(Machine host, List<? extends Probe<?>> probes) {
         brake.check();
-        Recall known = recall;
+        ProbeCache known = recall;
         return known == null ? observe(host, probes) : known.observe(host, probes, open -> observe(host, open));
     }
 
@@ -110,7 +110,7 @@ final class Fleet {
 
     Observations observe(Machine host, List<? extends Probe<?>> probes) {
         brake.check();
-        Recall known = recall;
+        ProbeCache known = recall;
         long asked = System.nanoTime();
         Observations local =
                 ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
@@ -28,9 +29,9 @@ import provision.plan.Work;
  */
 final class Lookahead {
     private final Fleet fleet;
-    private final @Nullable Recall recall;
+    private final @Nullable ProbeCache recall;
 
-    private Lookahead(Fleet fleet, @Nullable Recall recall) {
+    private Lookahead(Fleet fleet, @Nullable ProbeCache recall) {
         this.fleet = fleet;
         this.recall = recall;
     }
@@ -38,7 +39,7 @@ final class Lookahead {
     /** Comes before preflight, whose answers the stages can use too. */
     static Lookahead begin(Request request, Site site, Fleet fleet) {
         boolean promising = request.procedure().equals(Up.PROCEDURE)
-                && request.mode() != Request.Mode.PREFLIGHT
+                && Set.of(Request.Mode.DRY_RUN, Request.Mode.APPLY).contains(request.mode())
                 && site.targeted().stream().allMatch(host -> host.facts().verified());
         return new Lookahead(fleet, promising ? fleet.beginRecall() : null);
     }
@@ -83,7 +84,7 @@ final class Lookahead {
                 .orElse(true);
     }
 
-    private static void gather(Questions questions, Recall recall, Machine host, Work work) {
+    private static void gather(Questions questions, ProbeCache recall, Machine host, Work work) {
         for (Step step : work.steps()) {
             if (step instanceof Step.Converge converge) {
                 converge.resources().forEach(resource -> questions.add(host, resource.probes()));
@@ -93,7 +94,7 @@ final class Lookahead {
                     service.resources(host).forEach(file -> questions.add(host, file.probes()));
                     questions.add(host, Waiter.probes(service.ready(), Duration.ZERO));
                 }
-            } else if (step instanceof Step.Expect expect) {
+            } else if (step instanceof Step.Expect expect && expect.when() == Step.When.ALWAYS) {
                 questions.add(
                         Objects.requireNonNullElse(expect.host(), host),
                         Waiter.probes(expect.expectation(), Duration.ZERO));

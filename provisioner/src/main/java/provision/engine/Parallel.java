@@ -5,11 +5,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 
 /** Runs the same work for many hosts on a bounded pool. */
 record Parallel(ExecutorService pool) {
+    static Parallel of(int threads) {
+        return new Parallel(Executors.newFixedThreadPool(threads, Parallel::daemon));
+    }
+
     <K, V> Map<K, V> map(Collection<K> keys, Function<K, V> work) throws InterruptedException {
         Map<K, Future<V>> futures = new LinkedHashMap<>();
         keys.forEach(key -> futures.put(key, pool.submit(() -> work.apply(key))));

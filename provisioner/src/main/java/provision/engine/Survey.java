@@ -151,6 +151,13 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings, bool
         return new Survey(site, shells, all, true);
     }
 
+    boolean knowsKeys() {
+        return !site.with(Role.CONTROL_PLANE).isEmpty()
+                && findings.stream()
+                        .noneMatch(finding -> finding.blocks()
+                                && (finding.host() == null || site.machines().containsKey(finding.host())));
+    }
+
     Survey seenBy(Procedure procedure) {
         procedure.fetch(site, shells);
         Site adopted = procedure.adopt(site);

@@ -39,7 +39,7 @@ final class Turn {
         }
         earlierHostsHold();
         if (services.stream().anyMatch(service -> gate(service).isPresent())) {
-            rollout.handOver().perform(new TaskHands(run, task));
+            rollout.handOver().perform(new TaskActionContext(run, task));
             run.waiter().await(task, host, rollout.gate());
         }
         open = true;

@@ -22,7 +22,6 @@ import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 import provision.stages.AdminAccess;
 import provision.stages.Drain;
@@ -43,7 +42,7 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                 .and(
                         departure.running()
                                 ? new Drain(leaver.nodeName(), Drain.Purpose.REMOVAL).evacuate(site, host)
-                                : skip(
+                                : Work.skip(
                                         departure.node().isEmpty()
                                                 ? "it has no Node"
                                                 : "its kubelet is gone, and is not waited for"));
@@ -56,15 +55,15 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                 .filter(member -> !member.learner() && departure.running())
                 .map(member -> Work.NONE.act(
                         "see the other etcd members commit an entry without " + member.title() + "'s lead",
-                        hands -> new EtcdReconfiguration(
-                                        site, departure.etcdHost().orElseThrow(), hands)
+                        context -> new EtcdReconfiguration(
+                                        site, departure.etcdHost().orElseThrow(), context)
                                 .doWithout(member)))
                 .orElse(Work.NONE);
     }
 
     Work leaveEtcd() {
         if (departure.member().isEmpty()) {
-            return skip("it is no member");
+            return Work.skip("it is no member");
         }
         EtcdRoll.Member member = departure.member().get();
         Machine host = departure.etcdHost().orElseThrow();
@@ -80,13 +79,13 @@ record Removal(Site site, Leaver leaver, Departure departure) {
                 .act(
                         (member.leader() ? "move etcd's leadership away, and " : "") + "remove etcd member "
                                 + member.title() + " (" + member.id() + ")",
-                        hands -> new EtcdReconfiguration(site, host, hands).remove(member))
-                .and(new Step.Expect(led, host));
+                        context -> new EtcdReconfiguration(site, host, context).remove(member))
+                .expectOn(host, led);
     }
 
     Work forget(Machine host) {
         if (!departure.api()) {
-            return skip("no apiserver has run yet");
+            return Work.skip("no apiserver has run yet");
         }
         boolean stopped = leaver.machine(site).isPresent() || !departure.running();
         Work unlisted = departure
@@ -176,9 +175,5 @@ record Removal(Site site, Leaver leaver, Departure departure) {
 
     private static Change kubectl(String description, String... words) {
         return Change.of(description, Script.of("kubectl-change", words)).viaApi();
-    }
-
-    private static Work skip(String reason) {
-        return Work.skip(reason);
     }
 }

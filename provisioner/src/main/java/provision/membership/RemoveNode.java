@@ -19,9 +19,11 @@ import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.plan.Check;
 import provision.plan.Machine;
+import provision.plan.Need;
 import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.reset.Wipe;
 
 /** Takes one host out of the cluster, whether it is alive or dead, and whether or not the inventory still lists it. */
@@ -63,30 +65,27 @@ public final class RemoveNode implements Procedure {
     @Override
     public List<Stage> stages(List<Stage> playbook) {
         return List.of(
-                new RemovalStage(
+                StageSpec.of(
                         "drain",
                         "Points the admin kubeconfig at the other hosts, and evicts this one's pods",
-                        Optional.empty(),
-                        List.of(),
+                        Set.of(),
                         (site, host) -> removal(site).drain(host)),
-                new RemovalStage(
-                        "leave-etcd",
-                        "Removes the host's etcd member",
-                        Optional.empty(),
-                        List.of("drain"),
-                        (site, host) -> removal(site).leaveEtcd()),
-                new RemovalStage(
-                        "wipe",
-                        "Removes what provision installed on the host",
-                        Optional.of(leaver.name()),
-                        List.of("leave-etcd"),
-                        (site, host) -> Wipe.of(site, host)),
-                new RemovalStage(
-                        "forget",
-                        "Waits for the apiserver's endpoint to go, and deletes the Node",
-                        Optional.empty(),
-                        List.of("leave-etcd", "wipe"),
-                        (site, host) -> removal(site).forget(host)));
+                StageSpec.of(
+                                "leave-etcd",
+                                "Removes the host's etcd member",
+                                Set.of(),
+                                (site, host) -> removal(site).leaveEtcd())
+                        .needing(Need.listed("drain", Set.of())),
+                StageSpec.of("wipe", "Removes what provision installed on the host", Role.ALL, Wipe::of)
+                        .on(node -> node.name().equals(leaver.name()))
+                        .needing(Need.listed("leave-etcd", Set.of())),
+                StageSpec.of(
+                                "forget",
+                                "Waits for the apiserver's endpoint to go, and deletes the Node",
+                                Set.of(),
+                                (site, host) -> removal(site).forget(host))
+                        // There may be no host to wipe.
+                        .needing(Need.listed("leave-etcd", Set.of()), Need.listed("wipe", Set.of())));
     }
 
     private Removal removal(Site site) {

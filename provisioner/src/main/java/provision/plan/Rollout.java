@@ -7,8 +7,13 @@ package provision.plan;
  * @param gate what must hold of the others before this one is touched
  * @param handOver gives this one's duties to the others first, so that the gate sees them as they will be
  */
-public record Rollout(String service, Expectation healthy, Expectation gate, Hands.Action handOver) {
+public record Rollout(String service, Expectation healthy, Expectation gate, ActionContext.Action handOver) {
     public Rollout(String service, Expectation healthy, Expectation gate) {
-        this(service, healthy, gate, hands -> {});
+        this(service, healthy, gate, context -> {});
+    }
+
+    /** For a service that the others can always spare. */
+    public static Rollout inTurn(String service, Expectation healthy) {
+        return new Rollout(service, healthy, Expectation.none("its turn"));
     }
 }

@@ -33,6 +33,16 @@ public interface Stage {
     /** What it wants of a host. A stage of the whole cluster is given a control-plane host. */
     Work describe(Site site, Machine host);
 
+    /** The checks that a playbook puts before it. {@link #describe} begins with them. */
+    default Work before(Site site, Machine host) {
+        return Work.NONE;
+    }
+
+    /** Other work in place of its own, between the playbook's checks. */
+    default Work around(Site site, Machine host, Work work) {
+        return work;
+    }
+
     /** How to change a host without taking the cluster down, if that takes care. */
     default Optional<Rollout> rollout(Site site, Machine host) {
         return Optional.empty();

@@ -5,6 +5,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
+import provision.host.Observer;
 import provision.host.Probe;
 
 /** A stage's steps on one host, in order. */
@@ -29,19 +30,39 @@ public record Work(List<Step> steps) {
     }
 
     public Work expect(Expectation expectation) {
-        return and(new Step.Expect(expectation, null));
+        return and(new Step.Expect(expectation, null, Step.When.ALWAYS));
+    }
+
+    public Work expectOn(Machine host, Expectation expectation) {
+        return and(new Step.Expect(expectation, host, Step.When.ALWAYS));
+    }
+
+    public Work require(Expectation expectation) {
+        return and(new Step.Expect(expectation, null, Step.When.RUN));
+    }
+
+    public Work watch(Expectation expectation) {
+        return and(new Step.Expect(expectation, null, Step.When.STATUS));
+    }
+
+    public Work inspect(Function<Observer, List<Finding>> inspection) {
+        return and(new Step.Inspect(inspection));
     }
 
     public Work then(String description, Probe<?> probe, Function<Observations, Work> next) {
-        return and(new Step.Then(description, List.of(probe), next));
+        return then(description, List.of(probe), next);
     }
 
-    public Work act(String description, Hands.Action action) {
+    public Work then(String description, List<Probe<?>> probes, Function<Observations, Work> next) {
+        return and(new Step.Then(description, probes, next));
+    }
+
+    public Work act(String description, ActionContext.Action action) {
         return and(new Step.Act(description, action));
     }
 
     public Work change(Machine host, Change change) {
-        return act(change.description(), hands -> hands.apply(host, change));
+        return act(change.description(), context -> context.apply(host, change));
     }
 
     public Work and(Step step) {
@@ -50,5 +71,13 @@ public record Work(List<Step> steps) {
 
     public Work and(Work more) {
         return new Work(Stream.concat(steps.stream(), more.steps.stream()).toList());
+    }
+
+    /** Those that it wants whatever is observed. */
+    public List<Resource> resources() {
+        return steps.stream()
+                .flatMap(
+                        step -> step instanceof Step.Converge converge ? converge.resources().stream() : Stream.empty())
+                .toList();
     }
 }

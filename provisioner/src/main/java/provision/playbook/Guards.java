@@ -30,12 +30,19 @@ record Guards(List<Guard> before, List<Guard> after) {
         return new Guards(read(stage, "before"), read(stage, "after"));
     }
 
-    Work around(Work work, Site site, Machine host) {
-        List<Step> steps = new ArrayList<>();
-        before.forEach(guard -> guard.on(site, host).ifPresent(check -> steps.add(new Step.Require(check))));
-        steps.addAll(work.steps());
-        after.forEach(guard -> guard.on(site, host).ifPresent(check -> steps.add(new Step.Expect(check, null))));
-        return new Work(steps);
+    Work before(Site site, Machine host) {
+        return checks(before, site, host, Step.When.RUN);
+    }
+
+    Work after(Site site, Machine host) {
+        return checks(after, site, host, Step.When.ALWAYS);
+    }
+
+    private static Work checks(List<Guard> guards, Site site, Machine host, Step.When when) {
+        return new Work(guards.stream()
+                .flatMap(guard -> guard.on(site, host).stream())
+                .<Step>map(check -> new Step.Expect(check, null, when))
+                .toList());
     }
 
     private static List<Guard> read(Keys stage, String when) {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.plan.Machine;
 import provision.plan.Need;
@@ -12,10 +13,9 @@ import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.Work;
-import provision.plan.Wrapper;
 
 /** A stage at its place in a playbook: with the checks around it, and waiting for what is listed above it. */
-record Placed(Stage stage, Guards guards, List<Need> above) implements Wrapper {
+record Placed(Stage stage, Guards guards, List<Need> above) implements Stage {
     /** Built-in stages know what they need of each other, so between two of them the order adds nothing. */
     static Stage after(List<Stage> earlier, Stage stage, Guards guards) {
         // Members that start together must all be free to start.
@@ -49,7 +49,42 @@ record Placed(Stage stage, Guards guards, List<Need> above) implements Wrapper {
 
     @Override
     public Work describe(Site site, Machine host) {
-        return guards.around(stage.describe(site, host), site, host);
+        return around(site, host, stage.describe(site, host));
+    }
+
+    @Override
+    public Work before(Site site, Machine host) {
+        return guards.before(site, host);
+    }
+
+    @Override
+    public Work around(Site site, Machine host, Work work) {
+        return before(site, host).and(work).and(guards.after(site, host));
+    }
+
+    @Override
+    public String name() {
+        return stage.name();
+    }
+
+    @Override
+    public String summary() {
+        return stage.summary();
+    }
+
+    @Override
+    public Set<Role> roles() {
+        return stage.roles();
+    }
+
+    @Override
+    public List<String> groups() {
+        return stage.groups();
+    }
+
+    @Override
+    public boolean runsOn(Node node) {
+        return stage.runsOn(node);
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import provision.cluster.Role;
 import provision.components.Identities;
 import provision.components.Issued;
@@ -18,39 +17,21 @@ import provision.pki.Authority;
 import provision.pki.Credential;
 import provision.plan.Change;
 import provision.plan.Machine;
-import provision.plan.Need;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.TextFile;
 import provision.plan.Work;
 
 /** Writes a host's new certificates. A sound key is kept, so a running daemon never reads a pair that does not match. */
-final class IssueStage implements Stage {
-    static final String NAME = "certs";
+final class IssueStage {
+    static final Stage STAGE =
+            StageSpec.of("certs", "Issues each daemon a new certificate", Role.ALL, IssueStage::work);
 
-    @Override
-    public String name() {
-        return NAME;
-    }
+    private IssueStage() {}
 
-    @Override
-    public String summary() {
-        return "Issues each daemon a new certificate";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Role.ALL;
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of();
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         if (!Renewable.inService(host)) {
             return Work.skip("`up` has not set the host up");
         }

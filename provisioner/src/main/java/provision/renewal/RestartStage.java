@@ -16,9 +16,9 @@ import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceState;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Rollout;
@@ -29,15 +29,18 @@ import provision.plan.Work;
 
 /** Restarts a role's daemons, one host at a time, and sees each serve its new certificate. */
 record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, List<Need> needs) implements Stage {
-    private static final Need ISSUED = Need.sameHost(IssueStage.NAME);
+    private static final Need ISSUED = Need.sameHost(IssueStage.STAGE.name());
 
     static final RestartStage ETCD = new RestartStage(
-            "etcd", Set.of(Role.ETCD), Etcd.DAEMON::equals, List.of(ISSUED, Need.all(IssueStage.NAME, Role.ETCD)));
+            "etcd",
+            Set.of(Role.ETCD),
+            Etcd.DAEMON::equals,
+            List.of(ISSUED, Need.all(IssueStage.STAGE.name(), Role.ETCD)));
     static final RestartStage CONTROL_PLANE = new RestartStage(
             "control-plane",
             Set.of(Role.CONTROL_PLANE),
             List.of(ApiServer.DAEMON, Controllers.MANAGER, Controllers.SCHEDULER)::contains,
-            List.of(ISSUED, Need.all(IssueStage.NAME, Role.CONTROL_PLANE), Need.all(ETCD.name)));
+            List.of(ISSUED, Need.all(IssueStage.STAGE.name(), Role.CONTROL_PLANE), Need.all(ETCD.name)));
     static final RestartStage NODE = new RestartStage(
             "node",
             Set.of(Role.CONTROL_PLANE, Role.WORKER),
@@ -54,7 +57,7 @@ record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, Lis
         List<Daemon> present = on(site, host);
         Work work = present.isEmpty() ? Work.skip("none has run on the host") : Work.NONE;
         for (Daemon daemon : present) {
-            work = work.act("restart " + daemon.name(), hands -> restart(hands, site, host, daemon))
+            work = work.act("restart " + daemon.name(), context -> restart(context, site, host, daemon))
                     .and(Served.check(site, host, daemon));
         }
         return work;
@@ -78,16 +81,17 @@ record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, Lis
                 .toList();
     }
 
-    private static void restart(Hands hands, Site site, Machine host, Daemon daemon) throws InterruptedException {
+    private static void restart(ActionContext context, Site site, Machine host, Daemon daemon)
+            throws InterruptedException {
         String name = daemon.name();
-        if (!mayRestart(hands, site, host, daemon)) {
+        if (!mayRestart(context, site, host, daemon)) {
             return;
         }
         Service service = daemon.service(site, host);
-        hands.apply(host, Change.of("restart " + name, host.init().restart(List.of(name))));
-        hands.await(host, service.ready());
+        context.apply(host, Change.of("restart " + name, host.init().restart(List.of(name))));
+        context.await(host, service.ready());
         List<String> inputs = service.allInputs(host.init());
-        hands.apply(
+        context.apply(
                 host,
                 Change.of(
                         "record that " + name + " is healthy",
@@ -100,9 +104,10 @@ record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, Lis
      * etcd and the apiserver load a new certificate by themselves, so a gate that stays shut need not hold the renewal
      * up. The daemon is left without its stamp, and the next {@code up} restarts it.
      */
-    private static boolean mayRestart(Hands hands, Site site, Machine host, Daemon daemon) throws InterruptedException {
+    private static boolean mayRestart(ActionContext context, Site site, Machine host, Daemon daemon)
+            throws InterruptedException {
         Probe<ServiceState> state = host.init().state(daemon.name());
-        if (hands.observe(host, List.of(state))
+        if (context.observe(host, List.of(state))
                 .known(state, daemon.name())
                 .filter(ServiceState::running)
                 .isEmpty()) {
@@ -111,8 +116,8 @@ record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, Lis
         Optional<Rollout> rollout = daemon.rollout(site, host);
         try {
             if (rollout.isPresent()) {
-                rollout.get().handOver().perform(hands);
-                hands.await(host, rollout.get().gate());
+                rollout.get().handOver().perform(context);
+                context.await(host, rollout.get().gate());
             }
             return true;
         } catch (Failure failure) {
@@ -120,7 +125,7 @@ record RestartStage(String name, Set<Role> roles, Predicate<Daemon> daemons, Lis
             if (!Set.of("etcd-quorum", "apiserver-last").contains(shut.id())) {
                 throw failure;
             }
-            hands.report(Finding.warning(
+            context.report(Finding.warning(
                             "renewal-restart-put-off",
                             daemon.name() + " was not restarted, since the cluster cannot do without it")
                     .seen(shut.evidence())

@@ -8,11 +8,10 @@ import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.plan.Check;
 import provision.plan.Machine;
-import provision.plan.Need;
 import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Work;
+import provision.plan.StageSpec;
 
 /** Takes the cluster off the hosts within the limit. */
 public final class Reset implements Procedure {
@@ -30,7 +29,7 @@ public final class Reset implements Procedure {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
-        return List.of(new Wiping());
+        return List.of(StageSpec.of(NAME, "Removes what provision installed", Role.ALL, Wipe::of));
     }
 
     @Override
@@ -68,32 +67,5 @@ public final class Reset implements Procedure {
                 + (data
                         ? "\nThe cluster's objects and keys are then gone, with the backups on these hosts. `provision backup` saves them first."
                         : ""));
-    }
-
-    private static final class Wiping implements Stage {
-        @Override
-        public String name() {
-            return NAME;
-        }
-
-        @Override
-        public String summary() {
-            return "Removes what provision installed";
-        }
-
-        @Override
-        public Set<Role> roles() {
-            return Role.ALL;
-        }
-
-        @Override
-        public List<Need> needs() {
-            return List.of();
-        }
-
-        @Override
-        public Work describe(Site site, Machine host) {
-            return Wipe.of(site, host);
-        }
     }
 }

@@ -44,19 +44,19 @@ public final class AdminAccess {
     }
 
     private static Work save(AdminAccess access) {
-        return Work.NONE.and(new Step.Then(
+        return Work.NONE.then(
                 "save the admin kubeconfig",
                 List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true, false)));
+                seen -> access.write(seen, true, false));
     }
 
     /** Likewise, with a new certificate however long the old one has left. */
     public static Work renew(Site site) {
         AdminAccess access = new AdminAccess(site);
-        return Work.NONE.and(new Step.Then(
+        return Work.NONE.then(
                 "renew the admin kubeconfig",
                 List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true, true)));
+                seen -> access.write(seen, true, true));
     }
 
     /** Likewise, without the context of the host that has this inventory name. */
@@ -79,7 +79,7 @@ public final class AdminAccess {
         if (balancer != null) {
             probes.add(readyz(balancer.address(), balancer.port()));
         }
-        return Work.NONE.and(new Step.Then("save the admin kubeconfig", probes, access::writeAndWarn));
+        return Work.NONE.then("save the admin kubeconfig", probes, access::writeAndWarn);
     }
 
     private Work writeAndWarn(Observations seen) {
@@ -105,7 +105,7 @@ public final class AdminAccess {
                     .fix("mend it, then run `kubectl config use-context "
                             + AdminKubeconfig.name(Entrance.LOAD_BALANCER, site.clusterId()) + "`"));
         }
-        return write(seen, balancerWorks, false).expect(Expectation.of("the API", List.of(), nothing -> warnings));
+        return write(seen, balancerWorks, false).expect(Expectation.finding("the API", warnings));
     }
 
     private Work write(Observations seen, boolean balancerWorks, boolean renew) {

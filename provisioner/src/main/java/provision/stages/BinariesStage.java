@@ -1,7 +1,6 @@
 package provision.stages;
 
 import java.util.List;
-import java.util.Set;
 import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
 import provision.checks.flags.ComponentFlags;
@@ -12,35 +11,24 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Uploads the binaries that the host's roles need, and verifies them there. */
-final class BinariesStage implements Stage {
+public final class BinariesStage {
+    static final Stage STAGE = StageSpec.of(
+                    "binaries",
+                    "Uploads the binaries that the host's roles need, and verifies them there",
+                    Role.ALL,
+                    BinariesStage::work)
 
-    @Override
-    public String name() {
-        return "binaries";
-    }
+            // The control plane takes longest to start, so it gets the link first, and starts while the workers are
+            // served.
+            .needing(Need.sameHost("prepare"), Need.ended("binaries", Role.CONTROL_PLANE, Role.ETCD));
 
-    @Override
-    public String summary() {
-        return "Uploads the binaries that the host's roles need, and verifies them there";
-    }
+    private BinariesStage() {}
 
-    @Override
-    public Set<Role> roles() {
-        return Role.ALL;
-    }
-
-    @Override
-    public List<Need> needs() {
-        // The control plane takes longest to start, so it gets the link first, and starts while the workers are served.
-        return List.of(Need.sameHost("prepare"), Need.ended("binaries", Role.CONTROL_PLANE, Role.ETCD));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         return Work.NONE
                 .want(site.binaries(host).stream()
                         .map(name -> new BinaryFile(
@@ -48,8 +36,13 @@ final class BinariesStage implements Stage {
                                 site.requireBinary(name, host),
                                 Versions.question(name).orElse(List.of())))
                         .toList())
+                .and(onceInPlace(site, host));
+    }
+
+    public static Work onceInPlace(Site site, Machine host) {
+        return Work.NONE
                 .want(Receipts.of(site, host))
-                .and(new Step.Inspect(observer -> BinariesRun.onHost(site, host, observer)))
+                .inspect(observer -> BinariesRun.onHost(site, host, observer))
                 .and(ComponentFlags.checked(site, host, Daemons.components(site, host)));
     }
 }

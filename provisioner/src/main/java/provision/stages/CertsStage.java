@@ -2,7 +2,6 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import provision.checks.CertificateLife;
 import provision.cluster.Role;
 import provision.components.Identities;
@@ -17,35 +16,19 @@ import provision.plan.Need;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.TextFile;
 import provision.plan.Trust;
 import provision.plan.Work;
 
 /** Issues each daemon its certificate, and those of the control plane their kubeconfigs. */
-final class CertsStage implements Stage {
+final class CertsStage {
+    static final Stage STAGE = StageSpec.of("certs", "Issues each daemon its certificate", Role.ALL, CertsStage::work)
+            .needing(Need.sameHost("prepare"), Need.any("certs", Role.CONTROL_PLANE));
 
-    @Override
-    public String name() {
-        return "certs";
-    }
+    private CertsStage() {}
 
-    @Override
-    public String summary() {
-        return "Issues each daemon its certificate";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Role.ALL;
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.sameHost("prepare"), Need.any("certs", Role.CONTROL_PLANE));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
         List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
         for (Issued issued : Identities.of(site, host)) {

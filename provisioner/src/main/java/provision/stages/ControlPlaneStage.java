@@ -2,7 +2,6 @@ package provision.stages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
@@ -16,39 +15,34 @@ import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.Machine;
 import provision.plan.Need;
-import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Runs the apiserver, the controller manager and the scheduler. */
-final class ControlPlaneStage implements Stage {
+public final class ControlPlaneStage {
+    static final Stage STAGE = StageSpec.of(
+                    "control-plane",
+                    "Runs the apiserver, the controller manager and the scheduler",
+                    Set.of(Role.CONTROL_PLANE),
+                    ControlPlaneStage::work)
+            .needing(Need.sameHost("binaries"), Need.sameHost("certs"), Need.all("etcd"))
+            .rolling(ApiServer.DAEMON::rollout);
 
-    @Override
-    public String name() {
-        return "control-plane";
+    private ControlPlaneStage() {}
+
+    private static Work work(Site site, Machine host) {
+        return conditions(site, host).run(ApiServer.DAEMON.service(site, host)).and(afterApiserver(site, host));
     }
 
-    @Override
-    public String summary() {
-        return "Runs the apiserver, the controller manager and the scheduler";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Set.of(Role.CONTROL_PLANE);
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.sameHost("binaries"), Need.sameHost("certs"), Need.all("etcd"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    public static Work conditions(Site site, Machine host) {
         return ComponentFlags.checked(site, host, List.of(ApiServer.DAEMON, Controllers.MANAGER, Controllers.SCHEDULER))
-                .and(EtcdAlarms.none(site))
-                .run(ApiServer.DAEMON.service(site, host))
+                .and(EtcdAlarms.none(site));
+    }
+
+    public static Work afterApiserver(Site site, Machine host) {
+        return Work.NONE
                 .run(Controllers.MANAGER.service(site, host), Controllers.SCHEDULER.service(site, host))
                 .and(controllersLead(site, host))
                 .want(new Applied("the cluster's role bindings", Daemons.rights(site)))
@@ -78,10 +72,5 @@ final class ControlPlaneStage implements Stage {
                 "see whether " + service + " changed",
                 kept,
                 seen -> seen.get(kept).value().isPresent() ? check : Work.NONE);
-    }
-
-    @Override
-    public Optional<Rollout> rollout(Site site, Machine host) {
-        return ApiServer.DAEMON.rollout(site, host);
     }
 }

@@ -11,29 +11,30 @@ import provision.host.Probe;
 import provision.kube.KubePod;
 import provision.kube.Kubectl;
 import provision.kube.Tenant;
+import provision.plan.ActionContext;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 
 /**
  * Evicts the cluster's last ready DNS pod after the others, once another node has one. Draining the first of two nodes
  * puts both pods on the second. A disruption budget would do the same, but could block a drain for good.
  */
-record DnsHandover(Eviction eviction) implements Hands.Action {
+record DnsHandover(Eviction eviction) implements ActionContext.Action {
     private static final Duration PATIENCE = Duration.ofSeconds(45);
 
     @Override
-    public void perform(Hands hands) throws InterruptedException {
-        Optional<Tenant> last = last(hands.observe(eviction.host(), List.of(dnsPods(), Kubectl.nodes())));
+    public void perform(ActionContext context) throws InterruptedException {
+        Optional<Tenant> last = last(context.observe(eviction.host(), List.of(dnsPods(), Kubectl.nodes())));
         if (last.isEmpty()) {
-            eviction.perform(hands);
+            eviction.perform(context);
             return;
         }
         eviction.of(eviction.pods().stream()
                         .filter(pod -> !pod.equals(last.get()))
                         .toList())
-                .perform(hands);
-        hands.await(eviction.host(), servedElsewhere(eviction.clock().instant().plus(PATIENCE)));
-        eviction.of(List.of(last.get())).perform(hands);
+                .perform(context);
+        context.await(
+                eviction.host(), servedElsewhere(eviction.clock().instant().plus(PATIENCE)));
+        eviction.of(List.of(last.get())).perform(context);
     }
 
     /** Empty where holding a pod back would gain nothing. */

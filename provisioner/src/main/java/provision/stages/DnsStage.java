@@ -1,42 +1,24 @@
 package provision.stages;
 
-import java.util.List;
 import java.util.Set;
 import provision.checks.PodHealth;
 import provision.cluster.Node;
-import provision.cluster.Role;
 import provision.components.CoreDns;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Runs CoreDNS. */
-final class DnsStage implements Stage {
+final class DnsStage {
+    static final Stage STAGE = StageSpec.of("dns", "Runs CoreDNS", Set.of(), DnsStage::work)
+            .needing(Need.any("control-plane"), Need.any("network"), Need.ended("network"));
 
-    @Override
-    public String name() {
-        return "dns";
-    }
+    private DnsStage() {}
 
-    @Override
-    public String summary() {
-        return "Runs CoreDNS";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Set.of();
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.any("control-plane"), Need.any("network"), Need.ended("network"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         if (site.cluster().nodes().stream().noneMatch(Node::runsPods)) {
             return Work.skip("no host is a node");
         }

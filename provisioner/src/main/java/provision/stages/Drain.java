@@ -20,7 +20,6 @@ import provision.kube.Tenant;
 import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /**
@@ -94,12 +93,12 @@ public record Drain(String node, Purpose purpose) {
     public Work releaseAfterEvacuation(Machine host) {
         Probe<KubeNode> probe = Kubectl.node(node);
         Change uncordon = patch("uncordon", null, null);
-        return Work.NONE.act(uncordon.description(), hands -> {
-            if (hands.observe(host, List.of(probe))
+        return Work.NONE.act(uncordon.description(), context -> {
+            if (context.observe(host, List.of(probe))
                     .known(probe, "node " + node)
                     .filter(this::marks)
                     .isPresent()) {
-                hands.apply(host, uncordon);
+                context.apply(host, uncordon);
             }
         });
     }
@@ -115,12 +114,12 @@ public record Drain(String node, Purpose purpose) {
 
     private Work withNode(String description, Function<KubeNode, Work> next) {
         Probe<KubeNode> probe = Kubectl.node(node);
-        return Work.NONE.and(new Step.Then(description, List.of(probe), seen -> {
+        return Work.NONE.then(description, List.of(probe), seen -> {
             Optional<KubeNode> live = seen.get(probe).reason().contains("(NotFound)")
                     ? Optional.empty()
                     : seen.known(probe, "node " + node);
             return live.map(next).orElse(Work.NONE);
-        }));
+        });
     }
 
     /** In a merge patch, null removes the field. */

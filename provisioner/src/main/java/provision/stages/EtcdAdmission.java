@@ -19,9 +19,9 @@ import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Service;
@@ -31,7 +31,7 @@ import provision.plan.Site;
  * The first start of a member that has no data: as a founder where there has never been a cluster, else as a learner.
  * Every step is chosen from what etcd and the hosts have now, so a run that was cut short goes on from anywhere.
  */
-record EtcdAdmission(Site site, Machine host) implements Hands.Action {
+record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
     private static final String ETCD = Component.ETCD.binary();
     private static final Probe<String> HAS_SERVED = Probe.exists(HostRecord.FOLDER + "/served/" + ETCD);
 
@@ -43,22 +43,22 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     }
 
     @Override
-    public void perform(Hands hands) throws InterruptedException {
-        Optional<String> founders = Etcd.established(site) ? Optional.empty() : founders(hands);
+    public void perform(ActionContext context) throws InterruptedException {
+        Optional<String> founders = Etcd.established(site) ? Optional.empty() : founders(context);
         if (founders.isPresent()) {
-            clear(hands, founders.get());
-            start(hands, founders.get(), true);
+            clear(context, founders.get());
+            start(context, founders.get(), true);
         } else {
-            join(hands, new EtcdReconfiguration(site, host, hands));
+            join(context, new EtcdReconfiguration(site, host, context));
         }
     }
 
     /** All founders must be given one list, so the list of any that has begun stands, whatever the inventory says now. */
-    private Optional<String> founders(Hands hands) {
+    private Optional<String> founders(ActionContext context) {
         List<String> begun = new ArrayList<>();
         for (Machine other : site.with(Role.ETCD)) {
             Probe<String> probe = Etcd.founders(other);
-            hands.observe(other, List.of(probe))
+            context.observe(other, List.of(probe))
                     .known(probe, "etcd's data on " + other.name())
                     .ifPresent(begun::add);
         }
@@ -79,38 +79,38 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
         return Optional.of(Etcd.initialCluster(site));
     }
 
-    private void join(Hands hands, EtcdReconfiguration etcd) throws InterruptedException {
+    private void join(ActionContext context, EtcdReconfiguration etcd) throws InterruptedException {
         EtcdRoll roll = etcd.roll();
         List<Finding> objection = EtcdMembership.standing(host, Observation.absent(), Optional.of(roll)).stream()
                 .toList();
         // Through an expectation, since the operator's waiver is the leave to drop a member that has lost its data.
-        hands.await(host, Expectation.of("etcd to have a place for this host", List.of(), seen -> objection));
+        context.await(host, Expectation.finding("etcd to have a place for this host", objection));
         Optional<EtcdRoll.Member> own = roll.at(host.accessIp());
         if (own.isPresent() && (own.get().learner() || own.get().hasVoted())) {
             // Before it is stopped: a process whose files were deleted under it may be part of the quorum.
             etcd.remove(own.get());
         } else if (own.isPresent()) {
             // A founder that comes late has its place already.
-            clear(hands, "");
-            start(hands, members(roll), false);
+            clear(context, "");
+            start(context, members(roll), false);
             return;
         }
-        clear(hands, "");
+        clear(context, "");
         do {
-            awaitTurn(hands, etcd);
+            awaitTurn(context, etcd);
         } while (!etcd.addLearner(host));
         roll = etcd.roll();
         try {
-            hands.await(host, EtcdHealth.knownToAll(roll, host));
-            start(hands, members(roll), false);
+            context.await(host, EtcdHealth.knownToAll(roll, host));
+            start(context, members(roll), false);
         } catch (Failure failure) {
-            withdraw(hands, etcd, failure);
+            withdraw(context, etcd, failure);
             throw failure;
         }
     }
 
     /** etcd has room for one learner, which is what makes hosts join one at a time. */
-    private void awaitTurn(Hands hands, EtcdReconfiguration etcd) throws InterruptedException {
+    private void awaitTurn(ActionContext context, EtcdReconfiguration etcd) throws InterruptedException {
         EtcdRoll first = etcd.await(
                 "etcd to take a new member",
                 EtcdReconfiguration.PATIENCE,
@@ -119,7 +119,7 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
         for (Machine other : Etcd.veterans(site)) {
             Optional<EtcdRoll.Member> ready = first.at(other.accessIp()).filter(each -> each.learner() && each.up());
             if (ready.isPresent()
-                    && hands.observe(other, List.of(HAS_SERVED))
+                    && context.observe(other, List.of(HAS_SERVED))
                             .get(HAS_SERVED)
                             .value()
                             .isPresent()) {
@@ -140,9 +140,9 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
     }
 
     /** Leaves the members as they were, and the learner's place to the next host. */
-    private void withdraw(Hands hands, EtcdReconfiguration etcd, Failure cause) throws InterruptedException {
+    private void withdraw(ActionContext context, EtcdReconfiguration etcd, Failure cause) throws InterruptedException {
         try {
-            clear(hands, "");
+            clear(context, "");
             Optional<EtcdRoll.Member> learner = etcd.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);
             if (learner.isPresent()) {
                 etcd.remove(learner.get());
@@ -153,25 +153,25 @@ record EtcdAdmission(Site site, Machine host) implements Hands.Action {
         }
     }
 
-    private void clear(Hands hands, String founders) throws InterruptedException {
-        hands.apply(host, Change.of("stop etcd", host.init().stop(List.of(ETCD))));
-        hands.apply(
+    private void clear(ActionContext context, String founders) throws InterruptedException {
+        context.apply(host, Change.of("stop etcd", host.init().stop(List.of(ETCD))));
+        context.apply(
                 host,
                 Change.of(
                         "ready " + host.node().etcdDataDir() + " for a new member",
                         Script.of("etcd-begin", host.node().etcdDataDir(), Etcd.logDir(host), founders)));
     }
 
-    private void start(Hands hands, String members, boolean founding) throws InterruptedException {
+    private void start(ActionContext context, String members, boolean founding) throws InterruptedException {
         Service first = new Service(Etcd.firstStart(site, host, members, founding), List.of(), EtcdHealth.serving());
         for (Resource file : first.resources(host)) {
-            for (Change change : file.compare(hands.observe(host, file.probes()))) {
-                hands.apply(host, change);
+            for (Change change : file.compare(context.observe(host, file.probes()))) {
+                context.apply(host, change);
             }
         }
-        hands.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
+        context.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
         Expectation serving = EtcdHealth.servingDespite(Etcdctl.ALARMS).explainedBy(Etcd.DAEMON.diagnosis(site, host));
-        hands.await(host, founding ? serving : serving.within(EtcdReconfiguration.CATCHING_UP));
+        context.await(host, founding ? serving : serving.within(EtcdReconfiguration.CATCHING_UP));
     }
 
     /** etcd compares the URLs with its own list; of the names, only this member's matters. */

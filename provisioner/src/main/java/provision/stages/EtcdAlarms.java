@@ -15,12 +15,11 @@ import provision.host.Script;
 import provision.host.ServiceState;
 import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /** An alarm that a rollout has passed, because the rollout may be its cure. */
@@ -36,7 +35,8 @@ record EtcdAlarms(Site site, Machine host) {
         return Etcd.veterans(site).stream()
                 .filter(member -> member.is(Role.ETCD))
                 .findFirst()
-                .map(member -> Work.NONE.and(new Step.Expect(
+                .map(member -> Work.NONE.expectOn(
+                        member,
                         Expectation.of(
                                 "etcd to have no alarm",
                                 List.of(STATUS),
@@ -44,8 +44,7 @@ record EtcdAlarms(Site site, Machine host) {
                                         ? List.of()
                                         : EtcdHealth.serving().judge().apply(seen).stream()
                                                 .map(finding -> finding.on(member.name()))
-                                                .toList()),
-                        member)))
+                                                .toList())))
                 .orElse(Work.NONE);
     }
 
@@ -59,38 +58,40 @@ record EtcdAlarms(Site site, Machine host) {
 
     /** The member that is the last to get room disarms. etcd raises the alarm again by itself if that was too early. */
     private Work disarming() {
-        return Work.NONE.act("disarm etcd's NOSPACE alarm, if every member has room now", hands -> {
-            EtcdRoll roll = new EtcdReconfiguration(site, host, hands).roll();
+        return Work.NONE.act("disarm etcd's NOSPACE alarm, if every member has room now", context -> {
+            EtcdRoll roll = new EtcdReconfiguration(site, host, context).roll();
             if (roll.alarms().equals(Set.of("NOSPACE"))
-                    && roll.members().stream().filter(EtcdRoll.Member::up).allMatch(member -> hasRoom(member, hands))) {
-                hands.apply(
+                    && roll.members().stream()
+                            .filter(EtcdRoll.Member::up)
+                            .allMatch(member -> hasRoom(member, context))) {
+                context.apply(
                         host,
                         Change.of(
                                 "disarm etcd's alarm",
                                 Script.of("etcdctl", "127.0.0.1", "--command-timeout=10s", "alarm", "disarm")));
-                hands.await(host, EtcdHealth.serving());
-                hands.report(Finding.info(
+                context.await(host, EtcdHealth.serving());
+                context.report(Finding.info(
                                 "etcd-alarm", "every etcd member has room again, and the NOSPACE alarm was disarmed")
                         .seen(roll.summary())
                         .fix("find what filled the database"));
             } else if (!roll.alarms().isEmpty()) {
-                hands.report(Finding.warning("etcd-alarm", "etcd still takes no writes after this member's turn")
+                context.report(Finding.warning("etcd-alarm", "etcd still takes no writes after this member's turn")
                         .seen("the alarm " + String.join(", ", roll.alarms()) + " was there before it")
                         .fix("nothing yet, if the other members are still to get a larger quota"));
             }
         });
     }
 
-    private boolean hasRoom(EtcdRoll.Member member, Hands hands) {
+    private boolean hasRoom(EtcdRoll.Member member, ActionContext context) {
         return site.with(Role.ETCD).stream()
                 .filter(other -> other.accessIp().equals(member.address()))
-                .anyMatch(other -> member.status().orElseThrow().bytes() + ROOM <= quota(other, hands));
+                .anyMatch(other -> member.status().orElseThrow().bytes() + ROOM <= quota(other, context));
     }
 
     /** That of the running process, which the rollout may not have come to. */
-    private static long quota(Machine member, Hands hands) {
+    private static long quota(Machine member, ActionContext context) {
         Probe<ServiceState> state = member.init().state(Component.ETCD.binary());
-        return EtcdQuota.of(hands.observe(member, List.of(state))
+        return EtcdQuota.of(context.observe(member, List.of(state))
                 .known(state, "etcd")
                 .flatMap(running -> running.flag(EtcdQuota.FLAG)));
     }

@@ -16,63 +16,59 @@ import provision.kube.EtcdRoll;
 import provision.kube.Etcdctl;
 import provision.plan.Machine;
 import provision.plan.Need;
-import provision.plan.Rollout;
 import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Runs etcd, has new members join, and waits for a leader and the expected members. */
-final class EtcdStage implements Stage {
+public final class EtcdStage {
+    static final Stage STAGE = StageSpec.of(
+                    "etcd",
+                    "Runs etcd, and waits for a leader and the expected members",
+                    Set.of(Role.ETCD),
+                    EtcdStage::work)
+            .needing(
+                    Need.sameHost("binaries"),
+                    Need.sameHost("certs"),
+                    Need.all("binaries", Role.ETCD),
+                    Need.all("certs", Role.ETCD))
+            .rolling(Etcd.DAEMON::rollout);
 
-    @Override
-    public String name() {
-        return "etcd";
+    private EtcdStage() {}
+
+    public static Work work(Site site, Machine host) {
+        return work(site, host, false);
     }
 
-    @Override
-    public String summary() {
-        return "Runs etcd, and waits for a leader and the expected members";
+    /** For a member that has been given its data, or in a dry run would have been: it neither founds nor joins. */
+    public static Work withData(Site site, Machine host) {
+        return work(site, host, true);
     }
 
-    @Override
-    public Set<Role> roles() {
-        return Set.of(Role.ETCD);
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(
-                Need.sameHost("binaries"),
-                Need.sameHost("certs"),
-                Need.all("binaries", Role.ETCD),
-                Need.all("certs", Role.ETCD));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host, boolean hasData) {
         Probe<String> data = Etcd.founders(host);
         Probe<EtcdRoll> roll = Etcd.roll(site);
         Probe<String> obstacles = EtcdAccount.obstacles(host);
         return ComponentFlags.checked(site, host, List.of(Etcd.DAEMON))
-                .and(new Step.Watch(EtcdMembership.inGoodStanding(site, host), host))
+                .watch(EtcdMembership.inGoodStanding(site, host))
                 .want(
                         new Folder(host.node().etcdDataDir(), "700"),
                         OutdatedHost.excusing(site, host, EtcdAccount.on(host)))
-                .and(new Step.Then(
+                .then(
                         "start etcd",
                         Etcd.established(site) ? List.of(data, obstacles, roll) : List.of(data, obstacles),
                         seen -> member(
                                 site,
                                 host,
-                                seen.known(data, "etcd's data").isEmpty(),
+                                !hasData && seen.known(data, "etcd's data").isEmpty(),
                                 seen.known(obstacles, "what etcd's user can reach")
                                         .orElse(""),
                                 // With no quorum to ask, as in a restore, an alarm can only have come with the data.
-                                seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS))))
+                                seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS)))
                 .expect(EtcdHealth.members(site, host))
-                .and(new Step.Watch(EtcdQuota.hasRoom(site, host), host));
+                .watch(EtcdQuota.hasRoom(site, host));
     }
 
     /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */
@@ -83,8 +79,8 @@ final class EtcdStage implements Stage {
                 .run(obstacles.isEmpty() ? etcd.as(EtcdAccount.account(host)) : etcd)
                 .and(alarms.isEmpty() || isNew ? Work.NONE : new EtcdAlarms(site, host).afterRestart())
                 .and(obstacles.isEmpty() ? Work.NONE : Work.NONE.expect(EtcdAccount.staysRoot(obstacles)));
-        Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", hands -> {
-            EtcdReconfiguration members = new EtcdReconfiguration(site, host, hands);
+        Work promotion = Work.NONE.act("promote " + host.name() + " to a voting member of etcd", context -> {
+            EtcdReconfiguration members = new EtcdReconfiguration(site, host, context);
             Optional<EtcdRoll.Member> learner =
                     members.roll().at(host.accessIp()).filter(EtcdRoll.Member::learner);
             if (learner.isPresent()) {
@@ -99,10 +95,5 @@ final class EtcdStage implements Stage {
                 "promote a learner",
                 own,
                 seen -> seen.get(own).value().filter(Etcdctl.Status::learner).isPresent() ? promotion : Work.NONE);
-    }
-
-    @Override
-    public Optional<Rollout> rollout(Site site, Machine host) {
-        return Etcd.DAEMON.rollout(site, host);
     }
 }

@@ -18,16 +18,16 @@ import provision.kube.DisruptionBudget;
 import provision.kube.KubeNode;
 import provision.kube.Kubectl;
 import provision.kube.Tenant;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 
 /**
  * Evicts pods and waits until they are gone. They are followed by uid, since a successor can have the same name, and
  * one that tolerates the cordon can come to the same node.
  */
-record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) implements Hands.Action {
+record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) implements ActionContext.Action {
     /** For each step forward, on top of the time that a pod may take to end. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -39,31 +39,31 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
     }
 
     @Override
-    public void perform(Hands hands) throws InterruptedException {
+    public void perform(ActionContext context) throws InterruptedException {
         List<Tenant> staying = staying(pods);
         Instant since = clock.instant();
         int fruitless = 0;
         while (true) {
             if (!staying.isEmpty()) {
-                hands.apply(
+                context.apply(
                         host,
                         Change.of("evict the pods of node " + node, script("", staying))
                                 .viaApi());
             }
-            List<Tenant> left = left(hands.observe(host, List.of(Tenant.on(node))));
+            List<Tenant> left = left(context.observe(host, List.of(Tenant.on(node))));
             boolean moved = staying(left).size() < staying.size();
             since = moved ? clock.instant() : since;
             fruitless = moved ? 0 : fruitless + 1;
             staying = staying(left);
             if (fruitless > FRUITLESS && !staying.isEmpty()) {
-                throw new Failure(blocked(staying, hands.observe(host, probes(staying))));
+                throw new Failure(blocked(staying, context.observe(host, probes(staying))));
             }
             Duration grace = left.stream()
                     .filter(Tenant::leaving)
                     .map(Tenant::grace)
                     .max(Comparator.naturalOrder())
                     .orElse(Duration.ZERO);
-            hands.await(
+            context.await(
                     host,
                     progress(staying).within(PATIENCE.plus(grace).minus(Duration.between(since, clock.instant()))));
             if (staying.isEmpty()) {

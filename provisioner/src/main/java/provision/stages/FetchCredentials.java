@@ -13,11 +13,10 @@ import provision.host.Probe;
 import provision.kube.Layout;
 import provision.plan.Check;
 import provision.plan.Machine;
-import provision.plan.Need;
 import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Work;
+import provision.plan.StageSpec;
 
 /** {@code provision kubeconfig}: one control-plane host that holds the cluster's keys is all that it needs. */
 public final class FetchCredentials implements Procedure {
@@ -28,7 +27,11 @@ public final class FetchCredentials implements Procedure {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
-        return List.of(new Saving());
+        return List.of(StageSpec.of(
+                name(),
+                "Writes the admin kubeconfig, with a context that works",
+                Set.of(),
+                (site, host) -> AdminAccess.fetch(site)));
     }
 
     @Override
@@ -85,33 +88,6 @@ public final class FetchCredentials implements Procedure {
                     .fix(
                             "check the inventory's addresses; to build the cluster, run `up`, which writes the kubeconfig too")
                     .then("provision up"));
-        }
-    }
-
-    private static final class Saving implements Stage {
-        @Override
-        public String name() {
-            return "kubeconfig";
-        }
-
-        @Override
-        public String summary() {
-            return "Writes the admin kubeconfig, with a context that works";
-        }
-
-        @Override
-        public Set<Role> roles() {
-            return Set.of();
-        }
-
-        @Override
-        public List<Need> needs() {
-            return List.of();
-        }
-
-        @Override
-        public Work describe(Site site, Machine host) {
-            return AdminAccess.fetch(site);
         }
     }
 }

@@ -1,7 +1,5 @@
 package provision.stages;
 
-import java.util.List;
-import java.util.Set;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
 import provision.components.ComponentDaemon;
@@ -11,33 +9,21 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Connects pods across nodes, and waits for the node to be Ready. */
-final class NetworkStage implements Stage {
+public final class NetworkStage {
+    static final Stage STAGE = StageSpec.of(
+                    "network",
+                    "Connects pods across nodes, and waits for the node to be Ready",
+                    Role.NODES,
+                    NetworkStage::work)
+            .needing(Need.sameHost("node"), Need.ended("node"));
 
-    @Override
-    public String name() {
-        return "network";
-    }
+    private NetworkStage() {}
 
-    @Override
-    public String summary() {
-        return "Connects pods across nodes, and waits for the node to be Ready";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Role.NODES;
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.sameHost("node"), Need.ended("node"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    public static Work work(Site site, Machine host) {
         if (host.node().spared()) {
             return Stages.SPARED;
         }

@@ -80,10 +80,10 @@ public record NodeBar(String node) {
 
     /** For a host that is listed under the name. The machine that had it before would be let in with it. */
     Work admit(Machine host) {
-        return ifRaised(address -> Work.NONE.act(lifting().description(), hands -> {
+        return ifRaised(address -> Work.NONE.act(lifting().description(), context -> {
             if (host.facts().addresses().stream().noneMatch(own -> own.ip().equals(address))) {
                 Probe<String> kubelet = Probe.text(Script.of("listens", address, Kubelet.port(host.node())));
-                hands.await(
+                context.await(
                         host,
                         Expectation.of(
                                 "the earlier " + node + " to be off",
@@ -101,8 +101,8 @@ public record NodeBar(String node) {
                                                 .fix(
                                                         "keep that machine off until its disk is erased, or give the new host another name"))));
             }
-            hands.apply(host, lifting());
-            hands.await(host, holds(false));
+            context.apply(host, lifting());
+            context.await(host, holds(false));
         }));
     }
 

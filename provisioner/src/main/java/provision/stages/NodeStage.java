@@ -1,7 +1,6 @@
 package provision.stages;
 
 import java.util.List;
-import java.util.Set;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
 import provision.components.node.KubeProxy;
@@ -10,38 +9,24 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Runs the kubelet and kube-proxy, and labels the node. */
-final class NodeStage implements Stage {
+final class NodeStage {
+    static final Stage STAGE = StageSpec.of(
+                    "node", "Runs the kubelet and kube-proxy, and labels the node", Role.NODES, NodeStage::work)
 
-    @Override
-    public String name() {
-        return "node";
-    }
+            // A worker is not pointed at apiservers that are still to be started, or to get their new certificates.
+            .needing(
+                    Need.sameHost("certs"),
+                    Need.sameHost("runtime"),
+                    Need.any("control-plane"),
+                    Need.ended("control-plane"));
 
-    @Override
-    public String summary() {
-        return "Runs the kubelet and kube-proxy, and labels the node";
-    }
+    private NodeStage() {}
 
-    @Override
-    public Set<Role> roles() {
-        return Role.NODES;
-    }
-
-    @Override
-    public List<Need> needs() {
-        // A worker is not pointed at apiservers that are still to be started, or to get their new certificates.
-        return List.of(
-                Need.sameHost("certs"),
-                Need.sameHost("runtime"),
-                Need.any("control-plane"),
-                Need.ended("control-plane"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         if (host.node().spared()) {
             return Stages.SPARED;
         }

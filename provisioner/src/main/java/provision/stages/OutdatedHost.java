@@ -11,7 +11,6 @@ import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /** A host that no {@code up} of this release has finished with. To {@code status} that is one warning, and no drift. */
@@ -36,8 +35,7 @@ final class OutdatedHost {
                 .then("provision up");
         return daemons.isEmpty()
                 ? Work.NONE
-                : Work.NONE.and(new Step.Watch(
-                        Expectation.of("the present defaults", List.of(), seen -> List.of(finding)), host));
+                : Work.NONE.watch(Expectation.finding("the present defaults", List.of(finding)));
     }
 
     /** For a resource that the earlier release made otherwise, or not at all. */

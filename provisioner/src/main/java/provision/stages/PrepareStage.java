@@ -3,7 +3,6 @@ package provision.stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import provision.cluster.Node;
 import provision.cluster.Role;
@@ -16,35 +15,24 @@ import provision.plan.Need;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.TextFile;
 import provision.plan.Work;
 
 /** Claims the host for the cluster, and sets its kernel up for pods. */
-final class PrepareStage implements Stage {
+final class PrepareStage {
+    static final Stage STAGE = StageSpec.of(
+                    "prepare",
+                    "Claims the host for the cluster, mends what the inventory allows, and sets the kernel up for pods",
+                    Role.ALL,
+                    PrepareStage::work)
 
-    @Override
-    public String name() {
-        return "prepare";
-    }
+            // Every run reads the control plane, so a run limited to other hosts still finds the cluster's id.
+            .needing(Need.any("prepare", Role.CONTROL_PLANE));
 
-    @Override
-    public String summary() {
-        return "Claims the host for the cluster, mends what the inventory allows, and sets the kernel up for pods";
-    }
+    private PrepareStage() {}
 
-    @Override
-    public Set<Role> roles() {
-        return Role.ALL;
-    }
-
-    @Override
-    public List<Need> needs() {
-        // Every run reads the control plane, so a run limited to other hosts still finds the cluster's id.
-        return List.of(Need.any("prepare", Role.CONTROL_PLANE));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         Node.Mending mending = host.node().mending();
         Work work = OutdatedHost.notice(site, host);
         // First, because even writing a file takes some of these tools.

@@ -3,7 +3,6 @@ package provision.stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,33 +15,18 @@ import provision.plan.Need;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Work;
 
 /** Runs containerd, and imports the images. */
-final class RuntimeStage implements Stage {
+final class RuntimeStage {
+    static final Stage STAGE = StageSpec.of(
+                    "runtime", "Runs containerd, and imports the images", Role.NODES, RuntimeStage::work)
+            .needing(Need.sameHost("binaries"));
 
-    @Override
-    public String name() {
-        return "runtime";
-    }
+    private RuntimeStage() {}
 
-    @Override
-    public String summary() {
-        return "Runs containerd, and imports the images";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Role.NODES;
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.sameHost("binaries"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         if (host.node().spared()) {
             return Stages.SPARED;
         }

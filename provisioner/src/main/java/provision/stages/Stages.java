@@ -13,15 +13,15 @@ public final class Stages {
 
     public static List<Stage> builtIn() {
         return List.of(
-                new PrepareStage(),
-                new BinariesStage(),
-                new CertsStage(),
-                new EtcdStage(),
-                new ControlPlaneStage(),
-                new RuntimeStage(),
-                new NodeStage(),
-                new NetworkStage(),
-                new DnsStage(),
-                new VerifyStage());
+                PrepareStage.STAGE,
+                BinariesStage.STAGE,
+                CertsStage.STAGE,
+                EtcdStage.STAGE,
+                ControlPlaneStage.STAGE,
+                RuntimeStage.STAGE,
+                NodeStage.STAGE,
+                NetworkStage.STAGE,
+                DnsStage.STAGE,
+                VerifyStage.STAGE);
     }
 }

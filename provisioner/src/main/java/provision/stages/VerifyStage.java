@@ -27,41 +27,26 @@ import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.StageSpec;
 import provision.plan.Step;
 import provision.plan.Work;
 
 /** Proves with test pods that pods, Services and DNS work across nodes. */
-final class VerifyStage implements Stage {
+final class VerifyStage {
+    static final Stage STAGE = StageSpec.of(
+                    "verify",
+                    "Proves with test pods that pods, Services and DNS work across nodes",
+                    Set.of(),
+                    VerifyStage::work)
+            .needing(Need.all("network"), Need.all("dns"));
+
     static final AddOn TEST_PODS = new AddOn("busybox");
     private static final String LABEL = "provision/verify";
     private static final int PORT = 8080;
 
-    @Override
-    public String name() {
-        return "verify";
-    }
+    private VerifyStage() {}
 
-    @Override
-    public String summary() {
-        return "Proves with test pods that pods, Services and DNS work across nodes";
-    }
-
-    @Override
-    public Set<Role> roles() {
-        return Set.of();
-    }
-
-    @Override
-    public List<Need> needs() {
-        return List.of(Need.all("network"), Need.all("dns"));
-    }
-
-    @Override
-    public Work describe(Site site, Machine host) {
-        return proof(site, host);
-    }
-
-    private static Work proof(Site site, Machine host) {
+    private static Work work(Site site, Machine host) {
         if (site.targeted().stream().noneMatch(machine -> machine.node().runsPods())) {
             boolean any = site.cluster().nodes().stream().anyMatch(Node::runsPods);
             return Work.skip(any ? "no node is within --limit" : "no host is a node");
@@ -70,8 +55,7 @@ final class VerifyStage implements Stage {
             List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
             if (!site.podNetwork().makesNodesReady()
                     && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
-                return Work.NONE.and(
-                        new Step.Skip("there is no pod network yet", List.of(NetworkHealth.noNetworkYet())));
+                return Work.skip("there is no pod network yet", NetworkHealth.noNetworkYet());
             }
             if (!site.podNetwork().routesByHand()
                     || site.targets().size() == site.cluster().nodes().size()) {
@@ -86,9 +70,7 @@ final class VerifyStage implements Stage {
                 List<String> missing = NetworkHealth.unrouted(others, table);
                 return missing.isEmpty()
                         ? trial(site, nodes)
-                        : Work.NONE.and(new Step.Skip(
-                                "hosts outside --limit lack routes",
-                                List.of(NetworkHealth.outsideLimit(host, missing))));
+                        : Work.skip("hosts outside --limit lack routes", NetworkHealth.outsideLimit(host, missing));
             });
         });
     }
@@ -130,7 +112,7 @@ final class VerifyStage implements Stage {
                 .expect(PodHealth.serviceAccount())
                 .want(new Applied("the test pods", objects))
                 .expect(PodHealth.running(pods, nodes.size()))
-                .and(new Step.Then(
+                .then(
                         "send traffic between the test pods",
                         List.of(pods, service),
                         seen -> traffic(
@@ -142,7 +124,7 @@ final class VerifyStage implements Stage {
                                         .orElseThrow()
                                         .at("/spec/clusterIP")
                                         .asText(),
-                                name + ".kube-system.svc." + site.network().dnsDomain())));
+                                name + ".kube-system.svc." + site.network().dnsDomain()));
         Script delete = Script.of(
                 "kubectl-change",
                 "delete",
@@ -159,7 +141,7 @@ final class VerifyStage implements Stage {
         for (Machine controlPlane : site.with(Role.CONTROL_PLANE)) {
             if (site.targets().contains(controlPlane.name())
                     && controlPlane.node().runsPods()) {
-                work = work.and(new Step.Expect(PodTraffic.fromHost(site, controlPlane, pods, address), controlPlane));
+                work = work.expectOn(controlPlane, PodTraffic.fromHost(site, controlPlane, pods, address));
             }
         }
         return work;

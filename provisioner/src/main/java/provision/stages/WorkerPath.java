@@ -22,9 +22,9 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Layout;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
@@ -48,7 +48,7 @@ record WorkerPath(Site site, Machine host) {
         if (!proxied()) {
             return Work.NONE;
         }
-        return Work.NONE.and(new Step.Then("start HAProxy", List.of(manifest(), kubeletConfig()), this::startProxy));
+        return Work.NONE.then("start HAProxy", List.of(manifest(), kubeletConfig()), this::startProxy);
     }
 
     List<Resource> kubeconfigs() {
@@ -84,7 +84,7 @@ record WorkerPath(Site site, Machine host) {
         List<Probe<?>> probes = Stream.<Probe<?>>concat(
                         Stream.of(manifest()), others.stream().map(this::defined))
                 .toList();
-        return Work.NONE.and(new Step.Then("see whether HAProxy is left", probes, seen -> {
+        return Work.NONE.then("see whether HAProxy is left", probes, seen -> {
             if (seen.get(manifest()).value().isEmpty()) {
                 return Work.NONE;
             }
@@ -93,7 +93,7 @@ record WorkerPath(Site site, Machine host) {
                 work = seen.get(defined(daemon)).isAbsent() ? work : work.run(daemon.service(site, host));
             }
             return work.want(new Retired(Haproxy.manifestPath(site, host)));
-        }));
+        });
     }
 
     private Probe<String> defined(Daemon daemon) {
@@ -113,26 +113,27 @@ record WorkerPath(Site site, Machine host) {
         Work work = (seen.get(kubeletConfig()).isAbsent() ? Work.NONE.want(wanted, kubeconfig) : Work.NONE.want(wanted))
                 .run(Kubelet.DAEMON.service(site, host, NodeHealth.alive(host)));
         Expectation started = explained(health.started());
-        Step serves = new Step.Require(explained(health.serves()));
+        Work serves = Work.NONE.require(explained(health.serves()));
         if (previous.isEmpty()) {
-            return work.and(new Step.Require(started)).and(serves);
+            return work.require(started).and(serves);
         }
         return Work.NONE.and(new Step.Piloted(
                 "replace HAProxy",
                 work.act(
                                 "wait for the new HAProxy, or go back to the old",
-                                hands -> awaitOrGoBack(hands, started, previous.get()))
+                                context -> awaitOrGoBack(context, started, previous.get()))
                         .and(serves)));
     }
 
-    private void awaitOrGoBack(Hands hands, Expectation started, FileState previous) throws InterruptedException {
+    private void awaitOrGoBack(ActionContext context, Expectation started, FileState previous)
+            throws InterruptedException {
         try {
-            hands.await(host, started);
+            context.await(host, started);
         } catch (Failure failure) {
             TextFile old = TextFile.of(
                     Haproxy.manifestPath(site, host), previous.content().reveal());
-            for (Change change : old.compare(hands.observe(host, old.probes()))) {
-                hands.apply(host, change);
+            for (Change change : old.compare(context.observe(host, old.probes()))) {
+                context.apply(host, change);
             }
             throw new Failure(failure.findings().stream()
                     .map(finding -> finding.seen(finding.evidence() + "\nthe previous " + old.name() + " was put back"))

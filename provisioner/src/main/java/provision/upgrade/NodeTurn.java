@@ -51,7 +51,7 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
                                         .isPresent()
                         ? List.of(Finding.error("node-not-ready", "the node is out of service"))
                         : List.of());
-        return new Rollout(KUBELET, untouched, Expectation.of("its turn", List.of(), seen -> List.of()));
+        return Rollout.inTurn(KUBELET, untouched);
     }
 
     /** The Node stays Ready across a restart, so only its version shows that the new kubelet has reported. */

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
@@ -20,7 +19,6 @@ import provision.kube.Version;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.plan.Stage;
-import provision.plan.Step;
 
 /**
  * Finds API versions that are in use and that the new apiserver no longer serves. Each apiserver counts the deprecated
@@ -48,9 +46,7 @@ final class RemovedApis {
     static List<Probe<?>> readings(List<Stage> playbook, Site site, Machine host) {
         return playbook.stream()
                 .filter(stage -> stage.name().equals("manifests"))
-                .flatMap(stage -> stage.describe(site, host).steps().stream())
-                .flatMap(
-                        step -> step instanceof Step.Converge converge ? converge.resources().stream() : Stream.empty())
+                .flatMap(stage -> stage.describe(site, host).resources().stream())
                 .<Probe<?>>flatMap(resource -> resource.probes().stream())
                 .toList();
     }

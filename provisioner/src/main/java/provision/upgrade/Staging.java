@@ -17,7 +17,6 @@ import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 
 /**
@@ -33,18 +32,18 @@ record Staging(Site site, Machine host) {
                 .want(names.stream()
                         .map(name -> new BinaryFile(path(name), site.requireBinary(name, host), List.of()))
                         .toList())
-                .and(new Step.Inspect(observer -> BinariesRun.at(this::path, names, site, host, observer)))
-                .and(new Step.Inspect(observer -> ComponentFlags.staged(
+                .inspect(observer -> BinariesRun.at(this::path, names, site, host, observer))
+                .inspect(observer -> ComponentFlags.staged(
                         FOLDER,
                         site,
                         host,
                         Daemons.components(site, host).stream()
                                 .filter(daemon -> names.contains(daemon.name()))
                                 .toList(),
-                        observer)))
-                .and(new Step.Inspect(observer -> names.contains(Component.KUBELET.binary())
+                        observer))
+                .inspect(observer -> names.contains(Component.KUBELET.binary())
                         ? KubeletKeys.staged(FOLDER, site, host, observer)
-                        : List.of()));
+                        : List.of());
     }
 
     Work install(List<String> names) {

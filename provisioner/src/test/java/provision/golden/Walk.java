@@ -114,11 +114,13 @@ final class Walk {
                 expectation("until", service.ready());
             }
         } else if (step instanceof Step.Expect expect) {
-            expectation("expect", expect.expectation());
-        } else if (step instanceof Step.Require require) {
-            expectation("require", require.expectation());
-        } else if (step instanceof Step.Watch watch) {
-            expectation("watch", watch.expectation());
+            expectation(
+                    switch (expect.when()) {
+                        case ALWAYS -> "expect";
+                        case RUN -> "require";
+                        case STATUS -> "watch";
+                    },
+                    expect.expectation());
         } else if (step instanceof Step.Then then) {
             walk(host, () -> then.next().apply(answers.to(then.probes())));
         } else if (step instanceof Step.Act act) {

@@ -24,7 +24,7 @@ class FlannelStageTest {
     private final Site site =
             Sites.of(1, 2).with("flannel_backend_type: host-gw").build();
     private final Machine worker = site.machines().get("node2");
-    private final List<Step> steps = new NetworkStage().describe(site, worker).steps();
+    private final List<Step> steps = NetworkStage.STAGE.describe(site, worker).steps();
 
     private Service flanneld() {
         return steps.stream()

@@ -24,7 +24,7 @@ class OldKernelTest {
         Machine host = site.machines().get("node1");
 
         assertThat(site.binaries(host)).contains("etcd", "kube-apiserver").doesNotContain("kubelet", "containerd");
-        assertThat(List.of(new RuntimeStage(), new NodeStage(), new NetworkStage()))
+        assertThat(List.of(RuntimeStage.STAGE, NodeStage.STAGE, NetworkStage.STAGE))
                 .allSatisfy(stage -> assertThat(stage.describe(site, host).steps())
                         .singleElement()
                         .isInstanceOf(Step.Skip.class));
@@ -60,7 +60,7 @@ class OldKernelTest {
     @Test
     void itStillGetsTheClustersAuthority() {
         Site site = Sites.of(1, 2).dedicated().facts("node1", OLD).build();
-        Work work = new CertsStage().describe(site, site.machines().get("node1"));
+        Work work = CertsStage.STAGE.describe(site, site.machines().get("node1"));
 
         assertThat(work.steps().stream()
                         .filter(Step.Converge.class::isInstance)

@@ -22,11 +22,10 @@ class PrepareStageTest {
 
     private static List<String> resources(Sites sites) {
         Site site = sites.build();
-        return new PrepareStage()
-                .describe(site, site.targeted().get(0)).steps().stream()
-                        .flatMap(step -> ((Step.Converge) step).resources().stream())
-                        .map(Resource::name)
-                        .toList();
+        return PrepareStage.STAGE.describe(site, site.targeted().get(0)).steps().stream()
+                .flatMap(step -> ((Step.Converge) step).resources().stream())
+                .map(Resource::name)
+                .toList();
     }
 
     @Test

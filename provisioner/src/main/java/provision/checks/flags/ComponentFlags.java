@@ -20,7 +20,6 @@ import provision.host.Script;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.Work;
 import provision.ssh.Output;
 
@@ -55,9 +54,7 @@ public final class ComponentFlags implements Check {
 
     /** Asks the host's binaries about the flags that preflight could not ask them about. */
     public static Work checked(Site site, Machine host, List<ComponentDaemon> daemons) {
-        return daemons.isEmpty()
-                ? Work.NONE
-                : Work.NONE.and(new Step.Inspect(observer -> onHost(site, host, daemons, observer)));
+        return daemons.isEmpty() ? Work.NONE : Work.NONE.inspect(observer -> onHost(site, host, daemons, observer));
     }
 
     /** The errors that only the host's copy of a binary can reveal. Preflight has given the warnings. */

@@ -82,7 +82,7 @@ public final class Etcd extends ComponentDaemon {
                 name(),
                 EtcdHealth.voting(),
                 EtcdHealth.quorumWithout(site, host),
-                hands -> new EtcdReconfiguration(site, host, hands).yieldLeadership()));
+                context -> new EtcdReconfiguration(site, host, context).yieldLeadership()));
     }
 
     /** etcd's gateway calls its own server with the serving certificate, so that one is a client too. */

@@ -72,7 +72,7 @@ public final class EtcdAccount implements Resource {
                 .seen(obstacles)
                 .fix("let that user through the folders above each path (chmod o+x), and give it the files that"
                         + " etcd_extra_args names (chown etcd); `up` then restarts etcd under it");
-        return Expectation.of("etcd's user", List.of(), seen -> List.of(finding));
+        return Expectation.finding("etcd's user", List.of(finding));
     }
 
     @Override

@@ -17,9 +17,9 @@ import provision.diagnostic.Observation;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.EtcdRoll;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -27,7 +27,7 @@ import provision.plan.Site;
  * Changes etcd's members, through the etcdctl of one host. etcd refuses a change for five seconds after any member has
  * connected, and may make one whose answer is lost, so each is tried until the list shows it.
  */
-public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
+public record EtcdReconfiguration(Site site, Machine host, ActionContext context) {
     public static final Duration PATIENCE = Duration.ofSeconds(60);
     /** A healed path takes the members some seconds to find again. */
     private static final Duration PROOF = Duration.ofSeconds(40);
@@ -48,7 +48,7 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
         Function<Observation<EtcdRoll>, List<Finding>> judge = given -> given.value()
                 .map(roll -> objection.apply(roll).stream().toList())
                 .orElseGet(() -> List.of(EtcdHealth.noQuorum(given.reason())));
-        hands.await(
+        context.await(
                 host,
                 Expectation.of(what, List.of(probe), seen -> {
                             last.set(seen.get(probe));
@@ -100,7 +100,7 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
     /** For a member that is about to restart. Once another leads, the gate can see who follows that one. */
     public void yieldLeadership() throws InterruptedException {
         Probe<EtcdRoll> probe = Etcd.roll(site);
-        Optional<EtcdRoll> roll = hands.observe(host, List.of(probe))
+        Optional<EtcdRoll> roll = context.observe(host, List.of(probe))
                 .get(probe)
                 .value()
                 .filter(list -> list.voters().size() > 2);
@@ -216,7 +216,7 @@ public record EtcdReconfiguration(Site site, Machine host, Hands hands) {
                                 + "; then run the same command again"));
             }
             try {
-                hands.apply(host, Change.of(description, request.apply(roll)));
+                context.apply(host, Change.of(description, request.apply(roll)));
             } catch (Failure refused) {
                 refusal = refused.findings().get(0).evidence().lines().reduce("", (first, last) -> last);
                 Thread.sleep(500);

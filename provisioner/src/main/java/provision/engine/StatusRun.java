@@ -1,9 +1,10 @@
 package provision.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.HostRecord;
@@ -12,29 +13,31 @@ import provision.kube.Kubectl;
 import provision.plan.Machine;
 
 /** Compares a live cluster with its description and runs the after-checks, changing nothing. */
-record Audit(Run run, Graph graph, Parallel parallel) {
+record StatusRun(Run run, Graph graph, Parallel parallel) {
     /** Whether the cluster is healthy and as described. Stages go in order, so that first causes are reported first. */
     boolean passes() throws InterruptedException {
         boolean apiAnswers = apiAnswers();
-        Set<Result> results = EnumSet.noneOf(Result.class);
-        for (Machine host : run.site().targeted()) {
-            if (host.record().isEmpty()) {
-                results.add(Result.FAILED);
-                run.reporter().failed(new Task("prepare", host.name()), List.of(notSetUp()));
-            }
-        }
+        List<Machine> strangers = run.site().targeted().stream()
+                .filter(host -> host.record().isEmpty())
+                .toList();
+        strangers.forEach(host ->
+                run.reporter().failed(new Task(graph.stageNames().get(0), host.name()), List.of(notSetUp())));
+        Map<Task, Result> results = new LinkedHashMap<>();
         for (String stage : graph.stageNames()) {
             List<Task> tasks = graph.selected().stream()
                     .filter(task -> task.stage().equals(stage) && setUp(task))
                     .toList();
-            results.addAll(parallel.map(
-                            tasks, task -> new TaskAudit(run, task, graph.stage(task), apiAnswers).execute())
-                    .values());
+            results.putAll(
+                    parallel.map(tasks, task -> new TaskStatus(run, task, graph.stage(task), apiAnswers).execute()));
         }
-        if (results.contains(Result.BLOCKED) && !results.contains(Result.FAILED)) {
-            run.reporter().failed(new Task("control-plane", null), List.of(noApi()));
+        if (!strangers.isEmpty() || results.containsValue(Result.FAILED)) {
+            return false;
         }
-        return !results.contains(Result.FAILED) && !results.contains(Result.BLOCKED);
+        Optional<Task> blocked = results.keySet().stream()
+                .filter(task -> results.get(task) == Result.BLOCKED)
+                .findFirst();
+        blocked.ifPresent(task -> run.reporter().failed(new Task(task.stage(), null), List.of(noApi())));
+        return blocked.isEmpty();
     }
 
     private boolean setUp(Task task) {

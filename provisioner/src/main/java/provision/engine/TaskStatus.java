@@ -23,7 +23,7 @@ import provision.plan.Step;
 import provision.plan.Work;
 
 /** Walks one stage's work on one host, and reports every difference where a run would act or stop. */
-final class TaskAudit {
+final class TaskStatus implements Step.Visitor {
     /** Enough to get over one slow answer, where a run waits for a start. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -36,7 +36,7 @@ final class TaskAudit {
     private boolean neededApi;
     private String skipped = "";
 
-    TaskAudit(Run run, Task task, Stage stage, boolean apiAnswers) {
+    TaskStatus(Run run, Task task, Stage stage, boolean apiAnswers) {
         this.run = run;
         this.task = task;
         this.stage = stage;
@@ -89,37 +89,60 @@ final class TaskAudit {
 
     private void walk(Work work) throws InterruptedException {
         for (Step step : work.steps()) {
-            inspect(step);
+            step.accept(this);
         }
     }
 
-    private void inspect(Step step) throws InterruptedException {
-        if (step instanceof Step.Converge converge) {
-            compare(converge.resources());
-        } else if (step instanceof Step.Run services) {
-            services(services.services());
-        } else if (step instanceof Step.Expect expect) {
-            check(Objects.requireNonNullElse(expect.host(), host), expect.expectation());
-        } else if (step instanceof Step.Watch watch) {
-            check(watch.host(), watch.expectation());
-        } else if (step instanceof Step.Then then && observable(then.probes())) {
-            walk(then.next().apply(run.fleet().observe(host, then.probes())));
-        } else if (step instanceof Step.Piloted piloted) {
-            walk(piloted.work());
-        } else if (step instanceof Step.Trial) {
-            lastTrial().ifPresent(findings::add);
-            skipped = "test pods are a change; `up --stage " + task.stage() + "` runs them";
-        } else if (step instanceof Step.Skip skip) {
-            findings.addAll(skip.findings());
-            skipped = skip.reason();
+    @Override
+    public void converge(Step.Converge step) {
+        compare(step.resources());
+    }
+
+    @Override
+    public void expect(Step.Expect step) throws InterruptedException {
+        if (step.when() != Step.When.RUN) {
+            check(Objects.requireNonNullElse(step.host(), host), step.expectation());
         }
     }
+
+    @Override
+    public void then(Step.Then step) throws InterruptedException {
+        if (observable(step.probes())) {
+            walk(step.next().apply(run.fleet().observe(host, step.probes())));
+        }
+    }
+
+    @Override
+    public void piloted(Step.Piloted step) throws InterruptedException {
+        walk(step.work());
+    }
+
+    @Override
+    public void trial(Step.Trial step) {
+        lastTrial().ifPresent(findings::add);
+        skipped = "test pods are a change; `up --stage " + task.stage() + "` runs them";
+    }
+
+    @Override
+    public void skip(Step.Skip step) {
+        findings.addAll(step.findings());
+        skipped = step.reason();
+    }
+
+    @Override
+    public void inspect(Step.Inspect step) {}
+
+    @Override
+    public void act(Step.Act step) {}
+
+    @Override
+    public void saveKubeconfig(Step.SaveKubeconfig step) {}
 
     private Optional<Finding> lastTrial() {
         return run.site().targeted().stream()
                 .filter(each -> each.facts().verifyFailed())
                 .findFirst()
-                .map(each -> Finding.error("verify-failed", "the test pods failed when `verify` last ran")
+                .map(each -> Finding.error("verify-failed", "the test pods failed when `" + task.stage() + "` last ran")
                         .seen("it has not passed on " + each.name() + " since")
                         .fix("run it again, which names the cause or clears this")
                         .then("provision up --stage " + task.stage()));
@@ -156,7 +179,9 @@ final class TaskAudit {
         }
     }
 
-    private void services(List<Service> services) throws InterruptedException {
+    @Override
+    public void run(Step.Run step) throws InterruptedException {
+        List<Service> services = step.services();
         compare(services.stream()
                 .filter(service -> !outdated(service))
                 .flatMap(service -> service.resources(host).stream())

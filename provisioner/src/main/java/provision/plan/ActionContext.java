@@ -10,7 +10,7 @@ import provision.ssh.Output;
 import provision.ssh.Shell;
 
 /** What a guarded action may do, on any host that was reached. Whatever fails throws a failure with its findings. */
-public interface Hands {
+public interface ActionContext {
     Observations observe(Machine host, List<? extends Probe<?>> probes);
 
     void apply(Machine host, Change change) throws InterruptedException;
@@ -23,9 +23,9 @@ public interface Hands {
     /** Shows a finding that does not fail the stage. */
     void report(Finding finding);
 
-    /** Something done with them. */
+    /** Something done with it. */
     @FunctionalInterface
     interface Action {
-        void perform(Hands hands) throws InterruptedException;
+        void perform(ActionContext context) throws InterruptedException;
     }
 }

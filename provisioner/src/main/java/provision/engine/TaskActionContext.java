@@ -6,15 +6,15 @@ import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
+import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Expectation;
-import provision.plan.Hands;
 import provision.plan.Machine;
 import provision.ssh.Output;
 import provision.ssh.Shell;
 
 /** Lets one task's guarded action reach the hosts. */
-record TaskHands(Run run, Task task) implements Hands {
+record TaskActionContext(Run run, Task task) implements ActionContext {
     @Override
     public Observations observe(Machine host, List<? extends Probe<?>> probes) {
         return run.fleet().observe(host, probes);

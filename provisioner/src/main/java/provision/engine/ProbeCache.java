@@ -19,7 +19,7 @@ import provision.ssh.Output;
  * The answers that this run has had so far, for as long as it has found nothing to do. They can only spare a question
  * whose answer is "all is well": whoever reads anything else in them ends the recall, and asks the host.
  */
-final class Recall {
+final class ProbeCache {
     private static final long SHELF_LIFE = Duration.ofSeconds(20).toNanos();
 
     private final Map<Question, Answer> answers = new ConcurrentHashMap<>();

@@ -22,7 +22,7 @@ import provision.testing.LocalShell;
 import provision.testing.Recorded;
 import provision.testing.Sites;
 
-class RecallTest {
+class ProbeCacheTest {
     private final Site site = Sites.of(1, 1).build();
     private final Machine host = site.machines().values().iterator().next();
     private final List<Event> commands = new ArrayList<>();
@@ -73,7 +73,7 @@ class RecallTest {
 
     @Test
     void theListOfNodesAnswersForThoseInItAndNoOthers() {
-        Recall recall = new Recall();
+        ProbeCache recall = new ProbeCache();
         List<Probe<?>> list = List.of(Kubectl.nodes());
         String items = "{\"items\": [{\"metadata\": {\"name\": \"a\"}, \"spec\": {\"podCIDR\": \"10.244.1.0/24\"}}]}";
         recall.keep(host, list, Recorded.answers().present("nodes", items).to(list), System.nanoTime());

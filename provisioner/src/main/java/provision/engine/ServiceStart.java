@@ -1,0 +1,68 @@
+package provision.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import provision.diagnostic.Failure;
+import provision.plan.Change;
+import provision.plan.Diagnosis;
+import provision.plan.Machine;
+import provision.plan.Service;
+
+/** Starts or restarts those of some services that need it, behind the stage's gate if it has one, and awaits all. */
+record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optional<Turn> turn) {
+
+    /** @param fail takes a failed restart back, before Ctrl-C can come between */
+    void perform(List<Service> services, Consumer<Failure> fail) throws InterruptedException {
+        TaskChanges.Gate gate = turn.isPresent() ? turn.get()::open : TaskChanges.Gate.OPEN;
+        changes.converge(
+                services.stream()
+                        .flatMap(service -> service.resources(host).stream())
+                        .toList(),
+                gate);
+        Restarts restarts = new Restarts(host, services);
+        Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());
+        Restarts.Plan plan = restarts.plan(
+                run.fleet()
+                        .confirm(
+                                host,
+                                restarts.probes(),
+                                seen -> restarts.plan(seen, planned).changes().isEmpty()),
+                planned);
+        plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
+        if (turn.isEmpty() || plan.restarting().isEmpty()) {
+            restart(restarts, plan, gate);
+            return;
+        }
+        turn.get().restarting(plan.restarting());
+        String names = plan.restarting().stream().map(Service::name).collect(Collectors.joining(", "));
+        run.fleet().whole("restart " + names + " on " + host.name(), () -> {
+            try {
+                restart(restarts, plan, gate);
+            } catch (Failure failure) {
+                fail.accept(failure);
+                throw failure;
+            }
+        });
+    }
+
+    private void restart(Restarts restarts, Restarts.Plan plan, TaskChanges.Gate gate) throws InterruptedException {
+        for (Change change : plan.changes()) {
+            changes.apply(change, gate);
+        }
+        if (run.dry()) {
+            return;
+        }
+        for (Service service : restarts.services()) {
+            run.waiter().await(task, host, service.ready());
+            run.waiter().await(task, host, restarts.runsAsDescribed(service));
+            if (plan.restarting().contains(service)) {
+                run.fleet().apply(host, restarts.stamp(service));
+            }
+            Optional.ofNullable(service.ready().diagnosis())
+                    .ifPresent(diagnosis -> run.vigil().vouch(task, diagnosis));
+        }
+    }
+}
