@@ -16,7 +16,7 @@ import provision.plan.Diagnosis;
 record LastLook(Run run) {
     /** The tasks that had not failed, and whose services are no longer the processes that passed. */
     Set<Task> died(Map<Task, Result> results, Parallel parallel) throws InterruptedException {
-        Map<String, List<Vigil.Charge>> byHost = run.vigil().charges().stream()
+        Map<String, List<ServiceWatcher.Charge>> byHost = run.watcher().charges().stream()
                 .filter(charge -> results.get(charge.task()) != Result.FAILED)
                 .collect(Collectors.groupingBy(
                         charge -> subject(charge).host().name(), LinkedHashMap::new, Collectors.toList()));
@@ -25,7 +25,7 @@ record LastLook(Run run) {
                 .collect(Collectors.toSet());
     }
 
-    private Set<Task> died(List<Vigil.Charge> charges) {
+    private Set<Task> died(List<ServiceWatcher.Charge> charges) {
         Set<Task> died = new HashSet<>();
         Observations seen;
         try {
@@ -33,26 +33,26 @@ record LastLook(Run run) {
                     .observe(
                             subject(charges.get(0)).host(),
                             charges.stream()
-                                    .map(charge -> Vigil.state(subject(charge)))
+                                    .map(charge -> ServiceWatcher.state(subject(charge)))
                                     .toList());
         } catch (Failure lost) {
             charges.forEach(charge -> died.add(fail(charge, lost.findings())));
             return died;
         }
-        for (Vigil.Charge charge : charges) {
-            if (run.vigil()
+        for (ServiceWatcher.Charge charge : charges) {
+            if (run.watcher()
                     .failed(
                             charge.task(),
                             charge.diagnosis(),
-                            seen.get(Vigil.state(subject(charge))),
+                            seen.get(ServiceWatcher.state(subject(charge))),
                             run.reporter())) {
-                died.add(fail(charge, run.vigil().explain(charge.diagnosis(), List.of())));
+                died.add(fail(charge, run.watcher().explain(charge.diagnosis(), List.of())));
             }
         }
         return died;
     }
 
-    private Task fail(Vigil.Charge charge, List<Finding> findings) {
+    private Task fail(ServiceWatcher.Charge charge, List<Finding> findings) {
         Task task = charge.task();
         String reason = subject(charge).service() + " did not stay up";
         run.reporter().failed(task, findings);
@@ -60,7 +60,7 @@ record LastLook(Run run) {
         return task;
     }
 
-    private static Diagnosis.Suspect subject(Vigil.Charge charge) {
+    private static Diagnosis.Suspect subject(ServiceWatcher.Charge charge) {
         return charge.diagnosis().subject();
     }
 }

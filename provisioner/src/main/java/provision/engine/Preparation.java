@@ -74,7 +74,7 @@ final class Preparation {
                     lookahead.run(site, graph, scope.parallel());
                 }
                 order = request.mode() == Request.Mode.APPLY
-                        ? new Turns(site, fleet, graph).observe(scope.parallel())
+                        ? new RolloutOrder(site, fleet, graph).observe(scope.parallel())
                         : order;
             }
         } catch (Failure failure) {

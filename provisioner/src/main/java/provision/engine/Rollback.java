@@ -32,7 +32,7 @@ record Rollback(Run run, Task task, Machine host) {
         if (run.dry()) {
             return;
         }
-        Set<Task> touched = run.touched().tasks();
+        Set<Task> touched = run.ledger().tasks();
         for (Task task : results.keySet()) {
             if (died.contains(task) && touched.contains(task)) {
                 new Rollback(run, task, run.hostOf(task)).undoRestarts();
@@ -59,7 +59,7 @@ record Rollback(Run run, Task task, Machine host) {
 
     /** Gives the services that the task restarted their previous files, and sees them healthy with those. */
     void undoRestarts() throws InterruptedException {
-        for (Touched.Restart restart : run.touched().take(task)) {
+        for (RollbackLedger.Restart restart : run.ledger().take(task)) {
             Service service = restart.service();
             try {
                 Optional<Previous> kept = previous(service.name());
@@ -78,7 +78,7 @@ record Rollback(Run run, Task task, Machine host) {
         }
     }
 
-    private void undo(Touched.Restart restart, Previous kept) throws InterruptedException {
+    private void undo(RollbackLedger.Restart restart, Previous kept) throws InterruptedException {
         Service service = restart.service();
         String name = service.name();
         if (!kept.undisturbed() && migrates(kept)) {
@@ -91,7 +91,7 @@ record Rollback(Run run, Task task, Machine host) {
         }
         putBack(name, kept);
         if (!kept.undisturbed()) {
-            run.vigil().forget(new Diagnosis.Suspect(host, name));
+            run.watcher().forget(new Diagnosis.Suspect(host, name));
             apply(Change.of("restart " + name, host.init().restart(List.of(name))));
         }
         run.waiter().await(task, host, service.ready());
@@ -142,7 +142,7 @@ record Rollback(Run run, Task task, Machine host) {
     /** The earlier stages that wrote these files are then still to do, and the journal must not say otherwise. */
     private void putBack(String service, Previous kept) {
         apply(Change.of("put back " + String.join(", ", kept.files()), Previous.putBack(service)));
-        for (Task writer : run.touched().takeWriters(task, kept.files())) {
+        for (Task writer : run.ledger().takeWriters(task, kept.files())) {
             String reason = "taken back, as " + task.stage() + " did not pass";
             run.reporter()
                     .emit(new Event.Finished(writer.stage(), writer.host(), Result.BLOCKED, Duration.ZERO, reason));

@@ -17,11 +17,11 @@ record Run(
         Request request,
         Site site,
         Fleet fleet,
-        Vigil vigil,
+        ServiceWatcher watcher,
         Reporter reporter,
         KubeconfigStore store,
         Map<String, Set<String>> planned,
-        Touched touched,
+        RollbackLedger ledger,
         Pilots pilots) {
 
     static Run begin(Request request, Site site, Fleet fleet, Reporter reporter, KubeconfigStore store) {
@@ -29,11 +29,11 @@ record Run(
                 request,
                 site,
                 fleet,
-                new Vigil(fleet),
+                new ServiceWatcher(fleet),
                 reporter,
                 store,
                 new ConcurrentHashMap<>(),
-                new Touched(),
+                new RollbackLedger(),
                 new Pilots());
     }
 
@@ -59,6 +59,6 @@ record Run(
     }
 
     Waiter waiter() {
-        return new Waiter(fleet, vigil, reporter, site.clock());
+        return new Waiter(fleet, watcher, reporter, site.clock());
     }
 }

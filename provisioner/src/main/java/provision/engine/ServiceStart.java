@@ -12,11 +12,11 @@ import provision.plan.Machine;
 import provision.plan.Service;
 
 /** Starts or restarts those of some services that need it, behind the stage's gate if it has one, and awaits all. */
-record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optional<Turn> turn) {
+record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optional<RolloutGate> rolling) {
 
     /** @param fail takes a failed restart back, before Ctrl-C can come between */
     void perform(List<Service> services, Consumer<Failure> fail) throws InterruptedException {
-        TaskChanges.Gate gate = turn.isPresent() ? turn.get()::open : TaskChanges.Gate.OPEN;
+        TaskChanges.Gate gate = rolling.isPresent() ? rolling.get() : TaskChanges.Gate.OPEN;
         changes.converge(
                 services.stream()
                         .flatMap(service -> service.resources(host).stream())
@@ -31,12 +31,12 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
                                 restarts.probes(),
                                 seen -> restarts.plan(seen, planned).changes().isEmpty()),
                 planned);
-        plan.restarting().forEach(service -> run.vigil().forget(new Diagnosis.Suspect(host, service.name())));
-        if (turn.isEmpty() || plan.restarting().isEmpty()) {
+        plan.restarting().forEach(service -> run.watcher().forget(new Diagnosis.Suspect(host, service.name())));
+        if (rolling.isEmpty() || plan.restarting().isEmpty()) {
             restart(restarts, plan, gate);
             return;
         }
-        turn.get().restarting(plan.restarting());
+        rolling.get().restarting(plan.restarting());
         String names = plan.restarting().stream().map(Service::name).collect(Collectors.joining(", "));
         run.fleet().whole("restart " + names + " on " + host.name(), () -> {
             try {
@@ -62,7 +62,7 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
                 run.fleet().apply(host, restarts.stamp(service));
             }
             Optional.ofNullable(service.ready().diagnosis())
-                    .ifPresent(diagnosis -> run.vigil().vouch(task, diagnosis));
+                    .ifPresent(diagnosis -> run.watcher().vouch(task, diagnosis));
         }
     }
 }

@@ -19,7 +19,6 @@ final class TaskChanges {
     private volatile boolean changed;
 
     /** What must let a change pass. */
-    @FunctionalInterface
     interface Gate {
         Gate OPEN = () -> {};
 
@@ -101,7 +100,7 @@ final class TaskChanges {
     private void make(Change change) {
         if (!run.dry()) {
             run.fleet().apply(host, run.gauged(task, host, change));
-            run.touched().wrote(task, change.path());
+            run.ledger().wrote(task, change.path());
         }
         if (announced) {
             announce(change.description(), change.diff(), change.path());

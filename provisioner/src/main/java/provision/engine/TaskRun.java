@@ -85,10 +85,10 @@ final class TaskRun implements Step.Visitor {
 
     @Override
     public void run(Step.Run step) throws InterruptedException {
-        Optional<Turn> turn = stage.rollout(run.site(), host)
+        Optional<RolloutGate> gate = stage.rollout(run.site(), host)
                 .filter(rollout -> serving && !run.dry())
-                .map(rollout -> new Turn(run, task, host, rollout, step.services()));
-        new ServiceStart(run, task, host, changes, turn).perform(step.services(), this::fail);
+                .map(rollout -> new RolloutGate(run, task, host, rollout, step.services()));
+        new ServiceStart(run, task, host, changes, gate).perform(step.services(), this::fail);
     }
 
     /** A dry run checks conditions too, until one may rest on a change that has not been made. */

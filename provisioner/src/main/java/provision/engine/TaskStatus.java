@@ -217,7 +217,7 @@ final class TaskStatus implements Step.Visitor {
         Optional<ServiceState> state = seen.known(host.init().state(service.name()), service.name());
         Diagnosis diagnosis = service.ready().diagnosis();
         if (diagnosis != null && state.filter(ServiceState::running).isEmpty()) {
-            throw new Failure(run.vigil().explain(diagnosis, List.of()));
+            throw new Failure(run.watcher().explain(diagnosis, List.of()));
         }
         check(host, service.ready());
         // Where one of its files has drifted, that finding has said it all.

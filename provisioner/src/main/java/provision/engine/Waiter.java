@@ -14,7 +14,7 @@ import provision.plan.Expectation;
 import provision.plan.Machine;
 
 /** Polls an expectation. It never just times out: it ends when a service dies, and says what it last saw. */
-record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
+record Waiter(Fleet fleet, ServiceWatcher watcher, Reporter reporter, Clock clock) {
     private static final Duration LOOK_AROUND = Duration.ofSeconds(2);
     private static final Duration USUAL = Duration.ofSeconds(5);
     private static final Duration SPEAK_UP = Duration.ofSeconds(10);
@@ -33,8 +33,8 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
             Observations seen = fleet.confirm(host, probes, answers -> holds(expectation, answers));
             List<Finding> findings = reporter.waive(expectation.judge().apply(seen));
             if (diagnosis != null
-                    && vigil.failed(task, diagnosis, seen.get(Vigil.state(diagnosis.subject())), reporter)) {
-                throw new Failure(vigil.explain(diagnosis, List.of()));
+                    && watcher.failed(task, diagnosis, seen.get(ServiceWatcher.state(diagnosis.subject())), reporter)) {
+                throw new Failure(watcher.explain(diagnosis, List.of()));
             }
             if (findings.stream().noneMatch(Finding::blocks)) {
                 reporter.found(task, findings);
@@ -45,11 +45,11 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
             boolean over = waited.compareTo(expectation.patience()) >= 0
                     || (waited.compareTo(GRACE) >= 0 && expectation.hopeless().test(seen));
             if (diagnosis != null && now.isAfter(nextLook)) {
-                over |= vigil.upstreamDied(diagnosis);
+                over |= watcher.upstreamDied(diagnosis);
                 nextLook = now.plus(LOOK_AROUND);
             }
             if (over) {
-                throw new Failure(diagnosis == null ? findings : vigil.explain(diagnosis, findings));
+                throw new Failure(diagnosis == null ? findings : watcher.explain(diagnosis, findings));
             }
             if (now.isAfter(nextWord)) {
                 String last = findings.get(0)
@@ -77,7 +77,7 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
             probes.removeAll(expectation.evidence());
         }
         if (diagnosis != null) {
-            probes.add(Vigil.state(diagnosis.subject()));
+            probes.add(ServiceWatcher.state(diagnosis.subject()));
         }
         return probes;
     }
@@ -85,6 +85,7 @@ record Waiter(Fleet fleet, Vigil vigil, Reporter reporter, Clock clock) {
     private boolean holds(Expectation expectation, Observations seen) {
         Diagnosis diagnosis = expectation.diagnosis();
         return reporter.waive(expectation.judge().apply(seen)).stream().noneMatch(Finding::blocks)
-                && (diagnosis == null || !vigil.died(diagnosis.subject(), seen.get(Vigil.state(diagnosis.subject()))));
+                && (diagnosis == null
+                        || !watcher.died(diagnosis.subject(), seen.get(ServiceWatcher.state(diagnosis.subject()))));
     }
 }

@@ -13,7 +13,7 @@ import provision.plan.Expectation;
 import provision.plan.Service;
 
 /** What a rollback must know: who wrote which file, and what was restarted on hosts that were healthy until then. */
-final class Touched {
+final class RollbackLedger {
     /** @param gate what had to hold of the other hosts before it, and so before it is undone */
     record Restart(Service service, Optional<Expectation> gate) {}
 

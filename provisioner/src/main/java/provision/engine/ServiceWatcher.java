@@ -17,7 +17,7 @@ import provision.host.ServiceState;
 import provision.plan.Diagnosis;
 
 /** Remembers the process behind each service that this run has seen up, so that a death is noticed, respawned or not. */
-final class Vigil {
+final class ServiceWatcher {
     /** Longer than the pause that our units make before a respawn. */
     private static final Duration RESPAWN = Duration.ofSeconds(3);
 
@@ -31,7 +31,7 @@ final class Vigil {
     /** A service that passed its checks, and the task that vouched for it. */
     record Charge(Task task, Diagnosis diagnosis) {}
 
-    Vigil(Fleet fleet) {
+    ServiceWatcher(Fleet fleet) {
         this.fleet = fleet;
     }
 

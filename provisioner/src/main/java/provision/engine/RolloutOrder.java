@@ -14,7 +14,7 @@ import provision.plan.Rollout;
 import provision.plan.Site;
 
 /** Orders rolling changes: members that are down start together, then those that serve go one at a time. */
-record Turns(Site site, Fleet fleet, Graph graph) {
+record RolloutOrder(Site site, Fleet fleet, Graph graph) {
     /** For each serving member's task, the tasks that must pass before it. */
     Map<Task, List<Task>> observe(Parallel parallel) throws InterruptedException {
         Map<Task, Standing> standings = parallel.map(graph.selected(), this::standing);

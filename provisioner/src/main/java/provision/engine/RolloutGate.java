@@ -16,7 +16,7 @@ import provision.plan.Rollout;
 import provision.plan.Service;
 
 /** A serving host's part in a rolling change: what must hold before some of its services are touched. */
-final class Turn {
+final class RolloutGate implements TaskChanges.Gate {
     private final Run run;
     private final Task task;
     private final Machine host;
@@ -24,7 +24,7 @@ final class Turn {
     private final List<Service> services;
     private boolean open;
 
-    Turn(Run run, Task task, Machine host, Rollout rollout, List<Service> services) {
+    RolloutGate(Run run, Task task, Machine host, Rollout rollout, List<Service> services) {
         this.run = run;
         this.task = task;
         this.host = host;
@@ -33,7 +33,8 @@ final class Turn {
     }
 
     /** Comes before every change, and lets the first one pass only if the cluster can spare the host. */
-    void open() throws InterruptedException {
+    @Override
+    public void enter() throws InterruptedException {
         if (open) {
             return;
         }
@@ -51,7 +52,7 @@ final class Turn {
 
     /** Notes what can be taken back. Nothing can where the host is unwell already: its old files may be the cause. */
     void restarting(List<Service> restarting) throws InterruptedException {
-        open();
+        enter();
         List<Probe<Previous>> kept = restarting.stream()
                 .map(service -> Previous.probe(service.name(), 0))
                 .toList();
@@ -61,7 +62,7 @@ final class Turn {
                         Stream.<Probe<?>>concat(kept.stream(), rollout.healthy().probes().stream())
                                 .toList());
         if (rollout.healthy().judge().apply(seen).stream().noneMatch(Finding::blocks)) {
-            run.touched()
+            run.ledger()
                     .add(
                             task,
                             restarting.stream()
@@ -69,27 +70,27 @@ final class Turn {
                                             .value()
                                             .filter(files -> !files.outlived())
                                             .isPresent())
-                                    .map(service -> new Touched.Restart(service, gate(service)))
+                                    .map(service -> new RollbackLedger.Restart(service, gate(service)))
                                     .toList());
         }
     }
 
     /** A service can pass its check and die a moment later, and the same change must then go no further. */
     private void earlierHostsHold() {
-        for (Vigil.Charge charge : run.vigil().charges()) {
+        for (ServiceWatcher.Charge charge : run.watcher().charges()) {
             Task other = charge.task();
             if (!other.stage().equals(task.stage())
                     || other.equals(task)
-                    || !run.touched().tasks().contains(other)) {
+                    || !run.ledger().tasks().contains(other)) {
                 continue;
             }
             Diagnosis.Suspect subject = charge.diagnosis().subject();
-            Probe<ServiceState> state = Vigil.state(subject);
-            if (run.vigil()
+            Probe<ServiceState> state = ServiceWatcher.state(subject);
+            if (run.watcher()
                     .died(
                             subject,
                             run.fleet().observe(subject.host(), List.of(state)).get(state))) {
-                throw new Failure(run.vigil().explain(charge.diagnosis(), List.of()).stream()
+                throw new Failure(run.watcher().explain(charge.diagnosis(), List.of()).stream()
                         .map(finding -> finding.host() == null ? finding.on(other.host()) : finding)
                         .toList());
             }
