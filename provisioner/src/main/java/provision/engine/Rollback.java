@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -44,7 +45,7 @@ record Rollback(Run run, Task task, Machine host) {
                 .sorted(Comparator.comparing(Task::stage).reversed())
                 .collect(Collectors.toMap(task -> run.hostOf(task).name(), task -> task, (first, later) -> first));
         parallel.map(halted.values(), task -> new Rollback(run, task, run.hostOf(task)).undoWaiting());
-        parallel.map(touched.stream().map(run::hostOf).distinct().toList(), host -> forget(run, host));
+        parallel.map(run.ledger().outlived(), host -> forget(run, host));
     }
 
     /** Copies that stay only take up space, until the next change. */
@@ -103,7 +104,7 @@ record Rollback(Run run, Task task, Machine host) {
 
     private boolean undoWaiting() {
         try {
-            for (String name : Previous.SERVICES) {
+            for (String name : new TreeSet<>(host.facts().served())) {
                 Optional<Previous> kept = previous(name).filter(files -> files.undisturbed() && !files.outlived());
                 if (kept.isPresent()) {
                     putBack(name, kept.get());

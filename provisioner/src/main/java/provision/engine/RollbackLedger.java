@@ -3,6 +3,7 @@ package provision.engine;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import provision.plan.Expectation;
+import provision.plan.Machine;
 import provision.plan.Service;
 
 /** What a rollback must know: who wrote which file, and what was restarted on hosts that were healthy until then. */
@@ -18,7 +20,20 @@ final class RollbackLedger {
     record Restart(Service service, Optional<Expectation> gate) {}
 
     private final Map<Task, List<Restart>> restarted = new LinkedHashMap<>();
+    private final Set<Machine> outlived = new LinkedHashSet<>();
     private final Map<Task, Set<String>> written = new LinkedHashMap<>();
+
+    /** Only where a service has served before can it have previous files. */
+    synchronized void stamped(Machine host) {
+        if (!host.facts().served().isEmpty()) {
+            outlived.add(host);
+        }
+    }
+
+    /** The hosts that may keep files which no service goes back to. */
+    synchronized List<Machine> outlived() {
+        return List.copyOf(outlived);
+    }
 
     synchronized void wrote(Task task, String path) {
         written.computeIfAbsent(task, key -> new HashSet<>()).add(path);

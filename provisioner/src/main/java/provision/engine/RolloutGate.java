@@ -46,13 +46,28 @@ final class RolloutGate implements TaskChanges.Gate {
         open = true;
     }
 
+    /** Enters, unless the gate stays shut and the rollout lets that pass with a warning. */
+    boolean putsOff() throws InterruptedException {
+        try {
+            enter();
+            return false;
+        } catch (Failure shut) {
+            run.reporter()
+                    .found(
+                            task,
+                            List.of(rollout.putOff()
+                                    .apply(shut.findings().get(0))
+                                    .orElseThrow(() -> shut)));
+            return true;
+        }
+    }
+
     private Optional<Expectation> gate(Service service) {
         return service.name().equals(rollout.service()) ? Optional.of(rollout.gate()) : Optional.empty();
     }
 
     /** Notes what can be taken back. Nothing can where the host is unwell already: its old files may be the cause. */
-    void restarting(List<Service> restarting) throws InterruptedException {
-        enter();
+    void restarting(List<Service> restarting) {
         List<Probe<Previous>> kept = restarting.stream()
                 .map(service -> Previous.probe(service.name(), 0))
                 .toList();
@@ -66,10 +81,11 @@ final class RolloutGate implements TaskChanges.Gate {
                     .add(
                             task,
                             restarting.stream()
-                                    .filter(service -> seen.get(Previous.probe(service.name(), 0))
-                                            .value()
-                                            .filter(files -> !files.outlived())
-                                            .isPresent())
+                                    .filter(service -> rollout.reversible()
+                                            && seen.get(Previous.probe(service.name(), 0))
+                                                    .value()
+                                                    .filter(files -> !files.outlived())
+                                                    .isPresent())
                                     .map(service -> new RollbackLedger.Restart(service, gate(service)))
                                     .toList());
         }

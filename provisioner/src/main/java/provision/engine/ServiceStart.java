@@ -10,18 +10,22 @@ import provision.plan.Change;
 import provision.plan.Diagnosis;
 import provision.plan.Machine;
 import provision.plan.Service;
+import provision.plan.Step;
 
 /** Starts or restarts those of some services that need it, behind the stage's gate if it has one, and awaits all. */
 record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optional<RolloutGate> rolling) {
 
     /** @param fail takes a failed restart back, before Ctrl-C can come between */
-    void perform(List<Service> services, Consumer<Failure> fail) throws InterruptedException {
+    void perform(Step.Run step, Consumer<Failure> fail) throws InterruptedException {
+        List<Service> services = step.services();
         TaskChanges.Gate gate = rolling.isPresent() ? rolling.get() : TaskChanges.Gate.OPEN;
-        changes.converge(
-                services.stream()
-                        .flatMap(service -> service.resources(host).stream())
-                        .toList(),
-                gate);
+        if (!step.keepDefinition()) {
+            changes.converge(
+                    services.stream()
+                            .flatMap(service -> service.resources(host).stream())
+                            .toList(),
+                    gate);
+        }
         Restarts restarts = new Restarts(host, services);
         Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());
         Restarts.Plan plan = restarts.plan(
@@ -31,16 +35,19 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
                                 restarts.probes(),
                                 seen -> restarts.plan(seen, planned).changes().isEmpty()),
                 planned);
+        if (rolling.isPresent() && !plan.restarting().isEmpty() && rolling.get().putsOff()) {
+            return;
+        }
         plan.restarting().forEach(service -> run.watcher().forget(new Diagnosis.Suspect(host, service.name())));
         if (rolling.isEmpty() || plan.restarting().isEmpty()) {
-            restart(restarts, plan, gate);
+            restart(step, plan, gate);
             return;
         }
         rolling.get().restarting(plan.restarting());
         String names = plan.restarting().stream().map(Service::name).collect(Collectors.joining(", "));
         run.fleet().whole("restart " + names + " on " + host.name(), () -> {
             try {
-                restart(restarts, plan, gate);
+                restart(step, plan, gate);
             } catch (Failure failure) {
                 fail.accept(failure);
                 throw failure;
@@ -48,7 +55,8 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
         });
     }
 
-    private void restart(Restarts restarts, Restarts.Plan plan, TaskChanges.Gate gate) throws InterruptedException {
+    private void restart(Step.Run step, Restarts.Plan plan, TaskChanges.Gate gate) throws InterruptedException {
+        Restarts restarts = new Restarts(host, step.services());
         for (Change change : plan.changes()) {
             changes.apply(change, gate);
         }
@@ -57,9 +65,12 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
         }
         for (Service service : restarts.services()) {
             run.waiter().await(task, host, service.ready());
-            run.waiter().await(task, host, restarts.runsAsDescribed(service));
+            if (!step.keepDefinition()) {
+                run.waiter().await(task, host, restarts.runsAsDescribed(service));
+            }
             if (plan.restarting().contains(service)) {
                 run.fleet().apply(host, restarts.stamp(service));
+                run.ledger().stamped(host);
             }
             Optional.ofNullable(service.ready().diagnosis())
                     .ifPresent(diagnosis -> run.watcher().vouch(task, diagnosis));

@@ -88,7 +88,7 @@ final class TaskRun implements Step.Visitor {
         Optional<RolloutGate> gate = stage.rollout(run.site(), host)
                 .filter(rollout -> serving && !run.dry())
                 .map(rollout -> new RolloutGate(run, task, host, rollout, step.services()));
-        new ServiceStart(run, task, host, changes, gate).perform(step.services(), this::fail);
+        new ServiceStart(run, task, host, changes, gate).perform(step, this::fail);
     }
 
     /** A dry run checks conditions too, until one may rest on a change that has not been made. */

@@ -12,9 +12,6 @@ import java.util.List;
  * @param is the same for the binary that replaced it
  */
 public record Previous(List<String> files, boolean outlived, boolean undisturbed, String was, String is) {
-    /** The services for which install-file.sh keeps them. */
-    public static final List<String> SERVICES =
-            List.of("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler");
 
     /** Absent if nothing is kept. */
     public static Probe<Previous> probe(String service, long pid) {

@@ -54,8 +54,12 @@ public sealed interface Step {
         }
     }
 
-    /** Services that are started together if they need it, and then awaited. */
-    record Run(List<Service> services) implements Step {
+    /**
+     * Services that are started together if they need it, and then awaited.
+     *
+     * @param keepDefinition whether they stay as the host defines them, and restart only for their other inputs
+     */
+    record Run(List<Service> services, boolean keepDefinition) implements Step {
         @Override
         public void accept(Visitor visitor) throws InterruptedException {
             visitor.run(this);

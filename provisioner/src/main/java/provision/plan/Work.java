@@ -26,7 +26,11 @@ public record Work(List<Step> steps) {
     }
 
     public Work run(Service... services) {
-        return and(new Step.Run(List.of(services)));
+        return and(new Step.Run(List.of(services), false));
+    }
+
+    public Work runAsDefined(Service service) {
+        return and(new Step.Run(List.of(service), true));
     }
 
     public Work expect(Expectation expectation) {

@@ -48,9 +48,11 @@ lists() {
     return 1
 }
 
-# What a rolling change replaces is kept, with the stamp that it was healthy under, so that it can be put back.
+# What a daemon is losing is kept, with the stamp that it was healthy under, so that it can be put back.
 # Certificates are not: the old ones may have expired, and the new ones serve as well.
-for service in etcd kube-apiserver kube-controller-manager kube-scheduler; do
+for entry in "$RECORDS"/stamps/* "$RECORDS"/previous/*; do
+    service=${entry##*/}
+    case $service in playbook.*) continue ;; esac
     kept=$RECORDS/previous/$service
     if lists "$RECORDS/stamps/$service"; then
         rm -rf -- "$kept"

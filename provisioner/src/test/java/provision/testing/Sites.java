@@ -122,6 +122,10 @@ public final class Sites {
     }
 
     public static HostFacts hostFacts(String address, String lines) {
+        return HostFacts.parse(factsText(address, lines));
+    }
+
+    public static String factsText(String address, String lines) {
         Set<String> replaced = lines.lines().map(line -> line.split(" ")[0]).collect(Collectors.toSet());
         String healthy = Stream.of(
                         "system Linux",
@@ -137,7 +141,7 @@ public final class Sites {
                         "resolver 198.51.100.1")
                 .filter(line -> !replaced.contains(line.split(" ")[0]))
                 .collect(Collectors.joining("\n"));
-        return HostFacts.parse(healthy + "\n" + lines);
+        return healthy + "\n" + lines;
     }
 
     public Cluster cluster() {

@@ -65,7 +65,8 @@ public final class ApiServer extends ComponentDaemon {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(new Rollout(name(), ready(site, host), ApiHealth.anotherServes(site, host)));
+        return Optional.of(
+                Rollout.behind(ApiHealth.anotherServes(site, host), name(), ready(site, host), context -> {}));
     }
 
     /**

@@ -78,10 +78,10 @@ public final class Etcd extends ComponentDaemon {
 
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
-        return Optional.of(new Rollout(
+        return Optional.of(Rollout.behind(
+                EtcdHealth.quorumWithout(site, host),
                 name(),
                 EtcdHealth.voting(),
-                EtcdHealth.quorumWithout(site, host),
                 context -> new EtcdReconfiguration(site, host, context).yieldLeadership()));
     }
 
