@@ -22,7 +22,7 @@ class ArchitectureTest {
             List.of("upgrade"),
             List.of("membership", "backup", "reset", "renewal", "support"),
             List.of("stages", "checks"),
-            List.of("components"),
+            List.of("addons"), List.of("components"),
             List.of("explain"),
             List.of("plan"),
             List.of("build"),

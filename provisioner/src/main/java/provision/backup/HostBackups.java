@@ -21,6 +21,7 @@ import provision.host.Script;
 import provision.plan.ActionContext;
 import provision.plan.Change;
 import provision.plan.Machine;
+import provision.plan.Payload;
 import provision.plan.Site;
 import provision.ssh.Output;
 import provision.ssh.Shell;
@@ -69,7 +70,7 @@ public record HostBackups(Path scratch) {
             Change store = Change.of(
                             "keep the backup as " + path,
                             Script.of("backup-keep", path, Format.seal(bytes), Long.toString(bytes.size())))
-                    .uploading(() -> Format.from(bytes, 0), bytes.size());
+                    .reading(new Payload(bytes.size(), () -> Format.from(bytes, 0)));
             for (Machine host : keepers(taking.site())) {
                 try {
                     taking.context().apply(host, store);

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.artifacts.Versions;
 import provision.checks.UnfinishedRestore;
 import provision.checks.VersionChange;
 import provision.cluster.Component;
@@ -118,10 +117,7 @@ record Replacement(BackupFile backup, Instant now) {
         String tool = SnapshotTool.of(site, host).orElseThrow(() -> new Failure(SnapshotTool.missing(site, host)));
         Work work = Work.NONE;
         if (tool.equals(SnapshotTool.ETCDUTL)) {
-            work = work.want(new BinaryFile(
-                    host.binary(tool),
-                    site.requireBinary(tool, host),
-                    Versions.question(tool).orElse(List.of())));
+            work = work.want(BinaryFile.of(site, host, tool));
         }
         Probe<String> help = Probe.text(Script.of("run", tool, "snapshot", "restore", "--help"));
         return work.then("unpack the snapshot in " + staging(site, host), help, seen -> {

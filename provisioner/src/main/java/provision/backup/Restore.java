@@ -15,7 +15,7 @@ import provision.checks.EncryptionKeys;
 import provision.checks.EtcdMembership;
 import provision.checks.EtcdSplit;
 import provision.cluster.Role;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Script;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import provision.cluster.Node;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Observations;

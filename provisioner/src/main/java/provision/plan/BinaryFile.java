@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import provision.artifacts.Binary;
+import provision.artifacts.Versions;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
 import provision.host.Observations;
@@ -15,13 +16,21 @@ import provision.host.Script;
  * A program from the controller, streamed to the host and verified there before it takes the old one's place.
  *
  * @param trial harmless arguments, with which it must start before it may replace another
+ * @param staged a copy on the host, which takes the upload's place if it is there and sound
  */
-public record BinaryFile(String name, Binary source, List<String> trial) implements Resource {
+public record BinaryFile(String name, Binary source, List<String> trial, Optional<String> staged) implements Resource {
     private static final String MODE = "755";
+
+    /** A binary, named as in {@code artifacts_dir}, in its usual place. */
+    public static BinaryFile of(Site site, Machine host, String binary) {
+        return new BinaryFile(host.binary(binary), site.requireBinary(binary, host), Versions.question(binary).orElse(List.of()), Optional.empty());
+    }
+
+    public BinaryFile from(String copy) { return new BinaryFile(name, source, trial, Optional.of(copy)); }
 
     @Override
     public List<Probe<?>> probes() {
-        return List.of(FileState.probe(name));
+        return Stream.concat(Stream.of(name), staged.stream()).<Probe<?>>map(FileState::probe).toList();
     }
 
     @Override
@@ -34,10 +43,11 @@ public record BinaryFile(String name, Binary source, List<String> trial) impleme
         String description = (held.isEmpty() ? "upload " : "replace ") + name + " (" + size + ")";
         List<String> arguments = Stream.concat(Stream.of(name, MODE, source.sha256()), trial.stream())
                 .toList();
-        return List.of(Change.of(description, Script.of("install-file", arguments))
-                .creating(held.isEmpty())
-                .writing(name, "")
-                .uploading(() -> Files.newInputStream(source.path()), source.size()));
+        Script install = Script.of("install-file", arguments);
+Change change = staged.filter(copy -> seen.get(FileState.probe(copy)).value().filter(file -> file.sha256().equals(source.sha256())).isPresent())
+  .map(copy -> Change.of(description, install.after(Script.of("upgrade-take", copy).text())))
+  .orElseGet(() -> Change.of(description, install).reading(new Payload(source.size(), () -> Files.newInputStream(source.path()))));
+return List.of(change.creating(held.isEmpty()).writing(name, ""));
     }
 
     @Override

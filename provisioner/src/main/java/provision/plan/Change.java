@@ -1,7 +1,6 @@
 package provision.plan;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import provision.host.Script;
@@ -43,22 +42,12 @@ public record Change(
         return new Change(description, diff, creates, path, onApi, script, bytes);
     }
 
-    /** For a file that is large enough to show its progress. It may turn out longer, if it is stored compressed. */
-    public Change uploading(Shell.Input bytes, long size) {
-        return reading(new Sized(bytes, size));
-    }
 
-    /** The size that {@link #uploading} was given, else 0. */
-    public long size() {
-        return input instanceof Sized sized ? sized.size() : 0;
-    }
 
-    private record Sized(Shell.Input bytes, long size) implements Shell.Input {
-        @Override
-        public InputStream open() throws IOException {
-            return bytes.open();
-        }
-    }
+    /** That of its {@link Payload}, else 0. */
+    public long size() { return input instanceof Payload payload ? payload.size() : 0; }
+
+
 
     public Change reading(String text) {
         return reading(() -> new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));

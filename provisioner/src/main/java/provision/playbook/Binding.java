@@ -1,4 +1,7 @@
 package provision.playbook;
+import provision.addons.ManifestsStage;
+import provision.addons.Manifests;
+import provision.addons.Manifest;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,5 @@
 package provision.playbook;
+import provision.addons.ManifestsStage;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,6 @@
 package provision.playbook;
+import provision.addons.ManifestsStage;
+import provision.addons.Manifests;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,5 @@
 package provision.stages;
 
-import java.util.List;
-import provision.artifacts.Versions;
 import provision.checks.BinariesRun;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Role;
@@ -31,10 +29,7 @@ public final class BinariesStage {
     private static Work work(Site site, Machine host) {
         return Work.NONE
                 .want(site.binaries(host).stream()
-                        .map(name -> new BinaryFile(
-                                host.binary(name),
-                                site.requireBinary(name, host),
-                                Versions.question(name).orElse(List.of())))
+                        .map(name -> BinaryFile.of(site, host, name))
                         .toList())
                 .and(onceInPlace(site, host));
     }

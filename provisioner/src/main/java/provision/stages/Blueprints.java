@@ -3,7 +3,7 @@ package provision.stages;
 import java.util.ArrayList;
 import java.util.List;
 import provision.cluster.Network;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.Controllers;
 import provision.components.etcd.Etcd;

@@ -1,4 +1,5 @@
 package provision.stages;
+import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class ControlPlaneStage {
         return Work.NONE
                 .run(Controllers.MANAGER.service(site, host), Controllers.SCHEDULER.service(site, host))
                 .and(controllersLead(site, host))
-                .want(new Applied("the cluster's role bindings", Daemons.rights(site)))
+                .want(Applied.ours("the cluster's role bindings", Daemons.rights(site)))
                 .and(AdminAccess.save(site))
                 .expect(ApiHealth.servesItsNames(site, host))
                 .expect(ApiHealth.listedInService(site, host));

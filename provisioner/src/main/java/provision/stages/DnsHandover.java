@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;

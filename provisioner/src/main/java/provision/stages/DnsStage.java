@@ -1,9 +1,10 @@
 package provision.stages;
+import provision.addons.Applied;
 
 import java.util.Set;
 import provision.checks.PodHealth;
 import provision.cluster.Node;
-import provision.components.CoreDns;
+import provision.addons.CoreDns;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -22,7 +23,7 @@ final class DnsStage {
         if (site.cluster().nodes().stream().noneMatch(Node::runsPods)) {
             return Work.skip("no host is a node");
         }
-        Work applied = Work.NONE.want(new Applied("CoreDNS", CoreDns.objects(site, host)));
+        Work applied = Work.NONE.want(Applied.ours("CoreDNS", CoreDns.objects(site, host)));
         // With no pod network yet, its pods wait for the user's.
         return !site.podNetwork().makesNodesReady() ? applied : applied.expect(PodHealth.dns());
     }

@@ -7,6 +7,7 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
+import provision.plan.Payload;
 import provision.plan.Resource;
 
 /** The images of an archive, in containerd. They are labelled with the archive's sha256, to tell when it changes. */
@@ -40,6 +41,6 @@ record LoadedImage(Image archive) implements Resource {
                 .toList();
         return List.of(Change.of("import " + name(), Script.of("import-image", arguments))
                 .creating(true)
-                .uploading(archive::open, archive.size()));
+                .reading(new Payload(archive.size(), archive::open)));
     }
 }

@@ -1,4 +1,5 @@
 package provision.stages;
+import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
@@ -69,7 +70,7 @@ public record NodeBar(String node) {
                 "spec",
                 Documents.map("policyName", name(), "validationActions", List.of("Deny")));
         return Work.NONE
-                .want(new Applied("the policy that bars node " + node, List.of(policy, binding)))
+                .want(Applied.ours("the policy that bars node " + node, List.of(policy, binding)))
                 .expect(holds(true));
     }
 

@@ -1,4 +1,5 @@
 package provision.stages;
+import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -71,6 +72,6 @@ record NodeMarks(Node node) implements Resource {
         }
         Map<String, Object> metadata = Documents.map(
                 "name", node.nodeName(), "labels", labels, "annotations", Map.of(OURS, String.join(",", taints())));
-        return new Applied(name(), List.of(ApiObjects.object("v1", "Node", metadata)));
+        return Applied.ours(name(), List.of(ApiObjects.object("v1", "Node", metadata)));
     }
 }

@@ -1,4 +1,5 @@
 package provision.stages;
+import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.AddOn;
+import provision.addons.AddOn;
 import provision.components.ApiObjects;
 import provision.components.network.NetworkHealth;
 import provision.host.Probe;
@@ -110,7 +111,7 @@ final class VerifyStage {
         Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
         Work work = Work.NONE
                 .expect(PodHealth.serviceAccount())
-                .want(new Applied("the test pods", objects))
+                .want(Applied.ours("the test pods", objects))
                 .expect(PodHealth.running(pods, nodes.size()))
                 .then(
                         "send traffic between the test pods",

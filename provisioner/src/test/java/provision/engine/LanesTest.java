@@ -13,6 +13,7 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Script;
 import provision.plan.Change;
+import provision.plan.Payload;
 
 @Timeout(60)
 class LanesTest {
@@ -23,7 +24,7 @@ class LanesTest {
         return Change.of(path, Script.of("install-file"))
                 .creating(missing)
                 .writing(path, "")
-                .uploading(InputStream::nullInputStream, 50 << 20);
+                .reading(new Payload(50 << 20, InputStream::nullInputStream));
     }
 
     /** A file whose name has "pair" ends only once another such is under way. */

@@ -18,8 +18,10 @@ import provision.backup.HostBackups;
 import provision.backup.Restore;
 import provision.backup.Samples;
 import provision.checks.Checks;
+import provision.components.node.Kubelet;
 import provision.kube.Documents;
 import provision.membership.RemoveNode;
+import provision.plan.Machine;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.playbook.Playbook;
@@ -123,15 +125,25 @@ class GoldenTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"flannel", "routes", "none", "tuned"})
-    void up(String name) throws IOException {
-        Site site = sites(name).build();
-        Walk walk = new Walk(site, answers(site));
-        walk.preflight(Checks.preflight(), "port-holders|paths-listen|paths-knock|modules");
-        // The test pods have a new name each time.
-        walk.stages(Stages.builtIn(), stage -> !stage.equals("verify"), true);
+    void up(String name) throws IOException { compare("up-" + name, up(sites(name).build())); }
 
-        compare("up-" + name, walk);
-    }
+static String up(Site site) {
+    Walk walk = new Walk(site, answers(site));
+    walk.preflight(Checks.preflight(), "port-holders|paths-listen|paths-knock|modules");
+    // The test pods have a new name each time.
+    walk.stages(Stages.builtIn(), stage -> !stage.equals("verify"), true);
+    return walk.text();
+}
+
+@ParameterizedTest
+@ValueSource(strings = {"kubelet_config: {port: 10260}", "kubelet_extra_args: {port: 10260}"})
+void aMovedKubeletPortHoldsEverywhere(String setting) {
+    Site site = sites("flannel").with(setting).build();
+    Machine worker = site.machines().get("node3");
+
+    assertThat(up(site)).doesNotContain("10250").containsPattern("node3 asks port-holders .*10260").containsPattern("node3 asks paths-listen .*10260").contains("ufw allow 10260/tcp", "--add-port=10260/tcp");
+    assertThat(Kubelet.DAEMON.serving(site, worker).orElseThrow().port()).isEqualTo("10260");
+}
 
     @Test
     void upgrade() throws IOException {
@@ -142,7 +154,7 @@ class GoldenTest {
         walk.preflight(upgrade.preflight(List.of()), "").forEach(Runnable::run);
         walk.stages(stages, stage -> !stage.equals("verify"), false);
 
-        compare("upgrade", walk);
+        compare("upgrade", walk.text());
     }
 
     @Test
@@ -154,7 +166,7 @@ class GoldenTest {
         restore.fetch(site, Map.of());
         walk.stages(restore.stages(guardedPlaybook()), stage -> !stage.equals("verify"), false);
 
-        compare("restore", walk);
+        compare("restore", walk.text());
     }
 
     @Test
@@ -164,7 +176,7 @@ class GoldenTest {
         Stream.of(new Renewal(), new Reset(), new RemoveNode("node2", site.cluster()), new FetchCredentials())
                 .forEach(procedure -> walk.stages(procedure.stages(Stages.builtIn()), stage -> false, false));
 
-        compare("others", walk);
+        compare("others", walk.text());
     }
 
     private List<Stage> guardedPlaybook() throws IOException {
@@ -175,11 +187,11 @@ class GoldenTest {
         return Playbook.read(Files.writeString(folder.resolve("playbook.yaml"), stages), Stages.builtIn());
     }
 
-    private static void compare(String name, Walk walk) throws IOException {
+    private static void compare(String name, String text) throws IOException {
         Path file = Path.of("src/test/resources/golden", name + ".txt");
         if (Boolean.getBoolean("update.golden")) {
-            Files.writeString(file, walk.text());
+            Files.writeString(file, text);
         }
-        assertThat(file).hasContent(walk.text());
+        assertThat(file).hasContent(text);
     }
 }

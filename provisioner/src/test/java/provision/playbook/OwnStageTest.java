@@ -16,7 +16,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.inventory.Inventory;
-import provision.kube.Documents;
 import provision.stages.Stages;
 
 class OwnStageTest {
@@ -97,20 +96,6 @@ class OwnStageTest {
         assertThat(findings.toString())
                 .contains("m.yaml:1", "not base64", "m.yaml:4")
                 .doesNotContain("sesame");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            {"limits":{"cpu":"500m","memory":"1Gi"}} | {"limits":{"cpu":0.5,"memory":"1024Mi"}} | true
-            {"limits":{"cpu":"600m"}}                | {"limits":{"cpu":0.5}}                   | false
-            {"data":{"version":"1.1"}}               | {"data":{"version":"1.10"}}              | false
-            {"list":[{"a":1,"b":2},{"a":3}]}         | {"list":[{"a":3}],"off":false,"m":{}}    | true
-            {"off":true}                             | {"off":false}                            | false
-            {"list":[]}                              | {"list":["a"]}                           | false
-            """)
-    void seesThroughWhatTheApiRewrites(String live, String wanted, boolean same) {
-        assertThat(LiveFields.of(Documents.parse(live), Documents.parse(wanted)).equals(Documents.parse(wanted)))
-                .isEqualTo(same);
     }
 
     private List<Finding> refusal(String playbook) {

@@ -1,4 +1,4 @@
-package provision.components;
+package provision.addons;
 
 import java.util.List;
 import provision.cluster.Cluster;

@@ -1,4 +1,4 @@
-package provision.components;
+package provision.addons;
 
 import static provision.components.ApiObjects.inKubeSystem;
 import static provision.components.ApiObjects.object;
@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import provision.cluster.Node;
 import provision.cluster.Taint;
+import provision.components.ApiObjects;
 import provision.plan.Machine;
 import provision.plan.Site;
 

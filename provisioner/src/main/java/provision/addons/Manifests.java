@@ -1,4 +1,4 @@
-package provision.playbook;
+package provision.addons;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -28,7 +29,7 @@ import provision.inventory.Variable;
 import provision.inventory.YamlFile;
 
 /** Reads the files and folders that {@code manifests} names. No finding quotes a value, which may be a Secret's. */
-final class Manifests {
+public final class Manifests {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private final List<Manifest> objects = new ArrayList<>();
@@ -39,7 +40,7 @@ final class Manifests {
     }
 
     /** What the inventory variable names, on any of the hosts. */
-    static List<Manifest> of(List<Inventory.Host> hosts, List<Finding> findings) {
+    public static List<Manifest> of(List<Inventory.Host> hosts, List<Finding> findings) {
         Set<Value> paths = new LinkedHashSet<>();
         for (Inventory.Host host : hosts) {
             Variable variable = host.variables().get("manifests");
@@ -55,7 +56,7 @@ final class Manifests {
         return read(List.copyOf(paths), findings);
     }
 
-    static List<Manifest> read(List<Value> paths, List<Finding> findings) {
+    public static List<Manifest> read(List<Value> paths, List<Finding> findings) {
         Manifests reader = new Manifests(findings);
         paths.forEach(path -> reader.attempt(() -> files(path)
                 .forEach(file -> reader.attempt(() -> YamlFile.readAll(file).forEach(reader::add)))));
@@ -63,7 +64,7 @@ final class Manifests {
     }
 
     /** Both lists, with each object once. */
-    static List<Manifest> merge(List<Manifest> first, List<Manifest> second, List<Finding> findings) {
+    public static List<Manifest> merge(List<Manifest> first, List<Manifest> second, List<Finding> findings) {
         Map<String, Manifest> all = new LinkedHashMap<>();
         Stream.concat(first.stream(), second.stream()).forEach(manifest -> {
             Manifest other = all.putIfAbsent(manifest.identity(), manifest);
@@ -229,7 +230,7 @@ final class Manifests {
         }
     }
 
-    private static Finding invalid(String message, Origin origin, String fix) {
+    private static Finding invalid(String message, @Nullable Origin origin, String fix) {
         return Finding.error("manifest-invalid", message).from(origin).fix(fix);
     }
 }

@@ -1,4 +1,4 @@
-package provision.playbook;
+package provision.addons;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -21,14 +21,19 @@ final class LiveFields {
     private static final Set<String> QUANTITIES =
             Set.of("resources", "hard", "limits", "capacity", "sizeLimit", "overhead", "target", "divisor");
 
-    private LiveFields() {}
+    private enum Reading { EXACT, LENIENT, QUANTITY }
+
+private LiveFields() {}
+
+/** For an object that is written as the API stores it. An empty label is then not the same as none. */
+static JsonNode exactly(JsonNode live, JsonNode wanted) { return of(live, wanted, Reading.EXACT); }
 
     /** Equal to what is wanted exactly if the live object has all of that. */
     static JsonNode of(JsonNode live, JsonNode wanted) {
-        return of(live, wanted, false);
+        return of(live, wanted, Reading.LENIENT);
     }
 
-    private static JsonNode of(JsonNode live, JsonNode wanted, boolean quantity) {
+    private static JsonNode of(JsonNode live, JsonNode wanted, Reading reading) {
         if (wanted.isObject()) {
             ObjectNode fields = JsonNodeFactory.instance.objectNode();
             for (Map.Entry<String, JsonNode> field : wanted.properties()) {
@@ -39,7 +44,7 @@ final class LiveFields {
                         || (key.equals("caBundle") && isZero(field.getValue()));
                 JsonNode held = excused
                         ? field.getValue()
-                        : of(live.path(key), field.getValue(), quantity || QUANTITIES.contains(key));
+                        : of(live.path(key), field.getValue(), reading == Reading.LENIENT && QUANTITIES.contains(key) ? Reading.QUANTITY : reading);
                 if (!held.isMissingNode()) {
                     fields.set(key, held);
                 }
@@ -51,18 +56,18 @@ final class LiveFields {
             ArrayNode items = JsonNodeFactory.instance.arrayNode();
             for (int i = 0; i < wanted.size(); i++) {
                 JsonNode item = wanted.get(i);
-                if (live.valueStream().anyMatch(held -> of(held, item, quantity).equals(item))) {
+                if (live.valueStream().anyMatch(held -> of(held, item, reading).equals(item))) {
                     items.add(item);
                 } else if (live.has(i)) {
-                    items.add(of(live.get(i), item, quantity));
+                    items.add(of(live.get(i), item, reading));
                 }
             }
             return items;
         }
         boolean same = (live.isMissingNode() || live.isNull())
-                ? isZero(wanted)
+                ? reading != Reading.EXACT && isZero(wanted)
                 : live.asText().equals(wanted.asText())
-                        || ((quantity || wanted.isNumber()) && sameAmount(live, wanted));
+                        || ((reading == Reading.QUANTITY || wanted.isNumber()) && sameAmount(live, wanted));
         return same ? wanted : live;
     }
 

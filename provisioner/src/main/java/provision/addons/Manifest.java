@@ -1,4 +1,4 @@
-package provision.playbook;
+package provision.addons;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -6,12 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Origin;
 import provision.kube.Documents;
 import provision.plan.TextFile;
 
-/** One Kubernetes object of the user's, and where it is written. */
-record Manifest(JsonNode object, Origin origin) {
+/**
+ * One Kubernetes object.
+ *
+ * @param origin where the user wrote it; null for one of ours
+ */
+public record Manifest(JsonNode object, @Nullable Origin origin) {
     private static final String DIGEST = "provision/digest";
     private static final String MASK = "********";
 
@@ -60,7 +65,7 @@ record Manifest(JsonNode object, Origin origin) {
     }
 
     boolean is(JsonNode live) {
-        return live.at("/metadata/name").asText().equals(name())
+        return live.path("kind").asText().equals(kind()) && live.at("/metadata/name").asText().equals(name())
                 && live.at("/metadata/namespace").asText(home()).equals(home());
     }
 
@@ -76,7 +81,7 @@ record Manifest(JsonNode object, Origin origin) {
         return live.at("/metadata/annotations")
                         .path(DIGEST)
                         .equals(signed().at("/metadata/annotations").path(DIGEST))
-                && LiveFields.of(live, object).equals(object);
+                && (origin == null ? LiveFields.exactly(live, object) : LiveFields.of(live, object)).equals(object);
     }
 
     /** Over the fields that the manifest sets. */
