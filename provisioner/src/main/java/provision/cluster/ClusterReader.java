@@ -21,18 +21,6 @@ import provision.ssh.SshTarget;
 
 /** Works out the cluster that an inventory means, and all that can be found wrong with it without a host. */
 public final class ClusterReader {
-    private static final List<String> VERSIONS = List.of(
-            "kube_version",
-            "etcd_version",
-            "flannel_version",
-            "containerd_version",
-            "runc_version",
-            "cni_version",
-            "flannel_cni_version",
-            "pod_infra_version",
-            "coredns_version",
-            "busybox_version",
-            "haproxy_version");
     private static final List<String> BINARIES = Stream.concat(
                     Arrays.stream(Component.values()).map(Component::binary),
                     Stream.of(
@@ -70,9 +58,8 @@ public final class ClusterReader {
                 host -> SshReader.read(new Settings(host, findings), defaults, jumpsTo(host, bastions)),
                 findings);
         Cluster cluster = cluster(nodes, shared, builds);
-        List<Finding> unsupported = members.stream()
-                .flatMap(member -> Unsupported.in(member).stream())
-                .toList();
+        List<Finding> unsupported =
+                members.stream().flatMap(member -> member.refusals().stream()).toList();
         boolean rangesRead = findings.stream().noneMatch(ClusterReader::spoilsRanges);
         findings.addAll(VariableNames.nearMisses(inventory.hosts()));
         findings.addAll(Topology.judge(inventory, nodes));
@@ -112,7 +99,11 @@ public final class ClusterReader {
 
     private static Cluster cluster(List<Node> nodes, SharedSettings shared, Builds builds) {
         Map<String, String> versions = new LinkedHashMap<>();
-        VERSIONS.forEach(name -> shared.get(name, Setting::version).ifPresent(version -> versions.put(name, version)));
+        for (VariableTable.Row row : VariableTable.ROWS) {
+            if (row.version()) {
+                shared.get(row.name(), Setting::version).ifPresent(version -> versions.put(row.name(), version));
+            }
+        }
         return new Cluster(
                 nodes,
                 NetworkReader.read(shared),

@@ -14,12 +14,6 @@ import provision.inventory.Value;
 /** Reads the extra flags of each component, under our names and Kubespray's. */
 final class FlagReader {
     private static final Pattern NAME = Pattern.compile("-{0,2}[A-Za-z0-9][\\w.-]*");
-    private static final Map<Component, String> KUBESPRAY = Map.of(
-            Component.APISERVER, "kube_kubeadm_apiserver_extra_args",
-            Component.CONTROLLER_MANAGER, "kube_kubeadm_controller_extra_args",
-            Component.SCHEDULER, "kube_kubeadm_scheduler_extra_args",
-            Component.KUBELET, "kubelet_custom_flags",
-            Component.ETCD, "etcd_extra_vars");
 
     private FlagReader() {}
 
@@ -28,7 +22,7 @@ final class FlagReader {
         Map<Component, List<Flag>> all = new TreeMap<>();
         for (Component component : Component.values()) {
             List<Flag> ours = flags(settings, component.variable());
-            String other = KUBESPRAY.get(component);
+            String other = VariableTable.row(component.variable()).overrides();
             Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, other))
                     .stream()
                             .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)

@@ -1,5 +1,6 @@
 package provision.cluster;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,7 +32,11 @@ final class Settings {
         return host;
     }
 
-    /** The variable in any of its spellings, if it is set and has the form that the reader wants. */
+    /**
+     * The variable in any of its spellings, if it is set and has the form that the reader wants.
+     *
+     * @throws IllegalArgumentException if the {@link VariableTable} neither reads nor refuses it, even when it is unset
+     */
     <T> Optional<T> get(String name, Function<Setting, T> reader) {
         Variable variable = definition(name);
         if (variable == null) {
@@ -50,6 +55,18 @@ final class Settings {
                 .flatMap(Collection::stream)
                 .flatMap(part -> attempt(() -> reader.apply(part)).stream())
                 .toList();
+    }
+
+    /** A finding for each variable that asks for something we do not deliver. */
+    List<Finding> refusals() {
+        List<Finding> refused = new ArrayList<>();
+        for (VariableTable.Row row : VariableTable.ROWS) {
+            VariableTable.Refusal refusal = row.refusal();
+            if (refusal != null) {
+                get(row.name(), refusal::judge).flatMap(Function.identity()).ifPresent(refused::add);
+            }
+        }
+        return refused;
     }
 
     <T> Optional<T> attempt(Supplier<T> reading) {
@@ -71,17 +88,17 @@ final class Settings {
     Map<String, Origin> origins() {
         Map<String, Origin> origins = new LinkedHashMap<>();
         origins.put("", host.origin());
-        for (String name : VariableNames.CURRENT) {
-            Origin origin = origin(name);
+        for (VariableTable.Row row : VariableTable.ROWS) {
+            Origin origin = row.read() ? origin(row.name()) : null;
             if (origin != null) {
-                origins.put(name, origin);
+                origins.put(row.name(), origin);
             }
         }
         return Collections.unmodifiableMap(origins);
     }
 
     private @Nullable Variable definition(String name) {
-        for (String spelling : VariableNames.spellings(name)) {
+        for (String spelling : VariableTable.row(name).spellings()) {
             Variable variable = host.variables().get(spelling);
             if (variable != null && !new Setting(spelling, variable.value(), variable.origin(), false).isEmpty()) {
                 return variable;

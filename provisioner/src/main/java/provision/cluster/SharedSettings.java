@@ -15,9 +15,6 @@ import provision.inventory.KnownGroups;
 
 /** The variables that have one value for the whole cluster, wherever they are set. */
 final class SharedSettings {
-    /** These concern one role, so setting them in that role's group alone is usual. */
-    private static final Set<String> OF_ONE_ROLE = Set.of("etcd_version", "supplementary_addresses_in_ssl_keys");
-
     private final List<Settings> nodes;
     private final Set<Finding> findings;
     private final Map<String, Origin> origins = new LinkedHashMap<>();
@@ -51,7 +48,9 @@ final class SharedSettings {
                     .seen(seen)
                     .from(List.copyOf(values.values()).get(1).origin(name))
                     .fix(fix));
-        } else if (!values.isEmpty() && !unset.isEmpty() && !OF_ONE_ROLE.contains(name)) {
+        } else if (!values.isEmpty()
+                && !unset.isEmpty()
+                && !VariableTable.row(name).oneRole()) {
             findings.add(Finding.warning("variable-conflict", name + " is set for some hosts only, but applies to all")
                     .seen(seen + "\n" + unset.get(0) + " has none")
                     .from(origins.get(name))

@@ -59,7 +59,7 @@ final class Topology {
     private static boolean isGroup(Inventory.Host host, Set<String> groups) {
         return groups.contains(host.name())
                 && !host.groups().contains(host.name())
-                && VariableNames.spellings("ansible_host").stream().noneMatch(host.variables()::containsKey);
+                && VariableTable.row("ansible_host").spellings().stream().noneMatch(host.variables()::containsKey);
     }
 
     private static List<Finding> roles(Inventory inventory, List<Node> nodes) {

@@ -1,0 +1,197 @@
+package provision.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import provision.artifacts.Release;
+import provision.artifacts.Releases;
+import provision.cluster.VariableTable.Row;
+import provision.diagnostic.Finding;
+import provision.inventory.Inventory;
+import provision.inventory.Scope;
+
+class VariableTableTest {
+    private static final Path DOC = Path.of("../docs/variables.md");
+    /** From this heading on, the page is written by hand. */
+    private static final String BY_HAND = "\n## Templates\n";
+
+    private static final Pattern PAST_SETTINGS = Pattern.compile("\\.variables\\(\\)\\s*\\.get\\(\"(\\w+)\"\\)");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theManualIsTheTable() throws IOException {
+        String old = Files.readString(DOC);
+        String page = new VariablePage().render() + (old.contains(BY_HAND) ? old.substring(old.indexOf(BY_HAND)) : "");
+        if (Boolean.getBoolean("update.docs")) {
+            Files.writeString(DOC, page);
+        }
+        assertThat(Files.readString(DOC).equals(page))
+                .as("docs/variables.md is current; -Dtest=VariableTableTest -Dupdate.docs=true rewrites it")
+                .isTrue();
+    }
+
+    @Test
+    void eachRowHasTheKeysOfItsKind() throws IOException {
+        for (VariablePage.Entry entry : new VariablePage().entries()) {
+            var keys = assertThat(entry.keys().keySet().stream().map(Object::toString))
+                    .as(entry.name());
+            if (entry.keys().containsKey("read")) {
+                keys.contains("doc")
+                        .isSubsetOf("read spellings slips overrides version one_role doc default unset".split(" "));
+            } else if (entry.keys().containsKey("only")) {
+                keys.isSubsetOf("only", "verbatim", "asks", "fix");
+            } else {
+                keys.isSubsetOf("doc", "default");
+            }
+        }
+    }
+
+    @Test
+    void eachNameBelongsToOneRow() throws IOException {
+        assertThat(new VariablePage().entries())
+                .extracting(VariablePage.Entry::name)
+                .doesNotHaveDuplicates();
+        assertThat(VariableTable.ROWS).allMatch(row -> row.spellings().contains(row.name()));
+        assertThat(VariableTable.ROWS.stream()
+                        .flatMap(row -> Stream.concat(row.spellings().stream(), row.slips().stream())))
+                .doesNotHaveDuplicates();
+    }
+
+    /** A template that cannot be evaluated gives a finding if, and only if, something reads its variable. */
+    @Test
+    void exactlyTheRowsThatSaySoAreRead() throws IOException {
+        Set<String> read = readPastSettings();
+        List<String> marked = new ArrayList<>();
+        for (Row row : VariableTable.ROWS) {
+            for (String name : row.spellings()) {
+                if (row.read() || row.refusal() != null) {
+                    marked.add(name);
+                }
+                if (ids(name + ": '{{ nowhere }}'").contains("template-undefined")) {
+                    read.add(name);
+                }
+            }
+        }
+
+        assertThat(read).containsExactlyInAnyOrderElementsOf(marked);
+    }
+
+    @Test
+    void askingForANameThatNoRowReadsIsABug() throws IOException {
+        Settings settings = new Settings(inventory("").hosts().get(0), new HashSet<>());
+
+        for (String name : List.of("kube_pod_subnet", "ansible_ssh_host", "ftp_proxy")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> settings.get(name, Setting::text))
+                    .withMessageContaining(name);
+        }
+    }
+
+    @Test
+    void aDocumentedDefaultChangesNothing() throws IOException {
+        List<String> defaults = new VariablePage()
+                .entries().stream()
+                        .filter(entry -> entry.keys().containsKey("default"))
+                        .map(entry -> entry.name() + ": " + entry.text("default"))
+                        .toList();
+
+        assertThat(defaults).contains("dns_domain: cluster.local");
+        assertThat(read(String.join(", ", defaults)))
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*\\.origins")
+                .ignoringFieldsOfTypes(Scope.class)
+                .isEqualTo(read(""));
+    }
+
+    @Test
+    void theVersionsAreThoseOfTheReleases() {
+        assertThat(VariableTable.ROWS.stream().filter(Row::version).map(Row::name))
+                .containsExactlyInAnyOrderElementsOf(
+                        Releases.builtIn().all().stream().map(Release::variable).toList());
+    }
+
+    @Test
+    void aRefusalPassesItsOwnValuesAndNoOther() throws IOException {
+        for (Row row : VariableTable.ROWS) {
+            if (row.refusal() != null) {
+                List<String> only = row.refusal().only();
+                for (String value : only.isEmpty() ? List.of("false", "no") : only) {
+                    assertThat(ids(row.name() + ": " + value)).as(row.name()).isEmpty();
+                }
+                assertThat(ids(row.name() + ": true")).as(row.name()).containsExactly("setting-unsupported");
+            }
+        }
+        assertThat(ids("ansible_connection: ansible.builtin.ssh")).isEmpty();
+    }
+
+    @Test
+    void aRefusalSaysWhatWasAskedAndWhatToDo() throws IOException {
+        assertThat(read("ipv6_stack: yes, helm_enabled: yes, dns_mode: manual").findings())
+                .extracting(finding -> finding.message() + ": " + finding.fix())
+                .containsExactly(
+                        "dns_mode asks for another cluster DNS, which is not supported: remove it, or set it to coredns",
+                        "helm_enabled asks for Kubespray's add-on helm, which is not supported:"
+                                + " set it to false, and list the add-on's YAML under `manifests`",
+                        "ipv6_stack asks for IPv6, which is not supported: remove it, or set it to false");
+    }
+
+    @Test
+    void onlyNamesThatAreReadAreSuggested() throws IOException {
+        assertThat(ids("dns_domian: x")).containsExactly("variable-misspelt");
+        assertThat(ids("container_manger: x, ansible_ssh_pipelinig: x")).isEmpty();
+    }
+
+    @Test
+    void aSettingOfOneRoleMayStandInItsGroupAlone() throws IOException {
+        Path file = Files.writeString(folder.resolve("roles.yaml"), """
+                kube_control_plane:
+                  hosts: {a: }
+                  vars: {etcd_version: 3.5.16, supplementary_addresses_in_ssl_keys: [lb.example], runc_version: 1.2.0}
+                kube_node: {hosts: {b: }}
+                """);
+
+        assertThat(ClusterReader.read(Inventory.read(List.of(file), List.of()), Defaults.NONE)
+                        .findings())
+                .extracting(Finding::message)
+                .containsExactly("runc_version is set for some hosts only, but applies to all");
+    }
+
+    /** The names that code outside this package takes straight from a host. */
+    private static Set<String> readPastSettings() throws IOException {
+        Set<String> names = new HashSet<>();
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                PAST_SETTINGS.matcher(Files.readString(file)).results().forEach(match -> names.add(match.group(1)));
+            }
+        }
+        return names;
+    }
+
+    private List<String> ids(String variables) throws IOException {
+        return read(variables).findings().stream().map(Finding::id).toList();
+    }
+
+    private ClusterReading read(String variables) throws IOException {
+        return ClusterReader.read(inventory(variables), Defaults.NONE);
+    }
+
+    private Inventory inventory(String variables) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("hosts.yaml"),
+                "kube_master: {hosts: {a: }}\nkube_node: {hosts: {a: }}\nall: {vars: {" + variables + "}}");
+        return Inventory.read(List.of(file), List.of());
+    }
+}
