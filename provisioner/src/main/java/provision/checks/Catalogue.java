@@ -14,8 +14,22 @@ import provision.diagnostic.Spelling;
 
 /** What every id means: the one source of {@code checks}, {@code explain ID} and docs/checks.md. */
 public record Catalogue(List<Entry> entries) {
-    /** One id. */
-    public record Entry(String id, String family, String summary, String cause, String fix) {}
+    /**
+     * One id.
+     *
+     * @param unwaivable when its error stops a run despite {@code --skip-check}: {@link #ALWAYS}, a phrase such as "in
+     *     `backup`", or empty for never
+     */
+    public record Entry(String id, String family, String summary, String cause, String fix, String unwaivable) {
+        public static final String ALWAYS = "always";
+
+        /** The sentence that tells an operator so. */
+        public Optional<String> waiverLimit() {
+            return unwaivable.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("Cannot be waived" + (unwaivable.equals(ALWAYS) ? "" : " " + unwaivable) + ".");
+        }
+    }
 
     public static Catalogue load() {
         List<Entry> entries = new ArrayList<>();
@@ -26,7 +40,8 @@ public record Catalogue(List<Entry> entries) {
                         file.text("title"),
                         check.text("summary").replaceFirst("\\.$", ""),
                         check.text("cause"),
-                        check.text("fix")));
+                        check.text("fix"),
+                        check.values().containsKey("unwaivable") ? check.text("unwaivable") : ""));
             }
         }
         Set<String> described = entries.stream().map(Entry::id).collect(Collectors.toCollection(HashSet::new));
@@ -37,7 +52,8 @@ public record Catalogue(List<Entry> entries) {
                         "In logs: " + signature.family(),
                         signature.summary(),
                         signature.cause(),
-                        signature.fix()));
+                        signature.fix(),
+                        ""));
             }
         }
         return new Catalogue(List.copyOf(entries));

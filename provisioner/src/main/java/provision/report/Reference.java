@@ -42,7 +42,10 @@ public final class Reference {
                                 .with("fix", entry.fix())
                                 .text()
                         : entry.id() + ": " + entry.summary() + "\n  cause:  " + entry.cause() + "\n  fix:    "
-                                + entry.fix());
+                                + entry.fix()
+                                + entry.waiverLimit()
+                                        .map(limit -> "\n  note:   " + limit)
+                                        .orElse(""));
     }
 
     /** The text of a new inventory, and what it leaves out. */

@@ -4,16 +4,19 @@ checks:
     summary: A binary or image archive cannot be read
     cause: The path is wrong, or the user who runs provision may not read the file.
     fix: Correct the path in the inventory, or the file's permissions.
+    unwaivable: always
   - id: image-archive-invalid
     summary: A file is not a complete image archive
     cause: >-
       A copy was cut short, the file is a container's file system from "docker export", or it is compressed with
       something other than gzip.
     fix: Copy it again, or make it anew with "docker save NAME:TAG" or "ctr images export".
+    unwaivable: always
   - id: image-archive-unnamed
     summary: An image archive gives its image no name
     cause: The image was saved by its id, or as an OCI layout with only a tag. No pod could refer to it.
     fix: Save the image by its repository and tag.
+    unwaivable: always
   - id: binary-checksum
     summary: A binary or image archive does not have the checksum that is given for it
     cause: A download was cut short or altered, or the file was replaced and its sum was not.
@@ -64,3 +67,4 @@ checks:
     summary: A component's version is outside the supported range
     cause: Kubernetes before 1.30, etcd before 3.4 (3.5 on arm64) and containerd before 1.6 are refused. Kubernetes after 1.37 is a warning.
     fix: Use a supported release.
+    unwaivable: for a release that is downloaded

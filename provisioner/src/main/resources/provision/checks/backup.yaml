@@ -4,10 +4,12 @@ checks:
     summary: The backup cannot be written or read, or would replace something else
     cause: The folder is missing, full or not writable; or the name is taken by a folder or by a file that is no backup.
     fix: Name another file, or mend the folder.
+    unwaivable: always
   - id: backup-source
     summary: The hosts cannot give a backup
     cause: They hold no cluster, no etcd member answers, or none has room to hold its snapshot for a moment.
     fix: Start one member, or free some space on it.
+    unwaivable: always
   - id: backup-quorum
     summary: etcd has no leader, so a snapshot may lack the last writes
     cause: Most members are down, or cannot reach each other.
@@ -20,10 +22,12 @@ checks:
     summary: The file is not a backup that this provision can read
     cause: It is some other file, such as a bare etcd snapshot, or a newer provision made it.
     fix: Name a file that `backup` wrote, or update provision.
+    unwaivable: always
   - id: backup-damaged
     summary: The backup fails its checksums
     cause: It was cut short, or its bytes changed after it was made.
     fix: Copy it again, or use another backup.
+    unwaivable: always
   - id: restore-unfinished
     summary: A restore was begun and has not been finished
     cause: It failed or was killed before every member had the backup's data, so members may hold data of different times.
@@ -32,6 +36,7 @@ checks:
     summary: The backup is of another cluster than the host
     cause: The file or the inventory is the wrong one, or `up` has built a new cluster on the hosts.
     fix: Check both. To give the hosts to the backup's cluster, back up their own and `reset` them.
+    unwaivable: always
   - id: backup-setting
     summary: A network setting or a key's flag is not what the backup's data has
     cause: Services and nodes keep their addresses in the data, and Secrets open only with their key.
@@ -44,6 +49,7 @@ checks:
     summary: A restore lacks a host, or leaves one as it is
     cause: An etcd or control-plane host is away or outside --limit, and could go on serving the old data.
     fix: Include it; or take it out of the inventory, and keep it off.
+    unwaivable: always
   - id: restore-space
     summary: There is no room to unpack the snapshot
     cause: A member needs twice the snapshot's size and 192 MiB beside its present data.
@@ -52,6 +58,7 @@ checks:
     summary: etcdutl is missing
     cause: From etcd 3.6 only etcdutl unpacks a snapshot.
     fix: Take it from etcd's release archive, and put it in artifacts_dir.
+    unwaivable: always
   - id: restore-revision
     summary: The restored etcd is at a lower revision than it should be
     cause: An older etcdctl cannot raise it, so clients may keep what they last saw; or etcd found no data.

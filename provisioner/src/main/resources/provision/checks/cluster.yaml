@@ -4,34 +4,42 @@ checks:
     summary: The host's init system is neither systemd nor upstart
     cause: Services are installed as systemd units or upstart jobs. A container that was started with sshd as its first process has no init system.
     fix: Use a host that boots with systemd or upstart; in a container, start /sbin/init.
+    unwaivable: always
   - id: tool-missing
     summary: A tool that provision or Kubernetes needs is not on the host
     cause: Minimal images leave out tools such as ip and iptables.
     fix: Set install_packages to true, or install the packages that the finding names.
+    unwaivable: for sha256sum, base64 or stat
   - id: host-address
     summary: The host has no address that the cluster can use
     cause: "`ip` or `flannel_interface` names something that the host does not have, or all of its addresses are on other hosts too."
     fix: Set `ip` to an address that is on one of the host's interfaces. An address behind NAT goes in `access_ip`.
+    unwaivable: always
   - id: host-format
     summary: The host was set up by a newer provision
     cause: Its records in /var/lib/provision have a format that this version does not know.
     fix: Update provision.
+    unwaivable: always
   - id: cluster-foreign
     summary: The host belongs to another cluster
     cause: It records another cluster's id, or holds Kubernetes keys that another installer made. Often an address in the inventory is wrong.
     fix: Correct the inventory, or remove the other cluster from the host with the tool that made it.
+    unwaivable: except in `reset`
   - id: etcd-data-foreign
     summary: The etcd data folder holds data that provision did not make
     cause: etcd would come up as a member of that other cluster.
     fix: Point etcd_data_dir at an empty folder, or move the old data away.
+    unwaivable: on a host that provision has never set up
   - id: cluster-keys
     summary: The cluster's keys are lost, or differ between control-plane hosts
     cause: Hosts were set up with authorities and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
     fix: Put /etc/kubernetes/pki back from another control-plane host or a copy, or `restore` a backup.
+    unwaivable: always
   - id: control-plane-unreachable
     summary: No control-plane host with the cluster's keys was reached
     cause: Even a run limited to workers reads the keys from the control plane.
     fix: Make a control-plane host reachable.
+    unwaivable: always
   - id: cluster-setting
     summary: A setting that is fixed for a cluster's life has changed
     cause: Address ranges, the DNS domain, the network plugin, node names and etcd's data folder are built into running pods and stored objects.
@@ -52,6 +60,7 @@ checks:
     summary: A binary or image is not on the controller
     cause: artifacts_dir is unset, or lacks a file that a host's roles need.
     fix: Put the file there, or in the subfolder of the host's architecture.
+    unwaivable: always
   - id: stage-order
     summary: A stage needs an earlier one that has not been done
     cause: With --stage, --limit or retry, the hosts are asked whether the stages left out have their files and running services.
@@ -60,10 +69,12 @@ checks:
     summary: Something that a change depends on could not be observed
     cause: A command on the host failed or did not end in time. Nothing is changed on a guess.
     fix: Mend what the quoted message names.
+    unwaivable: once the stages have begun
   - id: change-failed
     summary: A change could not be made
     cause: A command on the host failed, or a file arrived with another checksum. Files are replaced whole or not at all.
     fix: Mend what the quoted message names, and retry.
+    unwaivable: always
   - id: state-folder-foreign
     summary: The hosts are not in the state folder's cluster
     cause: An address now leads to another cluster, or the cluster was built anew from another folder.

@@ -8,6 +8,7 @@ checks:
     summary: The API refuses to evict a pod
     cause: For two minutes a disruption budget or an admission webhook let no pod go. Often the successor of an evicted pod cannot be scheduled.
     fix: Make room on other nodes, loosen the budget, or delete the pod yourself. Then run the same command again.
+    unwaivable: always
   - id: drain-stuck
     summary: An evicted pod does not end
     cause: It is still there two minutes after its grace period, because of a finalizer or a volume that does not unmount.

@@ -20,6 +20,7 @@ checks:
     summary: The state folder's kubeconfig cannot be parsed
     cause: It was edited by hand. It may hold entries of yours, so it is neither rewritten nor deleted. This stops `up` and `kubeconfig`, and is a warning in other commands.
     fix: Mend the file, or move it away, and run `kubeconfig`.
+    unwaivable: in `kubeconfig`
   - id: kubeconfig-no-server
     summary: The kubeconfig was written, but no apiserver is ready
     cause: The apiservers are down, or etcd has lost its quorum.

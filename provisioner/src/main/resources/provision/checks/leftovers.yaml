@@ -28,6 +28,7 @@ checks:
     summary: "etcd is split: its hosts hold the data of different etcd clusters"
     cause: A restore left some members out, or a data folder was replaced by hand. Each side may hold writes that the others lack.
     fix: Delete nothing. Back up each side with `backup --limit`, and restore the one to go on with on all hosts.
+    unwaivable: in `backup`
   - id: cni-leftover
     summary: cni0, flannel.1 or a CNI file is left from another pod network
     cause: Resetting a cluster leaves them behind. Pods then get addresses of the old range, or none.

@@ -8,6 +8,7 @@ checks:
     summary: A host cannot become an etcd member now
     cause: etcd takes one new member at a time, and only while every voting member is up.
     fix: Bring up the member that the finding names, or remove it with `provision remove-node`.
+    unwaivable: once the etcd stage has begun
   - id: etcd-member-removed
     summary: A host that was removed from etcd still has its old data
     cause: It was away when it was removed. etcd never takes a removed member back, and the members have all that it has.
@@ -16,14 +17,17 @@ checks:
     summary: The last control-plane host or etcd member would be removed
     cause: The cluster's keys, API or data would go with it.
     fix: Add another with `up` first. To end the whole cluster, take a backup and run `provision reset`.
+    unwaivable: always
   - id: host-unknown
     summary: Neither the inventory nor the cluster has the host that remove-node was given
     cause: The name is mistyped, or the host has been removed already.
     fix: Give its name in the inventory, or that of its Node or etcd member.
+    unwaivable: always
   - id: host-in-use
     summary: Other hosts know no apiserver or etcd member but the one that is to be removed
     cause: The run of `up` that added the others did not reach them.
     fix: Run `up` on all hosts first.
+    unwaivable: always
   - id: host-not-wiped
     summary: A host that is being removed is running, and cannot be reached over SSH
     cause: It keeps its services and keys. Its kubelet is barred from registering again.

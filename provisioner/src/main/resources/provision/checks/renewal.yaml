@@ -20,3 +20,4 @@ checks:
     summary: The support bundle cannot be written
     cause: The file exists already, or its folder is missing, full or not yours.
     fix: Name another file.
+    unwaivable: always

@@ -4,6 +4,7 @@ checks:
     summary: A host's list of what is ours is damaged
     cause: /var/lib/provision/manifest is missing, is not root's, or has an entry that no run writes, such as an empty path or a folder of the system.
     fix: Correct or delete the lines that are named, or put the file back.
+    unwaivable: always
   - id: reset-incomplete
     summary: Some of what provision installed is still on the host after a reset
     cause: A process is stuck in the kernel, a mount is held, or another program makes the thing again.

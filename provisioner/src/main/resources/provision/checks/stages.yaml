@@ -4,6 +4,7 @@ checks:
     summary: A daemon dies, or never turns ready
     cause: The finding names the first service in the chain that is down, and quotes its own log.
     fix: Mend what the log names, and retry.
+    unwaivable: when a daemon dies while a stage runs
   - id: leader-restarted
     summary: The controller manager or scheduler lost its lease during the run, and runs again
     cause: A leader exits when it cannot renew its lease, as when an etcd member falls silent.
@@ -16,14 +17,17 @@ checks:
     summary: etcd's members are not those of the inventory
     cause: A member's address changed, its host left the etcd group, or etcd refused a change of members.
     fix: Put the inventory back, or run `provision remove-node` on that host and then `up`.
+    unwaivable: when etcd refuses a change of members
   - id: etcd-quorum
     summary: etcd has no quorum, or would lose it by a member's restart or removal
     cause: Other members are down, so this one was left as it is.
     fix: Bring those members back first, or remove the ones that are gone for good.
+    unwaivable: for a change of etcd's members
   - id: apiserver-last
     summary: The only ready apiserver would be restarted
     cause: The other apiservers are down, so this one was left running as it is.
     fix: Bring another one back first, or accept the outage with --skip-check apiserver-last.
+    unwaivable: in `remove-node`
   - id: certificate-names
     summary: The apiserver's certificate lacks a name
     cause: Clients that use that name would refuse the connection.
@@ -36,6 +40,7 @@ checks:
     summary: A node does not turn Ready, or gets no pod range
     cause: The finding quotes the node's condition and the kubelet's log.
     fix: Mend what they name.
+    unwaivable: when the routes network finds a node without a pod range
   - id: node-address
     summary: A node reports another address than it was given
     cause: Usually two machines use the same node name.

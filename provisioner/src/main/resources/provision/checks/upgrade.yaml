@@ -28,6 +28,7 @@ checks:
     summary: A host has nothing to upgrade yet
     cause: The inventory gives it a role whose services it has never run.
     fix: Add hosts with `up`, before the versions change or after the upgrade.
+    unwaivable: always
   - id: upgrade-unfinished
     summary: An upgrade has begun and has not ended
     cause: It was interrupted, or it halted on a failure. A node may still be cordoned.
