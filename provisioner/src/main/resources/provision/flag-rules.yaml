@@ -115,7 +115,7 @@
 - {of: *kubernetes, flags: feature-gates, items: SidecarContainers, added: 1.28}
 - {of: *kubernetes, flags: feature-gates, items: InPlacePodVerticalScaling, added: 1.27}
 
-- {of: etcd, flags: [ca-file, peer-ca-file], removed: 3.4, fix: provision sets the trusted authorities}
+- {of: etcd, flags: [ca-file, peer-ca-file], removed: 3.4, fix: provision sets the trusted CAs}
 - {of: etcd, flags: [debug, log-package-levels], removed: 3.5, fix: use --log-level}
 - {of: etcd, flags: log-output, removed: 3.5, fix: use --log-outputs}
 - {of: etcd, flags: [enable-v2, experimental-enable-v2v3, proxy], removed: 3.6, fix: Kubernetes uses only the v3 API}
@@ -199,7 +199,7 @@
 - {of: [kube-controller-manager, kube-scheduler], flags: authorization-kubeconfig, when: "", warning: turns off its authorisation through the apiserver}
 - {of: [kube-controller-manager, kube-scheduler], flags: port, unless: "0", before: 1.22, warning: opens a port with no authentication}
 - {of: etcd, flags: [client-cert-auth, peer-client-cert-auth], when: *off, warning: turns authentication off}
-- {of: etcd, flags: [trusted-ca-file, peer-trusted-ca-file], when: "", warning: leaves it no authority to check certificates against}
+- {of: etcd, flags: [trusted-ca-file, peer-trusted-ca-file], when: "", warning: leaves it no CA to check certificates against}
 - {of: etcd, flags: [listen-client-urls, listen-client-http-urls, listen-peer-urls], when: "(.*,)?http://.*", warning: serves the cluster's data with no authentication, fix: keep only https URLs}
 
 # Values

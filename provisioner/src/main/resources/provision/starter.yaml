@@ -5,7 +5,7 @@ all:
     ansible_user: ubuntu
     # ansible_ssh_private_key_file: ~/.ssh/id_ed25519
 
-    # What provision may mend on the hosts. A stock Rocky, Alma or RHEL needs all three.
+    # What provision may fix on the hosts. A stock Rocky, Alma or RHEL needs all three.
     # install_packages: true
     # manage_firewall: true
     # Or enforcing, which confines pods.

@@ -1,8 +1,8 @@
-title: Files on the controller
+title: Files on your machine
 checks:
   - id: artifact-unreadable
     summary: A binary or image archive cannot be read
-    cause: The path is wrong, or the user who runs provision may not read the file.
+    cause: The path is wrong, or you may not read the file.
     fix: Correct the path in the inventory, or the file's permissions.
     unwaivable: always
   - id: image-archive-invalid
@@ -27,7 +27,7 @@ checks:
     fix: Download or unpack the Linux build again.
   - id: binary-arch
     summary: A binary is built for another architecture than the host's
-    cause: It was downloaded for the controller, or the hosts are of mixed architectures.
+    cause: It was downloaded for your machine, or the hosts are of mixed architectures.
     fix: Put each architecture's builds in linux-amd64/ or linux-arm64/ of artifacts_dir.
   - id: image-arch
     summary: An image is built for another architecture than the host's
@@ -44,27 +44,25 @@ checks:
   - id: binary-unusable
     summary: An installed binary does not start on the host
     cause: The loader, the processor or a security policy refuses it, for a reason that its headers do not show.
-    fix: Act on the host's message, which the finding quotes.
+    fix: Fix what the host's message names.
   - id: binary-version
     summary: A binary is not of the version that the inventory asks for
-    cause: kube_version, etcd_version, containerd_version or flannel_version differs from the files on the controller.
+    cause: kube_version, etcd_version, containerd_version or flannel_version differs from the files on your machine.
     fix: Change the files or the variable. A version without its third number takes any patch release.
   - id: version-skew
     summary: A component is too new or too old for the apiserver
-    cause: >-
-      No daemon may be of a newer minor version than the apiserver. The controller manager and the scheduler may be one
-      behind, the kubelet and kube-proxy three. kubectl more than one away is a warning.
+    cause: The components come from releases that Kubernetes' skew policy does not allow together.
     fix: Take all components from one release.
   - id: version-end-of-life
     summary: Upstream makes no more fixes for a version of Kubernetes, etcd, containerd or runc
-    cause: Updating provision never changes a cluster's versions. This is a warning, in `status` too.
+    cause: Updating provision never changes a cluster's versions.
     fix: Run `upgrade`. Where the inventory gives the version, change that first.
   - id: version-unsafe
     summary: A version has a known critical hole, or a flaw that can damage the cluster
-    cause: It is below the lowest safe patch of its minor version. This is a warning, in `status` too.
+    cause: It is below the lowest safe patch of its minor version.
     fix: Run `upgrade`. Where the inventory gives the version, change that first.
   - id: version-unsupported
     summary: A component's version is outside the supported range
-    cause: Kubernetes before 1.30, etcd before 3.4 (3.5 on arm64) and containerd before 1.6 are refused. Kubernetes after 1.37 is a warning.
-    fix: Use a supported release.
+    cause: An older one is refused, and a newer Kubernetes is a warning.
+    fix: Use a release that docs/upgrade.md lists.
     unwaivable: for a release that is downloaded

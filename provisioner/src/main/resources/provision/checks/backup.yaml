@@ -3,7 +3,7 @@ checks:
   - id: backup-file
     summary: The backup cannot be written or read, or would replace something else
     cause: The folder is missing, full or not writable; or the name is taken by a folder or by a file that is no backup.
-    fix: Name another file, or mend the folder.
+    fix: Name another file, or fix the folder.
     unwaivable: always
   - id: backup-source
     summary: The hosts cannot give a backup
@@ -16,7 +16,7 @@ checks:
     fix: Bring them back. If they are lost, waive this check to save what the survivor has.
   - id: backup-written
     summary: A backup was written and read back
-    cause: It names the cluster, the revision, and where an earlier backup of that name was kept.
+    cause: The finding names the cluster, the revision, and where an earlier backup of that name was kept.
     fix: Keep a copy away from the cluster, and guard it like the cluster's keys.
   - id: backup-format
     summary: The file is not a backup that this provision can read
@@ -70,7 +70,7 @@ checks:
   - id: restore-done
     summary: Every etcd member has the backup's data
     cause: The remaining stages are those of `up`.
-    fix: Should one of them fail, mend the cause and run `up`.
+    fix: Should one of them fail, fix the cause and run `up`.
   - id: restore-stale-node
     summary: The backup has a Node that is not in the inventory
     cause: The host was lost, removed or renamed after the backup.

@@ -3,8 +3,7 @@ checks:
   - id: go-link-memory
     summary: The machine that builds has too little memory, or a build ran out of it
     cause: >-
-      Linking a large Go program takes gigabytes, and the kernel kills it when the machine or a cgroup has no more. Go
-      then says only "signal: killed". As a note, it says that fewer packages are compiled at a time, to fit.
+      The kernel kills a large link when the machine or a cgroup has no more, and Go says only "signal: killed". As `info`, it means that fewer packages are compiled at a time.
     fix: Raise the limit that the finding names, add memory, or put a larger host in the group build.
     unwaivable: once the build has failed
   - id: go-missing
@@ -39,12 +38,12 @@ checks:
   - id: build-failed
     summary: The source does not compile
     cause: Go's own words are in the finding.
-    fix: Mend the source, or build.package.
+    fix: Fix the source, or build.package.
     unwaivable: always
   - id: build-transfer
     summary: The source or the binary could not be moved
     cause: A disk is full or read-only, the build host lacks tar or gzip, or the binary arrived with another checksum.
-    fix: Mend what the finding names, and run again.
+    fix: Fix what the finding names, and run again.
     unwaivable: always
   - id: build-cached
     summary: An earlier build is used, because nothing can be built now
@@ -53,7 +52,7 @@ checks:
   - id: build-pending
     summary: A binary has yet to be built
     cause: Preflight and dry runs build nothing, so its version and flags cannot be checked yet.
-    fix: Nothing, since up builds and checks it before it changes a host. To have it checked now, run provision build first.
+    fix: Nothing. To have it checked before `up`, run `build`.
   - id: build-hosts
     summary: The group build has several hosts
     cause: Only the first one builds.

@@ -26,13 +26,13 @@ checks:
     fix: Check that it is the file you meant. If so, unpack it yourself and name the result by its path.
     unwaivable: always
   - id: archive-unwritable
-    summary: An archive cannot be unpacked on the controller
+    summary: An archive cannot be unpacked on your machine
     cause: The cache's disk is full or read-only, or belongs to another user.
     fix: Make room, or set XDG_CACHE_HOME to another folder.
     unwaivable: always
   - id: bundle-written
     summary: A bundle was written
-    cause: The bundle command ended well. The finding gives the file's size and sha256, to compare after copying it.
+    cause: The finding gives its size and sha256, to compare after copying it.
     fix: Nothing. Name the file as artifacts_dir on the machine that reaches the hosts.
   - id: bundle-unwritable
     summary: A bundle cannot be written

@@ -2,7 +2,7 @@ title: The cluster as a whole
 checks:
   - id: init-unsupported
     summary: The host's init system is neither systemd nor upstart
-    cause: Services are installed as systemd units or upstart jobs. A container that was started with sshd as its first process has no init system.
+    cause: Often it is a container with sshd as its first process.
     fix: Use a host that boots with systemd or upstart; in a container, start /sbin/init.
     unwaivable: always
   - id: tool-missing
@@ -32,7 +32,7 @@ checks:
     unwaivable: on a host that provision has never set up
   - id: cluster-keys
     summary: The cluster's keys are lost, or differ between control-plane hosts
-    cause: Hosts were set up with authorities and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
+    cause: Hosts were set up with CAs and keys that no control-plane host holds now. New ones would lock out every node and make Secrets unreadable.
     fix: Put /etc/kubernetes/pki back from another control-plane host or a copy, or `restore` a backup.
     unwaivable: always
   - id: control-plane-unreachable
@@ -55,11 +55,11 @@ checks:
   - id: version-change
     summary: The binaries are of another minor version than the cluster runs
     cause: A minor upgrade needs a backup, skew checks and drained nodes, and often cannot be undone.
-    fix: Point artifacts_dir at the minor version that the cluster runs. Patch versions may differ.
+    fix: Run `upgrade`, or set the version or artifacts_dir back to the minor version that the cluster runs.
   - id: artifact-missing
-    summary: A binary or image is not on the controller
-    cause: artifacts_dir is unset, or lacks a file that a host's roles need.
-    fix: Put the file there, or in the subfolder of the host's architecture.
+    summary: A binary or image is not on your machine
+    cause: artifacts_dir lacks a file that a host's roles need, or a path under artifacts is wrong.
+    fix: Put the file there; or remove the setting, to download the release.
     unwaivable: always
   - id: stage-order
     summary: A stage needs an earlier one that has not been done
@@ -68,12 +68,12 @@ checks:
   - id: probe-failed
     summary: Something that a change depends on could not be observed
     cause: A command on the host failed or did not end in time. Nothing is changed on a guess.
-    fix: Mend what the quoted message names.
+    fix: Fix what the quoted message names.
     unwaivable: once the stages have begun
   - id: change-failed
     summary: A change could not be made
     cause: A command on the host failed, or a file arrived with another checksum. Files are replaced whole or not at all.
-    fix: Mend what the quoted message names, and retry.
+    fix: Fix what the quoted message names, and retry.
     unwaivable: always
   - id: state-folder-foreign
     summary: The hosts are not in the state folder's cluster
@@ -85,5 +85,5 @@ checks:
     fix: Use the current inventory; or agree, at the question or with --yes.
   - id: etcd-alarm
     summary: A rollout passed an alarm of etcd that was there before it
-    cause: The change may be the cure. NOSPACE is disarmed once every member has room.
+    cause: The change may be the fix. NOSPACE is disarmed once every member has room.
     fix: Raise quota-backend-bytes on all members, or compact and defragment.

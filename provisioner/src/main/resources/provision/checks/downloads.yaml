@@ -10,12 +10,12 @@ checks:
     fix: Give the digest that you want in download_checksums.
     unwaivable: always
   - id: download-unreachable
-    summary: A server that has releases or images cannot be reached from the controller
-    cause: The controller has no way out but a proxy, its DNS fails, or a mirror is down.
+    summary: A server that has releases or images cannot be reached from your machine
+    cause: Your machine has no way out but a proxy, its DNS fails, or a mirror is down.
     fix: Set HTTPS_PROXY, name a mirror in download_mirrors, or bring a bundle as artifacts_dir.
     unwaivable: always
   - id: download-proxy
-    summary: The controller's proxy cannot be used
+    summary: Your machine's proxy cannot be used
     cause: The proxy is down, wants a login, does not allow the server, or is not an http:// proxy.
     fix: Correct HTTPS_PROXY or HTTP_PROXY, or list the server in NO_PROXY.
     unwaivable: always
@@ -55,7 +55,7 @@ checks:
     fix: Correct the version, the URL or the mirror.
     unwaivable: always
   - id: cache-unwritable
-    summary: Downloads cannot be kept on the controller
+    summary: Downloads cannot be kept on your machine
     cause: The disk is full, or the cache folder belongs to another user.
     fix: Make room, or set XDG_CACHE_HOME to another folder.
     unwaivable: always

@@ -3,7 +3,7 @@ checks:
   - id: api-proxy
     summary: A worker's HAProxy does not run, or finds no apiserver ready
     cause: Its image is missing or unfit, its ports are taken, the kubelet has no folder for static pods, or the worker reaches no apiserver.
-    fix: The finding quotes HAProxy's log, or its last check of each apiserver. Mend what that names, then run `up`.
+    fix: Fix what the quoted log or health check names, then run `up`.
   - id: api-proxy-degraded
     summary: A worker's HAProxy has marked an apiserver down
     cause: That apiserver or its host is down, or a firewall lies between. The worker uses the others.
@@ -18,8 +18,8 @@ checks:
     fix: Check the inventory's addresses, or build the cluster with `up`.
   - id: kubeconfig-invalid
     summary: The state folder's kubeconfig cannot be parsed
-    cause: It was edited by hand. It may hold entries of yours, so it is neither rewritten nor deleted. This stops `up` and `kubeconfig`, and is a warning in other commands.
-    fix: Mend the file, or move it away, and run `kubeconfig`.
+    cause: It may hold entries of yours, so it is neither rewritten nor deleted. This stops `up` and `kubeconfig`, and is a warning in other commands.
+    fix: Fix the file, or move it away, and run `kubeconfig`.
     unwaivable: in `kubeconfig`
   - id: kubeconfig-no-server
     summary: The kubeconfig was written, but no apiserver is ready

@@ -9,7 +9,7 @@ checks:
   - id: host-cpu
     summary: The host has too little CPU for its roles
     cause: With few processors or a low cgroup quota, health checks and leader leases time out under load.
-    fix: Give a control-plane host two CPUs, or raise the container's limit.
+    fix: Give it more CPUs, or raise the container's limit.
   - id: disk-space
     summary: A file system has too little room for what goes there
     cause: >-
@@ -39,7 +39,7 @@ checks:
     cause: etcd syncs every write. On a slow or busy disk, requests time out and leaders change.
     fix: Set etcd_data_dir to a folder on an SSD that nothing else keeps busy.
   - id: clock-skew
-    summary: A host's clock differs from the others', or from the controller's
+    summary: A host's clock differs from the others', or from your machine's
     cause: >-
       Time synchronisation is off, or a VM was resumed. Tokens and certificates then seem expired or not yet valid.
     fix: Run timedatectl set-ntp true, chronyc makestep or ntpd -gq where the time is wrong.
@@ -51,9 +51,7 @@ checks:
     fix: Remove /etc/machine-id and /var/lib/dbus/machine-id, run systemd-machine-id-setup, and reboot.
   - id: kernel-old
     summary: The kernel is too old for this Kubernetes
-    cause: >-
-      Containers need 3.10, the kubelet the pids cgroup controller of 4.3, Kubernetes 1.32 asks for 4.19, and kube-proxy's
-      nftables mode for 5.13. A control-plane host outside kube_node gets a warning instead, and runs no node services.
+    cause: The kubelet, or kube-proxy's nftables mode, needs a newer one. docs/hosts.md has the versions.
     fix: Boot a newer kernel, or take the host out of kube_node.
   - id: kernel-module
     summary: The kernel lacks overlay, br_netfilter, vxlan or a netfilter module
@@ -69,9 +67,8 @@ checks:
     fix: Enable it on the kernel's command line and reboot, or delegate it to the container.
   - id: cgroup-mode
     summary: The cgroup version does not suit this kubelet
-    cause: >-
-      Kubelets before 1.19 cannot use cgroup v2. From 1.35 cgroup v1 is deprecated, and failCgroupV1 refuses it.
-    fix: Set systemd.unified_cgroup_hierarchy on the kernel's command line, or use another Kubernetes version.
+    cause: The host has cgroup v1, which Kubernetes has deprecated, and which the kubelet refuses if you set failCgroupV1.
+    fix: Boot with systemd.unified_cgroup_hierarchy=1, or remove that setting.
   - id: swap-refused
     summary: The inventory tells the kubelet to refuse swap, and swap is on
     cause: failSwapOn is true in kubelet_config or as a flag. By default provision turns it off.
@@ -99,7 +96,7 @@ checks:
     cause: It trusts only files that a package installed. The others fail with "Operation not permitted".
     fix: Add the rules in the finding, and restart fapolicyd.
   - id: inventory-lines
-    summary: A few lines in the inventory cure several findings
+    summary: A few lines in the inventory fix several findings
     cause: provision changes a host's packages, firewall and SELinux mode only when it is told to.
     fix: Add the lines that the finding lists.
   - id: firewall-closed

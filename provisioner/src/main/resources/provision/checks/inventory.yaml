@@ -12,7 +12,7 @@ checks:
     unwaivable: always
   - id: file-too-large
     summary: A file is past a limit of size, nesting or hosts
-    cause: The limits are 16 MiB, 100 levels, 2,000,000 values and 64 MiB of text after aliases are expanded, 50,000 hosts, and 5,000,000 variables over all hosts. Passing one usually means the wrong file or a mistyped range.
+    cause: That usually means the wrong file or a mistyped range. docs/inventory.md has the limits.
     fix: Check the file's name and the bounds of its host ranges.
     unwaivable: always
   - id: yaml-syntax
@@ -72,7 +72,7 @@ checks:
     unwaivable: always
   - id: template-too-large
     summary: A template or a variable needs too much memory or time
-    cause: The limits are 16 MiB for a value, 50,000 for a range or a width, and 500,000 steps or 10 seconds for one template. All templates together get 10,000,000 steps and 256 MiB.
+    cause: It is past one of the limits in docs/inventory.md.
     fix: Look for variables that repeat each other, loops within loops, or a mistyped number.
     unwaivable: always
   - id: template-undefined
@@ -158,12 +158,12 @@ checks:
     fix: Give kube_pods_subnet and kube_service_addresses separate ranges.
   - id: range-size
     summary: The pod range or the Service range is too small or too large
-    cause: Each node takes a /24 of the pod range, which may be a /8 at most. The Service range must be from a /28 to a /12.
+    cause: The pod range must have a block for each node, and the controller manager and the apiserver refuse very wide ranges.
     fix: Choose a range of the size that the finding names.
   - id: dns-address
     summary: cluster_dns cannot be a Service's address
     cause: Cluster DNS is a Service, so its address must lie inside the Service range, and be neither an end of it nor the kubernetes Service's.
-    fix: Remove cluster_dns to get the range's tenth address.
+    fix: Remove cluster_dns to get the default.
   - id: roles-taken
     summary: The inventory has groups with generic names, such as master or workers
     cause: They give a role only where no group with a name of Kubernetes has hosts in it.

@@ -2,7 +2,8 @@ title: Network
 checks:
   - id: port-blocked
     summary: One host cannot reach a port of another that the cluster needs
-    cause: Real packets to TCP 2379, 2380, 6443 or 10250, or to UDP 8472, were dropped or rejected while something listened there. A host's rules or a security group close the port, or the address is on a network that the peer cannot reach. It is a warning for a path that a running cluster can do without, which is 10250 from a worker or 2379 from a member of etcd.
+    cause: >-
+      A host's rules or a security group close the port, or the address is on a network that the peer cannot reach. It is a warning for a path that a running cluster can do without: 10250 from a worker, or 2379 from an etcd member.
     fix: Allow the port between the hosts that the finding names. For firewalld or ufw, set `manage_firewall`. For a wrong network, set `ip` or `access_ip`.
   - id: port-untested
     summary: A path between hosts could not be tested
@@ -10,7 +11,7 @@ checks:
     fix: Install perl, python or nc on the target, or make sure by other means that the path is open.
   - id: route-overlap
     summary: The pod range or the Service range overlaps a host's routes
-    cause: Traffic for machines in the shared part would go to pods or Services instead. It is a warning when a wider route merely contains the range, or when the cluster already runs with it.
+    cause: Traffic for machines in the shared part would go to pods or Services. It is a warning when a wider route merely contains the range, or the cluster already runs with it.
     fix: Set `kube_pods_subnet` or `kube_service_addresses` to a range that no host has a route to.
   - id: mtu-mismatch
     summary: The nodes' links differ in MTU

@@ -7,10 +7,10 @@ checks:
   - id: step-failed
     summary: A step of a playbook does not fit the host.
     cause: The host lacks the user, group, service or kernel setting that it names, its dest is a folder, or its guard hangs.
-    fix: Mend the line that the finding names, or add a step above it that provides what is missing.
+    fix: Fix the line that the finding names, or add a step above it that provides what is missing.
     unwaivable: always
   - id: manifest-invalid
     summary: Something that `manifests` names is not a set of Kubernetes objects.
     cause: A document lacks apiVersion, kind or a name, an object is described in two ways, or a Secret's data is not base64.
-    fix: Mend the document that starts on the line that the finding names.
+    fix: Fix the document that starts on the line that the finding names.
     unwaivable: always

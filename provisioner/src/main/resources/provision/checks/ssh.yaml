@@ -2,7 +2,7 @@ title: Reaching a host and becoming root
 checks:
   - id: ssh-name-unresolved
     summary: The host's name does not resolve
-    cause: The controller, or the jump host that makes the connection, finds no address for the name. Without ansible_host the inventory name is used. A HostName in ssh_config replaces either.
+    cause: Your machine, or the jump host that makes the connection, finds no address for the name. Without ansible_host the inventory name is used. A HostName in ssh_config replaces either.
     fix: Correct the name, or set ansible_host to the address.
     unwaivable: always
   - id: ssh-refused
@@ -12,13 +12,13 @@ checks:
     unwaivable: always
   - id: ssh-timeout
     summary: The host does not answer in time
-    cause: Either no packet comes back, as with a host that is down or a firewall that drops, or the port accepts the connection and then stays silent, as with a frozen host or another service.
-    fix: Check the address, the port and the firewalls. For a slow host, raise the 10 s with -o ConnectTimeout in ansible_ssh_common_args.
+    cause: The host is down or frozen, a firewall drops the packets, or another service has the port.
+    fix: Check the address, the port and the firewalls. For a slow host, raise -o ConnectTimeout in ansible_ssh_common_args.
     unwaivable: always
   - id: ssh-unreachable
     summary: There is no route to the host
-    cause: The network reports the address as unreachable. The host may be off, a VPN may be down, or a firewall may reject with an ICMP error.
-    fix: Check that the host is up and that the controller has a route to it.
+    cause: The host may be off, a VPN may be down, or a firewall may reject with an ICMP error.
+    fix: Check that the host is up and that your machine has a route to it.
     unwaivable: always
   - id: ssh-not-ssh
     summary: Something other than an SSH 2 server answers
@@ -52,7 +52,7 @@ checks:
     unwaivable: always
   - id: ssh-host-key-revoked
     summary: The host key is marked as revoked
-    cause: A @revoked line in known_hosts names the key, or the authority that signed it. No credential was sent.
+    cause: A @revoked line in known_hosts names the key, or the CA that signed it. No credential was sent.
     fix: Give the host new keys with ssh-keygen -A, after removing the old ones.
     unwaivable: always
   - id: ssh-host-key-unchecked
@@ -62,16 +62,16 @@ checks:
   - id: ssh-known-hosts
     summary: A known_hosts file cannot be read or written
     cause: An unreadable file is an error, since it may contradict the host's key. A key that cannot be saved is a warning, and is trusted for this run only.
-    fix: Mend the file's permissions, or name another with --known-hosts.
+    fix: Fix the file's permissions, or name another with --known-hosts.
     unwaivable: always
   - id: ssh-auth-method
     summary: sshd offers no way of logging in that the inventory has a credential for
-    cause: Most often the inventory has only a password and sshd takes only keys, as on cloud images. sshd may also want a second method or a one-time code, which needs a terminal. The finding lists what is offered and what is held.
+    cause: Most often the inventory has only a password and sshd takes only keys, as on cloud images. sshd may also want a second method or a one-time code, which needs a terminal.
     fix: Set ansible_ssh_private_key_file, or set PasswordAuthentication yes in sshd_config and reload sshd.
     unwaivable: always
   - id: ssh-key-rejected
     summary: sshd accepts none of the keys
-    cause: The user is wrong, the key is not in that user's authorized_keys, or sshd ignores that file because others can write to it or its folders. The finding lists each key tried.
+    cause: The user is wrong, the key is not in that user's authorized_keys, or sshd ignores that file because others can write to it or its folders.
     fix: Check ansible_user, and add the public key to that user's authorized_keys.
     unwaivable: always
   - id: ssh-password-rejected
@@ -116,11 +116,11 @@ checks:
     unwaivable: always
   - id: ssh-option-ignored
     summary: Some ssh options have no effect
-    cause: The named options are not supported, and do not change which host is reached.
+    cause: They are not supported, and do not change which host is reached.
     fix: Remove them, unless other tools need them.
   - id: ssh-no-shell
     summary: The login succeeds, but no root shell starts
-    cause: The account has no login shell or a forced command, sshd opens no sessions, or the host lacks sh, setsid, dd or timeout. The finding shows what the host printed.
+    cause: The account has no login shell or a forced command, sshd opens no sessions, or the host lacks a tool that the finding names.
     fix: Set ansible_user to an account with a shell. Cloud images often print its name.
     unwaivable: always
   - id: ssh-not-root
@@ -155,11 +155,11 @@ checks:
     unwaivable: always
   - id: ssh-connection-lost
     summary: The SSH connection was lost
-    cause: The connection was closed, or nothing came over it for 30 s, not even an answer to a keep-alive. The host rebooted, froze or ran out of memory, or the network went down.
+    cause: The host rebooted, froze or ran out of memory, or the network went down.
     fix: See to the host, then run again.
     unwaivable: always
   - id: ssh-input-unreadable
     summary: A local file could not be read for sending
-    cause: A file on the controller vanished or failed while it was being sent to a host.
+    cause: A file on your machine vanished or failed while it was being sent to a host.
     fix: Check the file, then run again.
     unwaivable: always

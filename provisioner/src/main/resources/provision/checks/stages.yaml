@@ -3,7 +3,7 @@ checks:
   - id: service-unhealthy
     summary: A daemon dies, or never turns ready
     cause: The finding names the first service in the chain that is down, and quotes its own log.
-    fix: Mend what the log names, and retry.
+    fix: Fix what the log names, and retry.
     unwaivable: when a daemon dies while a stage runs
   - id: leader-restarted
     summary: The controller manager or scheduler lost its lease during the run, and runs again
@@ -39,7 +39,7 @@ checks:
   - id: node-not-ready
     summary: A node does not turn Ready, or gets no pod range
     cause: The finding quotes the node's condition and the kubelet's log.
-    fix: Mend what they name.
+    fix: Fix what they name.
     unwaivable: when the routes network finds a node without a pod range
   - id: node-address
     summary: A node reports another address than it was given
@@ -52,11 +52,11 @@ checks:
   - id: flannel-lease
     summary: flanneld has no lease on its node's pod range
     cause: It cannot read its Node, or the range lies outside kube_pods_subnet.
-    fix: Mend what flanneld's log names.
+    fix: Fix what flanneld's log names.
   - id: pod-routes
     summary: A host has no route to some nodes' pods
     cause: flanneld or pod-routes could not add it, or it went with a deleted flannel.1; or, with static routes, the host was outside --limit when a node joined.
-    fix: Mend what the service's log names, or run `up` without --limit.
+    fix: Fix what the service's log names, or run `up` without --limit.
   - id: pod-network-none
     summary: The cluster has no pod network yet
     cause: kube_network_plugin is none, so nodes stay NotReady until you install one.
@@ -64,15 +64,15 @@ checks:
   - id: pod-not-running
     summary: CoreDNS or a test pod does not start
     cause: The finding quotes the pod's state and its last warning.
-    fix: Mend what they name.
+    fix: Fix what they name.
   - id: kubelet-unreachable
     summary: The apiserver cannot reach a kubelet
     cause: kubectl exec and logs go from the apiserver to TCP 10250 on the node.
     fix: Open that port from the control-plane hosts.
   - id: pod-traffic
     summary: Pods cannot reach pods on another node
-    cause: A firewall drops the overlay's packets or forwarded ones, or a cloud checks source addresses. Where pings pass over vxlan and TCP or UDP does not, checksum offload may be broken.
-    fix: Open UDP 8472 for vxlan; let the pod range through for host-gw and routes. For checksums, run `ethtool -K flannel.1 tx-checksum-ip-generic off` on every node.
+    cause: A firewall drops the overlay's packets or forwarded ones, or a cloud checks source addresses. Where pings pass over vxlan and TCP or UDP does not, checksum offload may be broken, as under VMware or behind NAT.
+    fix: Open UDP 8472 for vxlan; let the pod range through for host-gw and routes. For checksums, run `ethtool -K flannel.1 tx-checksum-ip-generic off` on every node, and keep it with a udev rule, since each boot makes flannel.1 anew.
   - id: pod-mtu
     summary: Full-size packets between pods are lost
     cause: The network between the nodes carries less than their interfaces' MTU. Small requests work and large ones hang.

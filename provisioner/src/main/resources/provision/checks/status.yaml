@@ -10,15 +10,15 @@ checks:
     fix: Run `up --dry-run` to see what would be put back, then `up`. To keep an edit, move it into the inventory first.
   - id: certificate-expiry
     summary: A certificate has expired or soon will
-    cause: Authorities last ten years and are reported in their last year. A daemon's certificate lasts as long as its authority, or a year if an earlier release issued it, and is reported in its last 30 days.
-    fix: Run `up`, which renews certificates and restarts their services, one control-plane host at a time. An authority must be signed anew by hand.
+    cause: A CA or a daemon's certificate is near its end. Those that an earlier release issued last only a year.
+    fix: Run `up`, which renews certificates and restarts their services. A CA must be signed anew by hand.
   - id: service-respawned
     summary: A healthy service has died and been started again
     cause: At boot a daemon may exit once or twice while it waits for another. A count that grows means that it crashes.
     fix: Read the service's log.
   - id: defaults-outdated
     summary: A host has an earlier release's defaults
-    cause: No `up` of this release has run on it. Its certificates last one year, its daemons can be swapped out or killed before a pod, and etcd runs as root.
+    cause: No `up` of this release has run on it. Its certificates last one year, its daemons can be swapped out or killed before a pod, and etcd runs as root. Until then `status` does not compare its flags, certificates and firewall with the inventory.
     fix: Run `up`, which restarts the daemons and no pod.
   - id: etcd-quota
     summary: etcd's database is near its quota

@@ -6,11 +6,11 @@ checks:
     fix: Nothing; `upgrade --dry-run` shows each step.
   - id: upgrade-skew
     summary: The way to the new versions would break a skew policy
-    cause: etcd, containerd or the apiserver would skip a minor version that upstream asks for; etcd or the apiserver would go back one; a kubelet would be more than three behind the apiserver; or `--limit` leaves out an apiserver that would be older than its clients.
+    cause: etcd, containerd or the apiserver would skip a step that upstream asks for, or go back a minor version (for containerd, a warning); a kubelet or kube-proxy would fall too far behind; or `--limit` leaves out an apiserver that would be older than its clients.
     fix: Go one minor version at a time, and upgrade the whole control plane before any worker. The way back is `restore`.
   - id: upgrade-etcd-patch
     summary: etcd's patch release is too old to go to the next minor version
-    cause: etcd asks for 3.5.32 before 3.6, and for 3.6.11 before 3.7. From an older patch a member can fail to start, or a removed one return.
+    cause: From an older patch a member can fail to start, or a removed one return.
     fix: Upgrade to the latest patch first.
   - id: upgrade-removed-api
     summary: An API version is in use that the new Kubernetes does not serve
@@ -23,7 +23,7 @@ checks:
   - id: upgrade-unhealthy
     summary: The cluster is not well enough to upgrade
     cause: A service is down, an etcd member or an apiserver is not ready, or a node within `--limit` is not Ready. While an upgrade is unfinished, this is a warning.
-    fix: Run `status`, and mend what it names. Leave a dead worker out with `--limit`.
+    fix: Run `status`, and fix what it names. Leave a dead worker out with `--limit`.
   - id: upgrade-not-installed
     summary: A host has nothing to upgrade yet
     cause: The inventory gives it a role whose services it has never run.

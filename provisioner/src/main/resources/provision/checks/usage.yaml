@@ -22,7 +22,7 @@ checks:
     unwaivable: always
   - id: password-prompt
     summary: -k or -K got no password.
-    cause: The input ended, or there is no terminal and no line was piped to stdin within 10 seconds.
+    cause: The input ended, or there is no terminal and no line was piped to stdin in time.
     fix: Run on a terminal, or set ansible_password or ansible_become_password in a file given as `-e @FILE`.
     unwaivable: always
   - id: not-confirmed
@@ -32,8 +32,8 @@ checks:
     unwaivable: always
   - id: playbook-invalid
     summary: A playbook has the wrong shape, an unknown key, a bad value or the same stage twice.
-    cause: A playbook is a map with `stages` and optionally `manifests`. docs/playbooks.md lists the keys of a stage and of each step.
-    fix: Mend the line that the finding names. playbooks/example/site.yaml is a complete example.
+    cause: docs/playbooks.md lists the keys of a playbook, a stage and each step.
+    fix: Fix the line that the finding names.
     unwaivable: always
   - id: playbook-order
     summary: A playbook lists a stage without one that it needs, or before it.
@@ -48,12 +48,13 @@ checks:
   - id: playbook-ansible
     summary: --playbook names an Ansible playbook.
     cause: provision reads Ansible's inventories, but does not run its plays, roles or modules.
-    fix: Leave --playbook out. The built-in stages build the cluster from the inventory alone. Tasks of your own become steps, as in playbooks/example/site.yaml.
+    fix: >-
+      Leave --playbook out: the built-in stages need only the inventory. Tasks of your own become steps, as in playbooks/example/site.yaml.
     unwaivable: always
   - id: state-folder-unusable
     summary: The state folder cannot be read or written.
     cause: It is a file, belongs to another user, or lies on a read-only or full disk. The kubeconfig and logs go there.
-    fix: Mend the folder, or give another with --state-dir.
+    fix: Fix the folder, or give another with --state-dir.
     unwaivable: always
   - id: state-folder-format
     summary: The state folder has a format that this version does not read.
@@ -62,7 +63,7 @@ checks:
     unwaivable: always
   - id: journal-incomplete
     summary: Part of the run could not be written to its journal or log.
-    cause: The controller's disk filled up or failed during the run. The run itself went on.
+    cause: Your machine's disk filled up or failed during the run. The run itself went on.
     fix: Free space. Go on with `up`, because `retry` knows only the failures that were recorded.
   - id: report-no-run
     summary: There is no such run to report on.
@@ -87,7 +88,7 @@ checks:
   - id: launcher
     summary: The launcher cannot build or start provision.
     cause: Java or Maven is missing, the checkout cannot be written, the build failed, or the package's jar is missing.
-    fix: Install a JDK, version 17 or newer, and Maven, and read Maven's messages on stderr.
+    fix: Install a JDK and Maven, and read Maven's messages on stderr.
     unwaivable: always
   - id: log-unrecognised
     summary: A log has fatal lines that match no known failure

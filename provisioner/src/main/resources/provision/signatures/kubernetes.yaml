@@ -50,7 +50,7 @@ signatures:
       - "certificate relies on legacy Common Name"
   - id: certificate-authority
     rank: cause
-    summary: A certificate is signed by an authority that the other side does not trust
+    summary: A certificate is signed by a CA that the other side does not trust
     cause: A kubeconfig or certificate is left from an earlier cluster, or a registry or proxy uses a private CA.
     fix: Replace the stale kubeconfig or certificate. For a registry or proxy, add its CA to the host's trust store.
     match:
@@ -168,6 +168,6 @@ signatures:
     rank: cause
     summary: An admission webhook does not answer, so the apiserver refuses requests
     cause: Its pods are down, or the control plane cannot reach the pod network.
-    fix: Mend the webhook's pods, or delete its configuration if it was uninstalled.
+    fix: Fix the webhook's pods, or delete its configuration if it was uninstalled.
     match:
       - "Internal error occurred: failed calling webhook"
