@@ -51,7 +51,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs/*.md</include>
+        <include>docs/**/*.md</include>
         <include>inventories/*.yaml</include>
         <include>playbooks/**/*.yaml</include>
         <include>playbooks/**/*.j2</include>

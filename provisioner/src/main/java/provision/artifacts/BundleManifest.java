@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
-/** The first entry of a bundle, which lists the others. docs/offline.md describes it. */
+/** The first entry of a bundle, which lists the others. docs/artifacts.md describes it. */
 record BundleManifest(List<Item> items) {
     static final String NAME = "bundle.json";
     static final int FORMAT = 1;

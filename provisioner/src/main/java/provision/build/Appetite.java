@@ -1,7 +1,7 @@
 package provision.build;
 
 /**
- * What building one program takes, in MiB. docs/building.md says how the peaks were measured.
+ * What building one program takes, in MiB. docs/tested.md says how the peaks were measured.
  *
  * @param compile the peak of the compiler on the largest package
  * @param link the peak of the linker, which runs alone

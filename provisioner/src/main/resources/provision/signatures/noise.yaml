@@ -1,5 +1,5 @@
-# The files of this folder are described in docs/architecture.md. A line with one of these phrases is never blamed:
-# healthy daemons log it too, often at the level of an error.
+# The files of this folder are described in docs/contributing/architecture.md. A line with one of these phrases is
+# never blamed: healthy daemons log it too, often at the level of an error.
 noise:
   - "nodePortAddresses is unset"
   - "Kube-proxy configuration may be incomplete or incorrect"

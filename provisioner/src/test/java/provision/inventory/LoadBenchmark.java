@@ -12,7 +12,7 @@ import java.util.Objects;
 import provision.cluster.ClusterReader;
 import provision.cluster.Defaults;
 
-/** Prints what loading 500 and 5,000 hosts costs, from the file to the validated cluster. See docs/inventory.md. */
+/** Prints what loading 500 and 5,000 hosts costs, from the file to the validated cluster. See docs/tested.md. */
 final class LoadBenchmark {
     private static final int WARM_UPS = 1;
     private static final int RUNS = 3;
