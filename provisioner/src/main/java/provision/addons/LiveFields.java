@@ -21,12 +21,18 @@ final class LiveFields {
     private static final Set<String> QUANTITIES =
             Set.of("resources", "hard", "limits", "capacity", "sizeLimit", "overhead", "target", "divisor");
 
-    private enum Reading { EXACT, LENIENT, QUANTITY }
+    private enum Reading {
+        EXACT,
+        LENIENT,
+        QUANTITY
+    }
 
-private LiveFields() {}
+    private LiveFields() {}
 
-/** For an object that is written as the API stores it. An empty label is then not the same as none. */
-static JsonNode exactly(JsonNode live, JsonNode wanted) { return of(live, wanted, Reading.EXACT); }
+    /** For an object that is written as the API stores it. An empty label is then not the same as none. */
+    static JsonNode exactly(JsonNode live, JsonNode wanted) {
+        return of(live, wanted, Reading.EXACT);
+    }
 
     /** Equal to what is wanted exactly if the live object has all of that. */
     static JsonNode of(JsonNode live, JsonNode wanted) {
@@ -44,7 +50,10 @@ static JsonNode exactly(JsonNode live, JsonNode wanted) { return of(live, wanted
                         || (key.equals("caBundle") && isZero(field.getValue()));
                 JsonNode held = excused
                         ? field.getValue()
-                        : of(live.path(key), field.getValue(), reading == Reading.LENIENT && QUANTITIES.contains(key) ? Reading.QUANTITY : reading);
+                        : of(
+                                live.path(key),
+                                field.getValue(),
+                                reading == Reading.LENIENT && QUANTITIES.contains(key) ? Reading.QUANTITY : reading);
                 if (!held.isMissingNode()) {
                     fields.set(key, held);
                 }

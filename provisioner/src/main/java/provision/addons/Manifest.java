@@ -65,7 +65,8 @@ public record Manifest(JsonNode object, @Nullable Origin origin) {
     }
 
     boolean is(JsonNode live) {
-        return live.path("kind").asText().equals(kind()) && live.at("/metadata/name").asText().equals(name())
+        return live.path("kind").asText().equals(kind())
+                && live.at("/metadata/name").asText().equals(name())
                 && live.at("/metadata/namespace").asText(home()).equals(home());
     }
 

@@ -71,15 +71,13 @@ public record ManifestsStage(List<Manifest> objects) implements Stage {
                 .collect(Collectors.groupingBy(
                         object -> object.apiVersion() + " " + object.kind(), LinkedHashMap::new, Collectors.toList()));
         // Kinds are asked for apart, because kubectl fails as a whole on one whose definition is yet to be applied.
-List<Resource> resources = new ArrayList<>();
+        List<Resource> resources = new ArrayList<>();
         for (List<Manifest> kind : byKind.values()) {
             for (int from = 0; from < kind.size(); from += PER_PROBE) {
                 List<Manifest> some = kind.subList(from, Math.min(kind.size(), from + PER_PROBE));
-resources.add(new Applied(some.stream().map(Manifest::title).collect(Collectors.joining(", ")), some));
+                resources.add(new Applied(some.stream().map(Manifest::title).collect(Collectors.joining(", ")), some));
             }
         }
         return Work.NONE.want(resources);
     }
-
-
 }

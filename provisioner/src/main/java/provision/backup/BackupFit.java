@@ -65,7 +65,8 @@ record BackupFit(Supplier<Contents> backup) implements Check {
                     .seen("the backup was taken with " + saved)
                     .fix("make sure that " + variable + " has that minor version"));
         }
-        Optional<Version> running = seen.get(installed(component)).value().flatMap(Version::find);
+        Optional<Version> running =
+                seen.get(installed(component)).ignoringUnknown().flatMap(Version::find);
         String evidence = "the backup was taken with " + saved + "; " + variable + " has " + offered
                 + running.map(version -> "; the host has " + version).orElse("");
         if (offered.sameMinor(saved)) {

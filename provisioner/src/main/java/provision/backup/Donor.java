@@ -35,7 +35,7 @@ record Donor(Machine host, JsonNode status) {
         for (Machine host : site.with(Role.ETCD)) {
             Observation<JsonNode> answer = ask.apply(host);
             // A full database (NOSPACE) is still sound, and all the more worth saving.
-            Optional<JsonNode> sound = answer.value()
+            Optional<JsonNode> sound = answer.ignoringUnknown()
                     .filter(status -> !status.path("errors").toString().contains("CORRUPT"))
                     .filter(status -> !status.path("isLearner").asBoolean());
             sound.ifPresentOrElse(

@@ -78,7 +78,7 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
         return hosts.stream()
                 .flatMap(host -> {
                     Probe<ServiceState> state = host.init().state(daemon.binary());
-                    return ask.apply(host, state).get(state).value().stream();
+                    return ask.apply(host, state).get(state).ignoringUnknown().stream();
                 })
                 .filter(state -> !state.command().isEmpty())
                 .findFirst();
@@ -95,8 +95,10 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
             List<Machine> hosts, Use use, String path, BiFunction<Machine, Probe<?>, Observations> ask) {
         Probe<FileState> file = FileState.withContent(path);
         Map<String, Secret> copies = new LinkedHashMap<>();
-        hosts.forEach(host ->
-                ask.apply(host, file).get(file).value().ifPresent(held -> copies.put(host.name(), held.content())));
+        hosts.forEach(host -> ask.apply(host, file)
+                .get(file)
+                .ignoringUnknown()
+                .ifPresent(held -> copies.put(host.name(), held.content())));
         if (copies.isEmpty()) {
             throw new Failure(
                     Finding.error(

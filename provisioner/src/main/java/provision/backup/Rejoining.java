@@ -31,10 +31,7 @@ final class Rejoining {
     private static Expectation readdressed(Machine host) {
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         return Expectation.of("the kubelet to report its address", List.of(node), seen -> {
-                    String address = seen.get(node)
-                            .value()
-                            .map(KubeNode::address)
-                            .orElse("unknown: " + seen.get(node).reason());
+                    String address = seen.get(node).fold(KubeNode::address, why -> "unknown: " + why);
                     return address.equals(host.ip())
                             ? List.of()
                             : List.of(Finding.error("node-address", "the Node keeps another address than its host's")

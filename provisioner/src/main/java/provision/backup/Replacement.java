@@ -200,7 +200,7 @@ record Replacement(BackupFile backup, Instant now) {
                     context.apply(host, swap);
                     context.observe(host, List.of(kept))
                             .get(kept)
-                            .value()
+                            .ignoringUnknown()
                             .ifPresent(folders -> context.report(
                                     Finding.info("restore-kept", "the member's earlier data was moved aside")
                                             .seen(folders)
@@ -227,7 +227,7 @@ record Replacement(BackupFile backup, Instant now) {
         Probe<JsonNode> status = Donor.probe();
         return Expectation.of("etcd to serve the backup's data", List.of(status), seen -> {
                     long revision = seen.get(status)
-                            .value()
+                            .ignoringUnknown()
                             .map(found -> found.at("/header/revision").asLong())
                             .orElse(0L);
                     return revision >= backup.contents().revision()

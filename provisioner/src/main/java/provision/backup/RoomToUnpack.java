@@ -39,7 +39,7 @@ record RoomToUnpack(LongSupplier snapshotBytes) implements Check {
                     .seen(free.reason())
                     .fix("check that " + folder + " has " + need + " MiB free"));
         }
-        return free.value().map(kib -> kib >> 10).filter(mib -> mib < need).stream()
+        return free.ignoringUnknown().map(kib -> kib >> 10).filter(mib -> mib < need).stream()
                 .map(mib -> Finding.error("restore-space", "there is no room to unpack the snapshot")
                         .seen(folder + " has " + mib + " MiB free, and needs " + need)
                         .fix("free some there; the before-restore folders of earlier restores can move elsewhere"))

@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import provision.cluster.Node;
 import provision.addons.CoreDns;
+import provision.cluster.Node;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -107,7 +107,7 @@ final class StaleNodes {
     }
 
     private static String renewal(String node, Observations seen) {
-        return seen.get(leases()).value().stream()
+        return seen.get(leases()).ignoringUnknown().stream()
                 .flatMap(list -> Documents.elements(list.path("items")))
                 .filter(lease -> lease.at("/metadata/name").asText().equals(node))
                 .map(lease -> lease.at("/spec/renewTime").asText())

@@ -100,7 +100,7 @@ record Taking(Site site, ActionContext context) {
         Probe<FileState> file = FileState.probe(Layout.ENCRYPTION_CONFIG);
         String sum = TextFile.sha256(site.trust().encryptionConfig().reveal());
         if (site.with(Role.CONTROL_PLANE).stream()
-                .flatMap(host -> ask(host, file).get(file).value().stream())
+                .flatMap(host -> ask(host, file).get(file).ignoringUnknown().stream())
                 .noneMatch(state -> state.sha256().equals(sum))) {
             throw new Failure(Finding.error("backup-source", "no reached control-plane host holds the cluster's keys")
                     .seen(Layout.PKI + " is incomplete on each")
@@ -123,7 +123,7 @@ record Taking(Site site, ActionContext context) {
                 .map(host -> ask(host, version).get(version))
                 .toList();
         return answers.stream()
-                .flatMap(answer -> answer.value().flatMap(Version::find).stream())
+                .flatMap(answer -> answer.ignoringUnknown().flatMap(Version::find).stream())
                 .max(Version::compareTo)
                 .orElseThrow(() -> new Failure(Finding.error(
                                 "backup-source", "no control-plane host tells its version of Kubernetes")

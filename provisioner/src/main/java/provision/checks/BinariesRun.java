@@ -30,7 +30,7 @@ public final class BinariesRun {
     public static List<Finding> onHost(Site site, Machine host, Observer observer) {
         Probe<String> verified = HostRecord.verified();
         // Any change removes that mark. While it stands, these very files have served a working cluster.
-        if (observer.observe(List.of(verified)).get(verified).value().isPresent()) {
+        if (observer.observe(List.of(verified)).get(verified).isPresent()) {
             return List.of();
         }
         return at(host::binary, site.binaries(host), site, host, observer);
@@ -57,9 +57,9 @@ public final class BinariesRun {
     }
 
     private static Optional<Finding> judge(Site site, String path, Offered offered, Observation<Output> seen) {
-        Answer answer = seen.value()
-                .map(output -> new Answer(output.status(), (output.stdout() + output.stderr()).strip()))
-                .orElse(new Answer(TIMED_OUT, seen.reason()));
+        Answer answer = seen.fold(
+                output -> new Answer(output.status(), (output.stdout() + output.stderr()).strip()),
+                why -> new Answer(TIMED_OUT, why));
         if (answer.status() == 0) {
             // Where the controller could read the version, preflight has judged it.
             return offered.binary().version().isPresent()

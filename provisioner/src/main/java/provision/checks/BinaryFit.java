@@ -51,12 +51,12 @@ final class BinaryFit implements Check {
         strangers.forEach((arch, binaries) -> findings.add(architecture(host, arch, binaries)));
         findings.addAll(images(site, host));
         Observation<Fields> answer = seen.get(probe(site, host));
-        if (answer.value().isEmpty() && !linked.isEmpty()) {
+        if (!answer.isPresent() && !linked.isEmpty()) {
             findings.add(Finding.unknown("binary-library", "the host's libraries could not be listed")
                     .seen(answer.reason())
                     .fix("nothing yet: the binaries stage runs each binary there before any service uses it"));
         }
-        answer.value().ifPresent(has -> {
+        answer.ignoringUnknown().ifPresent(has -> {
             findings.addAll(glibc(host, linked, has.one("glibc")));
             findings.addAll(libraries(host, linked, has));
         });

@@ -44,10 +44,7 @@ record Census(Site site, Map<String, Observations> seen) {
     private Map<String, List<Probe<?>>> askApi() {
         boolean leaderless = rolls().isEmpty()
                 && serving(Component.ETCD)
-                        .anyMatch(host -> of(host).get(EtcdSplit.STATUS)
-                                .value()
-                                .filter(status -> !status.hasLeader())
-                                .isPresent());
+                        .anyMatch(host -> of(host).get(EtcdSplit.STATUS).is(status -> !status.hasLeader()));
         return apiHost()
                 .filter(host -> !leaderless)
                 .map(host -> Map.of(host.name(), List.<Probe<?>>of(Kubectl.nodes())))
@@ -68,7 +65,7 @@ record Census(Site site, Map<String, Observations> seen) {
 
     /** The sightings of a machine that is not listed, or not in that role. */
     List<Sighting> strays() {
-        return Sighting.all(site, rolls(), nodes().value().orElse(List.of())).stream()
+        return Sighting.all(site, rolls(), nodes().ignoringUnknown().orElse(List.of())).stream()
                 .filter(sighting -> sighting.listed(site).filter(sighting::fits).isEmpty())
                 .toList();
     }
@@ -81,10 +78,10 @@ record Census(Site site, Map<String, Observations> seen) {
     /** Tells of each of the {@link #strays} whether its daemon has answered. */
     Predicate<Sighting> answering() {
         List<Fields> reports = centralProbe().stream()
-                .flatMap(probe -> witnesses().stream().flatMap(host -> of(host).get(probe).value().stream()))
+                .flatMap(probe -> witnesses().stream().flatMap(host -> of(host).get(probe).ignoringUnknown().stream()))
                 .toList();
         List<String> kubelets = kubeletProbe()
-                .flatMap(probe -> of(apiHost().orElseThrow()).get(probe).value())
+                .flatMap(probe -> of(apiHost().orElseThrow()).get(probe).ignoringUnknown())
                 .orElse(List.of());
         return sighting -> {
             Predicate<String> said =
@@ -111,7 +108,7 @@ record Census(Site site, Map<String, Observations> seen) {
                 .filter(sighting -> sighting.daemon() == Component.KUBELET)
                 .map(Sighting::name)
                 .collect(Collectors.toSet());
-        List<String> names = nodes().value().orElse(List.of()).stream()
+        List<String> names = nodes().ignoringUnknown().orElse(List.of()).stream()
                 .filter(node -> suspected.contains(node.name()) && !node.silent())
                 .map(KubeNode::name)
                 .toList();
@@ -140,7 +137,7 @@ record Census(Site site, Map<String, Observations> seen) {
 
     private List<EtcdRoll> rolls() {
         return serving(Component.ETCD)
-                .flatMap(host -> of(host).get(Etcd.roll(site)).value().stream())
+                .flatMap(host -> of(host).get(Etcd.roll(site)).ignoringUnknown().stream())
                 .toList();
     }
 

@@ -39,12 +39,12 @@ final class CniLeftovers implements Check {
             return List.of();
         }
         Observation<Fields> answer = seen.get(probe());
-        Fields state = answer.value().orElse(null);
-        if (state == null) {
+        if (!answer.isPresent()) {
             return List.of(Finding.unknown(ID, "the remains of an earlier pod network could not be looked for")
                     .seen(answer.reason())
                     .fix("make " + Layout.CNI_CONFIG + " and its files readable by root"));
         }
+        Fields state = answer.known("the links").orElseThrow();
         boolean configured = state.one("configured").equals("yes");
         List<Finding> findings = new ArrayList<>();
         for (String link : List.of("cni0", "flannel.1")) {

@@ -62,7 +62,7 @@ public final class EncryptionKeys implements Check {
             own(host)
                     .ifPresent(path -> seen.getOrDefault(host.name(), Observations.NONE)
                             .get(FileState.withContent(path))
-                            .value()
+                            .ignoringUnknown()
                             .ifPresent(file -> holders.computeIfAbsent(in(file.content()), keys -> new ArrayList<>())
                                     .add(host.name() + ":" + path)));
         }

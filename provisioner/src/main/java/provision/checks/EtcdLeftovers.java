@@ -37,7 +37,7 @@ final class EtcdLeftovers implements Check {
                     .seen(data.reason())
                     .fix("make " + host.node().etcdDataDir() + " readable by root"));
         }
-        return data.value().filter(found -> !found.one("started").equals("yes")).stream()
+        return data.ignoringUnknown().filter(found -> !found.one("started").equals("yes")).stream()
                 .map(
                         found -> Finding.error(
                                         "etcd-data-foreign",

@@ -87,7 +87,7 @@ public final class EtcdMembership implements Check {
                 && survivors.stream()
                         .allMatch(host -> of.apply(host)
                                         .get(EtcdSplit.STATUS)
-                                        .value()
+                                        .ignoringUnknown()
                                         .map(status -> !status.hasLeader())
                                         .orElse(host.facts().verified())
                                 && host.record()
@@ -113,8 +113,12 @@ public final class EtcdMembership implements Check {
     /** The list that any of the hosts got for {@link Etcd#roll}. */
     public static Optional<EtcdRoll> roll(Site site, Map<String, Observations> seen) {
         return Etcd.veterans(site).stream()
-                .flatMap(
-                        host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcd.roll(site)).value().stream())
+                .flatMap(host ->
+                        seen
+                                .getOrDefault(host.name(), Observations.NONE)
+                                .get(Etcd.roll(site))
+                                .ignoringUnknown()
+                                .stream())
                 .findFirst();
     }
 
@@ -123,7 +127,7 @@ public final class EtcdMembership implements Check {
         return Expectation.of(
                 "etcd to know this member",
                 List.of(Etcd.founders(host), Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host)),
-                seen -> standing(host, seen, seen.get(Etcd.roll(site)).value()).stream()
+                seen -> standing(host, seen, seen.get(Etcd.roll(site)).ignoringUnknown()).stream()
                         .toList());
     }
 
@@ -161,7 +165,7 @@ public final class EtcdMembership implements Check {
                                     > roll.orElseThrow().voters().size() / 2)
                             .isPresent()));
         }
-        if (roll.isPresent() && own.isEmpty() && data.value().isPresent()) {
+        if (roll.isPresent() && own.isEmpty() && data.isPresent()) {
             return Optional.of(
                     Finding.error("etcd-member-removed", "this host was removed from etcd, and still has its old data")
                             .seen(Etcd.dataDir(host) + "/member exists, and etcd has no member at " + Etcd.peerUrl(host)

@@ -36,7 +36,7 @@ public final class EtcdQuota {
         return Expectation.of(
                 "etcd to have room",
                 List.of(status),
-                seen -> seen.get(status).value().stream()
+                seen -> seen.get(status).ignoringUnknown().stream()
                         .filter(member -> member.path("dbSize").asLong() >= WARNING * quota)
                         .map(member -> nearlyFull(
                                 member.path("dbSize").asLong(),

@@ -42,9 +42,9 @@ public final class EtcdSplit {
     /** Given the answers to {@link #STATUS} and {@link #data}. */
     static Optional<String> clusterOf(Machine host, Observations seen) {
         return seen.get(STATUS)
-                .value()
+                .ignoringUnknown()
                 .map(Etcdctl.Status::cluster)
-                .or(() -> seen.get(data(host)).value().flatMap(EtcdSplit::clusterId));
+                .or(() -> seen.get(data(host)).ignoringUnknown().flatMap(EtcdSplit::clusterId));
     }
 
     static List<Finding> findings(Site site, Map<String, Observations> seen) {
@@ -65,7 +65,7 @@ public final class EtcdSplit {
                         side.getKey(),
                         side.getValue(),
                         side.getValue().stream()
-                                .flatMap(name -> of.apply(name).get(STATUS).value().stream())
+                                .flatMap(name -> of.apply(name).get(STATUS).ignoringUnknown().stream())
                                 .anyMatch(Etcdctl.Status::hasLeader)))
                 .toList();
         long serving = sides.stream().filter(Side::serves).count();

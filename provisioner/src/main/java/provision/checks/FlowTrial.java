@@ -36,8 +36,10 @@ final class FlowTrial {
     /** One line of an answer, after its key: a word, and the rest. */
     private record Line(String word, String rest) {
         static Line of(Observation<Fields> answer, String key) {
-            String[] parts =
-                    answer.value().map(fields -> fields.one(key)).orElse("").split(" ", 2);
+            String[] parts = answer.ignoringUnknown()
+                    .map(fields -> fields.one(key))
+                    .orElse("")
+                    .split(" ", 2);
             return new Line(parts[0], parts.length > 1 ? parts[1] : answer.reason());
         }
     }
@@ -109,7 +111,7 @@ final class FlowTrial {
 
     private String suspect(Flow flow, String key) {
         return answer("suspects", flow.target(), this::suspects)
-                .value()
+                .ignoringUnknown()
                 .map(fields -> fields.one(key))
                 .orElse("");
     }
@@ -196,7 +198,7 @@ final class FlowTrial {
 
     private List<String> heard(Flow flow) {
         return answer("close", flow.target(), this::close)
-                .value()
+                .ignoringUnknown()
                 .map(fields -> fields.all("heard"))
                 .orElse(List.of());
     }
@@ -204,7 +206,7 @@ final class FlowTrial {
     /** Where a host keeps its listeners. If its answer was lost, it may have some anywhere. */
     private String folder(Machine host) {
         return answer("listen", host, this::listen)
-                .value()
+                .ignoringUnknown()
                 .map(fields -> fields.one("folder"))
                 .orElse("all");
     }

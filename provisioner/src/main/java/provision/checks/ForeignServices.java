@@ -34,14 +34,14 @@ final class ForeignServices implements Check {
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         Observation<Installed> answer = seen.get(Installed.probe());
-        Installed found = answer.value().orElse(null);
-        if (found == null) {
+        if (!answer.isPresent()) {
             return List.of(
                     Finding.unknown("kubelet-foreign", "other tools' services could not be looked for")
                             .seen(answer.reason())
                             .fix(
                                     "mend what the message above names, or make sure yourself that no other kubelet, containerd or etcd runs there"));
         }
+        Installed found = answer.known("the services").orElseThrow();
         List<Finding> findings = new ArrayList<>();
         if (host.node().runsPods()) {
             findings.addAll(kubelets(host.init(), found));

@@ -35,7 +35,7 @@ final class HostFapolicyd implements Check {
         if (answer.isUnknown()) {
             return List.of(HostReading.unknown(ID, "the rules of fapolicyd", answer.reason()));
         }
-        Fields fields = answer.value().orElseGet(() -> Fields.parse("", ' '));
+        Fields fields = answer.ignoringUnknown().orElseGet(() -> Fields.parse("", ' '));
         List<String> folders = Stream.concat(
                         Stream.of(host.node().binDir()),
                         host.node().runsPods() ? Stream.of(Layout.CNI_BINARIES) : Stream.empty())

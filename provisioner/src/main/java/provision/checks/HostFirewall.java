@@ -30,7 +30,7 @@ final class HostFirewall implements Check {
         if (active.isUnknown()) {
             return List.of(HostReading.unknown(ID, "the rules of the host's firewall", active.reason()));
         }
-        return active.value().orElse(List.of()).stream()
+        return active.known("the firewall").orElse(List.of()).stream()
                 .flatMap(firewall -> judge(host, firewall, FirewallRules.into(site, host)).stream())
                 .toList();
     }

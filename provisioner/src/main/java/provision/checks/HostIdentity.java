@@ -40,7 +40,7 @@ final class HostIdentity implements Check {
             }
             seen.getOrDefault(host.name(), Observations.NONE)
                     .get(ID)
-                    .value()
+                    .ignoringUnknown()
                     .filter(id -> id.matches("\\p{XDigit}{32}"))
                     .ifPresent(id -> holders.computeIfAbsent(id, key -> new ArrayList<>())
                             .add(host));

@@ -41,7 +41,7 @@ abstract class HostReading implements Check {
         }
         Observation<List<Finding>> verdict =
                 seen.get(Probe.of(script(site, host), text -> assess(site, host, Fields.parse(text, ' '))));
-        return verdict.value().orElseGet(() -> List.of(unknown(id, subject, verdict.reason())));
+        return verdict.ignoringUnknown().orElseGet(() -> List.of(unknown(id, subject, verdict.reason())));
     }
 
     static Finding unknown(String id, String subject, String reason) {

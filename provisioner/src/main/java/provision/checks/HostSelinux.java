@@ -50,7 +50,8 @@ final class HostSelinux implements Check {
         }
         return wanted != null
                 ? List.of()
-                : state.value().flatMap(mode -> unasked(host, mode)).stream().toList();
+                : state.ignoringUnknown().flatMap(mode -> unasked(host, mode)).stream()
+                        .toList();
     }
 
     private static Optional<Finding> unasked(Machine host, Selinux mode) {

@@ -33,7 +33,11 @@ final class IptablesBackEnds implements Check {
                             .seen(rules.reason())
                             .fix("compare the output of iptables-legacy-save and iptables-nft-save"));
         }
-        return rules.value().filter(fields -> !fields.all("rule").isEmpty()).map(IptablesBackEnds::mixed).stream()
+        return rules
+                .ignoringUnknown()
+                .filter(fields -> !fields.all("rule").isEmpty())
+                .map(IptablesBackEnds::mixed)
+                .stream()
                 .toList();
     }
 

@@ -79,7 +79,7 @@ public record Membership(Procedure procedure, boolean status) implements Check {
         }
         demoted.forEach((node, signs) -> findings.add(demoted(site, node, signs, answers)));
         unlisted.forEach((name, signs) -> findings.add(unlisted(site, name, signs, answers)));
-        census.nodes().value().orElse(List.of()).stream()
+        census.nodes().ignoringUnknown().orElse(List.of()).stream()
                 .filter(node -> node.cordonedBy().equals("remove-node"))
                 .forEach(node -> findings.add(unfinished(site, node)));
         if (census.nodes().isUnknown() && !status) {

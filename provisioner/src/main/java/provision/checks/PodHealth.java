@@ -47,7 +47,7 @@ public final class PodHealth {
                 pods,
                 List.of(deployment),
                 seen -> seen.get(deployment)
-                        .value()
+                        .ignoringUnknown()
                         .filter(found -> found.at("/status/observedGeneration").asLong()
                                 >= found.at("/metadata/generation").asLong())
                         .map(found -> found.path("status"))
@@ -55,7 +55,7 @@ public final class PodHealth {
                                 && status.path("updatedReplicas").asInt()
                                         == status.path("replicas").asInt())
                         // The status is stale for as long as no controller manager leads.
-                        .filter(status -> seen.get(pods).value().orElse(List.of()).stream()
+                        .filter(status -> seen.get(pods).ignoringUnknown().orElse(List.of()).stream()
                                 .anyMatch(KubePod::ready))
                         .isPresent());
     }
@@ -65,7 +65,7 @@ public final class PodHealth {
                 "the test pods",
                 pods,
                 List.of(),
-                seen -> seen.get(pods).value().orElse(List.of()).stream()
+                seen -> seen.get(pods).ignoringUnknown().orElse(List.of()).stream()
                                 .filter(KubePod::ready)
                                 .count()
                         == count);
@@ -80,7 +80,7 @@ public final class PodHealth {
                     if (done.test(seen)) {
                         return List.of();
                     }
-                    List<KubePod> waiting = seen.get(pods).value().orElse(List.of()).stream()
+                    List<KubePod> waiting = seen.get(pods).ignoringUnknown().orElse(List.of()).stream()
                             .filter(pod -> !pod.ready())
                             .toList();
                     String evidence = waiting.stream()
@@ -94,8 +94,8 @@ public final class PodHealth {
                 })
                 .withEvidenceFrom(events)
                 .within(PATIENCE)
-                .givingUpWhen(seen ->
-                        seen.get(pods).value().orElse(List.of()).stream().anyMatch(KubePod::stuck));
+                .givingUpWhen(seen -> seen.get(pods).ignoringUnknown().orElse(List.of()).stream()
+                        .anyMatch(KubePod::stuck));
     }
 
     /** Where no pod is to blame, an answer is missing, or the pods were never made. A Deployment's conditions say why. */
@@ -104,13 +104,13 @@ public final class PodHealth {
         if (seen.get(pods).isUnknown()) {
             return "the pods could not be listed: " + seen.get(pods).reason();
         }
-        int ready = seen.get(pods).value().map(List::size).orElse(0);
+        int ready = seen.get(pods).ignoringUnknown().map(List::size).orElse(0);
         Stream<String> reasons = owners.stream()
                 .map(seen::get)
-                .flatMap(owner -> owner.value()
-                        .map(found -> Documents.elements(found.at("/status/conditions"))
-                                .map(condition -> condition.path("message").asText()))
-                        .orElseGet(() -> Stream.of(owner.reason())));
+                .flatMap(owner -> owner.fold(
+                        found -> Documents.elements(found.at("/status/conditions"))
+                                .map(condition -> condition.path("message").asText()),
+                        why -> Stream.of(why)));
         return Stream.concat(
                         Stream.of(ready == 0 ? "no pod was created" : "ready: " + ready + "; no other pod was created"),
                         reasons)
@@ -118,7 +118,7 @@ public final class PodHealth {
     }
 
     private static String lastWarning(KubePod pod, Observation<JsonNode> events) {
-        return events.value().stream()
+        return events.ignoringUnknown().stream()
                 .flatMap(list -> Documents.elements(list.path("items")))
                 .filter(event -> event.at("/involvedObject/name").asText().equals(pod.name()))
                 .reduce((earlier, later) -> later)

@@ -74,8 +74,10 @@ public final class PodTraffic {
                 .within(DNS_PATIENCE)
                 .givingUpWhen(seen -> site.clock().instant().isAfter(usualEnd)
                         && calls.values().stream()
-                                .noneMatch(call ->
-                                        seen.get(call).value().orElse("").contains("NXDOMAIN")));
+                                .noneMatch(call -> seen.get(call)
+                                        .ignoringUnknown()
+                                        .orElse("")
+                                        .contains("NXDOMAIN")));
     }
 
     private static String portFrom(String node, List<KubePod> pods) {
@@ -124,7 +126,7 @@ public final class PodTraffic {
                     .fix(execRemedy(answer.reason(), listed.map(Kubelet::port).orElseThrow())));
         }
         return answer
-                .value()
+                .known("the test pods")
                 .orElse("")
                 .lines()
                 .sorted()

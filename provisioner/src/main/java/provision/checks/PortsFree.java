@@ -65,12 +65,12 @@ final class PortsFree implements Check {
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         Observation<Sockets> answer = seen.get(probe(site, host));
-        Sockets sockets = answer.value().orElse(null);
-        if (sockets == null) {
+        if (!answer.isPresent()) {
             return List.of(Finding.unknown(ID, "the ports in use could not be listed")
                     .seen(answer.reason())
                     .fix("make `ss -lntup` work on the host; it comes with iproute2"));
         }
+        Sockets sockets = answer.known("the ports").orElseThrow();
         return site.footprint(host).listeners().stream()
                 .flatMap(ours -> sockets.listeners().stream()
                         .filter(listener -> listener.blocks(ours))

@@ -53,7 +53,7 @@ final class RuntimeSettings implements Check {
         String fix =
                 "nothing, unless another tool writes this file again: `up` replaces it, and keeps the original under "
                         + HostRecord.FOLDER + "/originals";
-        String text = answer.value().orElse("");
+        String text = answer.ignoringUnknown().orElse("");
         Matcher off = CRI_OFF.matcher(text);
         if (off.find()) {
             findings.add(

@@ -47,7 +47,8 @@ public final class UnfinishedRestore implements Check {
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         Map<String, Fields> markers = new TreeMap<>();
-        seen.forEach((name, answers) -> answers.get(probe()).value().ifPresent(marker -> markers.put(name, marker)));
+        seen.forEach((name, answers) ->
+                answers.get(probe()).ignoringUnknown().ifPresent(marker -> markers.put(name, marker)));
         if (markers.isEmpty()) {
             return List.of();
         }

@@ -61,7 +61,7 @@ public final class VersionChange implements Check {
                                         host.facts().served().contains(name.equals("runc") ? Containerd.NAME : name))
                                 .flatMap(name -> older(site, host, name, seen).stream()))
                 .toList();
-        if (seen.get(Probe.exists(UNFINISHED_UPGRADE)).value().isEmpty()) {
+        if (!seen.get(Probe.exists(UNFINISHED_UPGRADE)).isPresent()) {
             return refusals;
         }
         Finding unfinished = Finding.warning("upgrade-unfinished", "an upgrade has begun and has not ended")
@@ -81,7 +81,7 @@ public final class VersionChange implements Check {
         Optional<Version> offered =
                 site.version(name, host).filter(any -> site.binaries(host).contains(name));
         return offered.flatMap(wanted -> seen.get(version(site, host, name))
-                .value()
+                .ignoringUnknown()
                 .flatMap(Version::find)
                 .filter(running -> running.compareTo(wanted) > 0)
                 .map(running -> Finding.warning(
@@ -99,12 +99,12 @@ public final class VersionChange implements Check {
     }
 
     private static Optional<Finding> minorChange(Site site, Machine host, String name, Observation<String> answer) {
-        Optional<Version> running = answer.value().flatMap(Version::find);
+        Optional<Version> running = answer.ignoringUnknown().flatMap(Version::find);
         Optional<Version> offered = site.binaries(host).contains(name) ? site.version(name, host) : Optional.empty();
         if (running.isEmpty() && offered.isPresent()) {
             return Optional.of(Finding.unknown(
                             "version-change", "could not find out which version of " + name + " the host has")
-                    .seen(answer.value().orElse(answer.reason()))
+                    .seen(answer.fold(text -> text, why -> why))
                     .fix("`up` installs " + offered.get() + ": make sure that the cluster runs that minor version"));
         }
         if (running.isEmpty() || offered.isEmpty() || running.get().sameMinor(offered.get())) {

@@ -114,7 +114,7 @@ final class VersionSkew implements Check {
 
     private static Set<Version> servers(Site site, Observations seen) {
         Stream<Version> versions = joinsUntouchedCluster(site)
-                ? seen.get(installed()).value().flatMap(Version::find).stream()
+                ? seen.get(installed()).ignoringUnknown().flatMap(Version::find).stream()
                 : site.with(Role.CONTROL_PLANE).stream().flatMap(server -> site.version(APISERVER, server).stream());
         return versions.collect(Collectors.toCollection(TreeSet::new));
     }

@@ -2,9 +2,13 @@ package provision.diagnostic;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a probe saw: a value, its certain absence, or nothing certain and why. */
+/**
+ * What a probe saw: a value, its certain absence, or nothing certain and why. Each way to the value says what becomes of
+ * an unknown, so that none reads as "not there" by accident.
+ */
 public final class Observation<T> {
     private final @Nullable T value;
     private final @Nullable String reason;
@@ -26,8 +30,32 @@ public final class Observation<T> {
         return new Observation<>(null, reason);
     }
 
-    /** Empty when absent and when unknown, so ask {@link #isUnknown()} before reading it as "not there". */
-    public Optional<T> value() {
+    /** The value, or empty if it is certainly absent. Nothing is decided on an unknown: that is a failure. */
+    public Optional<T> known(String what) {
+        if (reason != null) {
+            throw new Failure(Finding.error("probe-failed", "could not find out the state of " + what)
+                    .seen(reason)
+                    .fix("mend what the message above names; nothing is changed on a guess"));
+        }
+        return Optional.ofNullable(value);
+    }
+
+    /** @param otherwise is given why it is unknown, or "" if it is absent */
+    public <R> R fold(Function<T, R> present, Function<String, R> otherwise) {
+        return value == null ? otherwise.apply(reason()) : present.apply(value);
+    }
+
+    /** Whether it was seen, and is so. */
+    public boolean is(Predicate<T> so) {
+        return value != null && so.test(value);
+    }
+
+    public boolean isPresent() {
+        return value != null;
+    }
+
+    /** Only for what can do without: one witness of several, further evidence, or what another check reports. */
+    public Optional<T> ignoringUnknown() {
         return Optional.ofNullable(value);
     }
 

@@ -75,10 +75,9 @@ final class ProbeCache {
     private void spread(Question question, Probe.Wide wide) {
         Answer whole = answers.get(question);
         if (whole == null
-                || new Observations(Map.of(question.script(), whole.output()))
+                || !new Observations(Map.of(question.script(), whole.output()))
                         .get(wide.probe())
-                        .value()
-                        .isEmpty()) {
+                        .isPresent()) {
             return;
         }
         wide.parts()

@@ -82,8 +82,7 @@ final class RolloutGate implements TaskChanges.Gate {
                             task,
                             restarting.stream()
                                     .filter(service -> rollout.reversible()
-                                            && seen.get(Previous.probe(service.name(), 0))
-                                                    .value()
+                                            && seen.known(Previous.probe(service.name(), 0), "the previous files")
                                                     .filter(files -> !files.outlived())
                                                     .isPresent())
                                     .map(service -> new RollbackLedger.Restart(service, gate(service)))

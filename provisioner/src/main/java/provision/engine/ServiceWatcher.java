@@ -59,7 +59,7 @@ final class ServiceWatcher {
         if (state.isUnknown()) {
             return false;
         }
-        long pid = state.value().map(ServiceState::pid).orElse(0L);
+        long pid = state.ignoringUnknown().map(ServiceState::pid).orElse(0L);
         return pid == 0 || processes.computeIfAbsent(suspect, first -> pid) != pid;
     }
 
@@ -80,7 +80,7 @@ final class ServiceWatcher {
             return Optional.empty();
         }
         Probe<String> log = suspect.host().init().log(suspect.service());
-        return look(suspect, List.of(log)).get(log).value().flatMap(text -> diagnosis.excuse(pid, text));
+        return look(suspect, List.of(log)).get(log).ignoringUnknown().flatMap(text -> diagnosis.excuse(pid, text));
     }
 
     /** Takes up the watch over the next process, if that lasts from one look to another. */
@@ -102,7 +102,7 @@ final class ServiceWatcher {
         }
         return look(suspect, List.of(state(suspect)))
                 .get(state(suspect))
-                .value()
+                .ignoringUnknown()
                 .map(ServiceState::pid)
                 .orElse(0L);
     }

@@ -69,7 +69,7 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings, bool
                         Observations answers = look(node, shell, reporter);
                         seen.put(node.name(), answers);
                         answers.get(HostFacts.probe(asked, clock.instant()))
-                                .value()
+                                .ignoringUnknown()
                                 .ifPresent(host -> facts.put(node.name(), host));
                     }
                 }));

@@ -167,7 +167,6 @@ final class TaskRun implements Step.Visitor {
                         .allMatch(each -> run.fleet()
                                 .recall(each, List.of(verified))
                                 .get(verified)
-                                .value()
                                 .isPresent())) {
             note = "nothing has changed since it last passed";
             return;

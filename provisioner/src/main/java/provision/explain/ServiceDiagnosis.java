@@ -68,10 +68,10 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
         String service = evidence.suspect().service();
         String state = evidence.state().isUnknown()
                 ? "in an unknown state: " + evidence.state().reason()
-                : evidence.state().value().map(ServiceState::summary).orElse("not installed");
+                : evidence.state().ignoringUnknown().map(ServiceState::summary).orElse("not installed");
         String host = evidence.suspect().host().name();
         // Whatever a stopped service logged, it did not die of it.
-        if (evidence.state().value().filter(ServiceState::stopped).isPresent()) {
+        if (evidence.state().is(ServiceState::stopped)) {
             return Finding.error("service-unhealthy", service + " is stopped")
                     .on(host)
                     .seen(service + " is " + state + "\nit did not crash: it was stopped, or never started")
@@ -101,7 +101,7 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
             if (log.isUnknown()) {
                 return new Reading("its log could not be read: " + log.reason(), "");
             }
-            String text = log.value().orElse("");
+            String text = log.known("the log").orElse("");
             Signatures signatures = Signatures.load();
             String heading = "from the log of " + service + ":\n  ";
             List<String> excerpt = LogExcerpt.of(signatures, text);

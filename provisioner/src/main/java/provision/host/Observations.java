@@ -3,8 +3,6 @@ package provision.host;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import provision.diagnostic.Failure;
-import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.ssh.Output;
 
@@ -24,15 +22,8 @@ public record Observations(Map<Script, Output> outputs) {
         }
     }
 
-    /** The value, or empty if it is certainly absent. Nothing is decided on an unknown: that is a failure. */
     public <T> Optional<T> known(Probe<T> probe, String what) {
-        Observation<T> observation = get(probe);
-        if (observation.isUnknown()) {
-            throw new Failure(Finding.error("probe-failed", "could not find out the state of " + what)
-                    .seen(observation.reason())
-                    .fix("mend what the message above names; nothing is changed on a guess"));
-        }
-        return observation.value();
+        return get(probe).known(what);
     }
 
     public Observations and(Observations more) {

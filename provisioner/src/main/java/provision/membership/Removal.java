@@ -156,7 +156,7 @@ record Removal(Site site, Leaver leaver, Departure departure) {
         Probe<JsonNode> slice = Kubectl.get("/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes");
         return Expectation.of("the kubernetes Service to drop " + address, List.of(slice), seen -> {
                     Observation<JsonNode> answer = seen.get(slice);
-                    List<String> listed = answer.value().stream()
+                    List<String> listed = answer.ignoringUnknown().stream()
                             .flatMap(found -> Documents.elements(found.path("endpoints")))
                             .map(endpoint -> endpoint.at("/addresses/0").asText())
                             .toList();

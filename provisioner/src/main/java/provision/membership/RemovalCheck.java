@@ -69,7 +69,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         Optional<Machine> etcdHost = Etcd.veterans(site).stream()
-                .filter(host -> of(host, seen).get(Etcd.roll(site)).value().isPresent())
+                .filter(host -> of(host, seen).get(Etcd.roll(site)).isPresent())
                 .findFirst();
         Optional<EtcdRoll> roll = EtcdMembership.roll(site, seen);
         Optional<EtcdRoll.Member> member = roll.flatMap(list -> leaver.member(site, list));
@@ -131,8 +131,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private Optional<Finding> controlPlane(Site site, Map<String, Observations> seen) {
         List<Machine> others = leaver.others(site, Role.CONTROL_PLANE);
         if (leaver.is(Role.CONTROL_PLANE)
-                && others.stream()
-                        .allMatch(host -> of(host, seen).get(KEYS).value().isEmpty())) {
+                && others.stream().noneMatch(host -> of(host, seen).get(KEYS).isPresent())) {
             return Optional.of(
                     Finding.error("last-host", "no other control-plane host is known to hold the cluster's keys")
                             .seen(
@@ -164,7 +163,10 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private Finding unknown(Site site, Optional<EtcdRoll> roll, Observations api) {
         Map<String, String> names = new TreeMap<>();
         roll.ifPresent(list -> list.members().forEach(member -> names.put(member.title(), member.address())));
-        api.get(Kubectl.nodes()).value().orElse(List.of()).forEach(node -> names.put(node.name(), node.address()));
+        api.get(Kubectl.nodes())
+                .ignoringUnknown()
+                .orElse(List.of())
+                .forEach(node -> names.put(node.name(), node.address()));
         site.cluster()
                 .nodes()
                 .forEach(node -> names.putIfAbsent(node.nodeName(), node.ssh().address()));
@@ -205,7 +207,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     }
 
     private Optional<KubeNode> node(Site site, Map<String, Observations> seen) {
-        return api(site, seen).get(Kubectl.nodes()).value().stream()
+        return api(site, seen).get(Kubectl.nodes()).ignoringUnknown().stream()
                 .flatMap(List::stream)
                 .filter(node -> node.name().equals(leaver.nodeName()))
                 .findFirst();

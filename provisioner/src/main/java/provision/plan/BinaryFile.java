@@ -23,14 +23,22 @@ public record BinaryFile(String name, Binary source, List<String> trial, Optiona
 
     /** A binary, named as in {@code artifacts_dir}, in its usual place. */
     public static BinaryFile of(Site site, Machine host, String binary) {
-        return new BinaryFile(host.binary(binary), site.requireBinary(binary, host), Versions.question(binary).orElse(List.of()), Optional.empty());
+        return new BinaryFile(
+                host.binary(binary),
+                site.requireBinary(binary, host),
+                Versions.question(binary).orElse(List.of()),
+                Optional.empty());
     }
 
-    public BinaryFile from(String copy) { return new BinaryFile(name, source, trial, Optional.of(copy)); }
+    public BinaryFile from(String copy) {
+        return new BinaryFile(name, source, trial, Optional.of(copy));
+    }
 
     @Override
     public List<Probe<?>> probes() {
-        return Stream.concat(Stream.of(name), staged.stream()).<Probe<?>>map(FileState::probe).toList();
+        return Stream.concat(Stream.of(name), staged.stream())
+                .<Probe<?>>map(FileState::probe)
+                .toList();
     }
 
     @Override
@@ -44,10 +52,14 @@ public record BinaryFile(String name, Binary source, List<String> trial, Optiona
         List<String> arguments = Stream.concat(Stream.of(name, MODE, source.sha256()), trial.stream())
                 .toList();
         Script install = Script.of("install-file", arguments);
-Change change = staged.filter(copy -> seen.get(FileState.probe(copy)).value().filter(file -> file.sha256().equals(source.sha256())).isPresent())
-  .map(copy -> Change.of(description, install.after(Script.of("upgrade-take", copy).text())))
-  .orElseGet(() -> Change.of(description, install).reading(new Payload(source.size(), () -> Files.newInputStream(source.path()))));
-return List.of(change.creating(held.isEmpty()).writing(name, ""));
+        Change change = staged.filter(copy ->
+                        seen.get(FileState.probe(copy)).is(file -> file.sha256().equals(source.sha256())))
+                .map(copy -> Change.of(
+                        description,
+                        install.after(Script.of("upgrade-take", copy).text())))
+                .orElseGet(() -> Change.of(description, install)
+                        .reading(new Payload(source.size(), () -> Files.newInputStream(source.path()))));
+        return List.of(change.creating(held.isEmpty()).writing(name, ""));
     }
 
     @Override

@@ -42,12 +42,10 @@ public record Change(
         return new Change(description, diff, creates, path, onApi, script, bytes);
     }
 
-
-
     /** That of its {@link Payload}, else 0. */
-    public long size() { return input instanceof Payload payload ? payload.size() : 0; }
-
-
+    public long size() {
+        return input instanceof Payload payload ? payload.size() : 0;
+    }
 
     public Change reading(String text) {
         return reading(() -> new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));

@@ -149,12 +149,10 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
     private static Optional<Finding> strangers(Machine machine, Observations seen) {
         List<String> found = Stream.concat(
                         signs(machine.node()).stream()
-                                .filter(path ->
-                                        seen.get(Probe.exists(path)).value().isPresent()),
+                                .filter(path -> seen.get(Probe.exists(path)).isPresent()),
                         Trust.paths().stream()
-                                .filter(path -> seen.get(FileState.withContent(path))
-                                        .value()
-                                        .isPresent()))
+                                .filter(path ->
+                                        seen.get(FileState.withContent(path)).isPresent()))
                 .toList();
         if (found.isEmpty()) {
             return Optional.empty();

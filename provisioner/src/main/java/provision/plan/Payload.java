@@ -11,5 +11,7 @@ import provision.ssh.Shell;
  */
 public record Payload(long size, Shell.Input bytes) implements Shell.Input {
     @Override
-    public InputStream open() throws IOException { return bytes.open(); }
+    public InputStream open() throws IOException {
+        return bytes.open();
+    }
 }

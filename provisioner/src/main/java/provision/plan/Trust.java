@@ -114,6 +114,6 @@ public record Trust(
     }
 
     private static Optional<Secret> content(Observations seen, String path) {
-        return seen.get(FileState.withContent(path)).value().map(FileState::content);
+        return seen.get(FileState.withContent(path)).ignoringUnknown().map(FileState::content);
     }
 }

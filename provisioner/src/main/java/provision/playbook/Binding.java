@@ -1,7 +1,4 @@
 package provision.playbook;
-import provision.addons.ManifestsStage;
-import provision.addons.Manifests;
-import provision.addons.Manifest;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import provision.addons.Manifest;
+import provision.addons.Manifests;
+import provision.addons.ManifestsStage;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;

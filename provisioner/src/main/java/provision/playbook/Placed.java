@@ -1,11 +1,11 @@
 package provision.playbook;
-import provision.addons.ManifestsStage;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.addons.ManifestsStage;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.plan.Machine;

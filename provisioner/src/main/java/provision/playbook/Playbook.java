@@ -1,6 +1,4 @@
 package provision.playbook;
-import provision.addons.ManifestsStage;
-import provision.addons.Manifests;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import provision.addons.Manifests;
+import provision.addons.ManifestsStage;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;

@@ -62,7 +62,7 @@ public final class Listing implements Inspection, Check {
         for (Machine host : site.targeted()) {
             Observation<List<Expiry>> answer =
                     seen.getOrDefault(host.name(), Observations.NONE).get(Expiry.probe(host.name(), now));
-            List<Expiry> its = answer.value().orElse(List.of());
+            List<Expiry> its = answer.ignoringUnknown().orElse(List.of());
             if (answer.isUnknown()) {
                 findings.add(Finding.unknown("certificate-expiry", "the host's certificates could not be read")
                         .on(host.name())

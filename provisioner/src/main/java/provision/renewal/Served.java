@@ -39,7 +39,7 @@ record Served(String daemon, Daemon.Serving at, Machine host) {
         return Expectation.of(
                         daemon + " to serve its new certificate",
                         List.of(handshake),
-                        seen -> seen.get(handshake).value().isPresent()
+                        seen -> seen.get(handshake).isPresent()
                                 ? List.of()
                                 : List.of(Finding.error(
                                                 "certificate-not-served",

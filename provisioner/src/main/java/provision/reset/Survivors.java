@@ -77,13 +77,15 @@ final class Survivors implements Check {
         List<Machine> serving = staying(site, Role.ETCD).stream()
                 .filter(host -> seen.getOrDefault(host.name(), Observations.NONE)
                         .get(Etcdctl.status(HERE))
-                        .value()
-                        .filter(status -> status.hasLeader() && !status.learner())
-                        .isPresent())
+                        .is(status -> status.hasLeader() && !status.learner()))
                 .toList();
         Set<String> members = serving.stream()
-                .flatMap(host ->
-                        seen.getOrDefault(host.name(), Observations.NONE).get(Etcdctl.members(HERE)).value().stream())
+                .flatMap(
+                        host -> seen
+                                .getOrDefault(host.name(), Observations.NONE)
+                                .get(Etcdctl.members(HERE))
+                                .ignoringUnknown()
+                                .stream())
                 .findFirst()
                 .orElse(Set.of());
         int size = members.isEmpty() ? site.cluster().with(Role.ETCD).size() : members.size();

@@ -2,8 +2,8 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
-import provision.cluster.Network;
 import provision.addons.CoreDns;
+import provision.cluster.Network;
 import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.Controllers;
 import provision.components.etcd.Etcd;

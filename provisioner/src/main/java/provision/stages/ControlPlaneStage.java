@@ -1,9 +1,9 @@
 package provision.stages;
-import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
+import provision.addons.Applied;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
 import provision.cluster.Role;
@@ -14,6 +14,7 @@ import provision.components.controlplane.ControllerLease;
 import provision.components.controlplane.Controllers;
 import provision.host.Previous;
 import provision.host.Probe;
+import provision.plan.Diagnosis;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -61,17 +62,19 @@ public final class ControlPlaneStage {
         }
         Probe<Previous> kept = Previous.probe(service, 0);
         Probe<JsonNode> lease = ControllerLease.probe();
-        Work check = Work.NONE.then(
-                "see a controller manager lead",
-                lease,
-                seen -> seen.get(lease)
-                        .value()
-                        .map(before -> Work.NONE.expect(ControllerLease.heldSince(before)
-                                .explainedBy(Controllers.MANAGER.diagnosis(site, host))))
-                        .orElse(Work.NONE));
+        Diagnosis diagnosis = Controllers.MANAGER.diagnosis(site, host);
+        Work check = Work.NONE
+                .expect(ControllerLease.readable().explainedBy(diagnosis))
+                .then(
+                        "see a controller manager lead",
+                        lease,
+                        seen -> Work.NONE.expect(
+                                ControllerLease.heldSince(seen.known(lease, "the controller managers' lease")
+                                                .orElseThrow())
+                                        .explainedBy(diagnosis)));
         return Work.NONE.then(
                 "see whether " + service + " changed",
                 kept,
-                seen -> seen.get(kept).value().isPresent() ? check : Work.NONE);
+                seen -> seen.known(kept, "the previous files of " + service).isPresent() ? check : Work.NONE);
     }
 }

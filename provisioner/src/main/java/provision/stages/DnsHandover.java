@@ -39,7 +39,7 @@ record DnsHandover(Eviction eviction) implements ActionContext.Action {
 
     /** Empty where holding a pod back would gain nothing. */
     Optional<Tenant> last(Observations seen) {
-        if (seen.get(dnsPods()).value().orElse(List.of()).size() < 2 || readyElsewhere(seen)) {
+        if (seen.get(dnsPods()).ignoringUnknown().orElse(List.of()).size() < 2 || readyElsewhere(seen)) {
             return Optional.empty();
         }
         return eviction.pods().stream()
@@ -47,7 +47,7 @@ record DnsHandover(Eviction eviction) implements ActionContext.Action {
                         && pod.labels().path(CoreDns.LABEL).asText().equals(CoreDns.SERVICE)
                         && pod.ready()
                         && !pod.leaving())
-                .filter(pod -> seen.get(Kubectl.nodes()).value().orElse(List.of()).stream()
+                .filter(pod -> seen.get(Kubectl.nodes()).ignoringUnknown().orElse(List.of()).stream()
                         .anyMatch(node -> !Drain.cordoned(node) && pod.fits(node)))
                 .findFirst();
     }
@@ -65,7 +65,7 @@ record DnsHandover(Eviction eviction) implements ActionContext.Action {
     }
 
     private boolean readyElsewhere(Observations seen) {
-        return seen.get(dnsPods()).value().orElse(List.of()).stream()
+        return seen.get(dnsPods()).ignoringUnknown().orElse(List.of()).stream()
                 .anyMatch(pod -> pod.ready() && !pod.node().equals(eviction.node()));
     }
 

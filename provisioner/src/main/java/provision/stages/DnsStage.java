@@ -1,10 +1,10 @@
 package provision.stages;
-import provision.addons.Applied;
 
 import java.util.Set;
+import provision.addons.Applied;
+import provision.addons.CoreDns;
 import provision.checks.PodHealth;
 import provision.cluster.Node;
-import provision.addons.CoreDns;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;

@@ -36,11 +36,11 @@ record DrainObstacles(List<KubeNode> nodes, List<Tenant> pods, List<DisruptionBu
                     .fix("look at `kubectl get poddisruptionbudgets --all-namespaces`"));
         }
         return new DrainObstacles(
-                        seen.get(Kubectl.nodes()).value().orElse(List.of()),
-                        seen.get(Tenant.all()).value().orElse(List.of()).stream()
+                        seen.known(Kubectl.nodes(), "the API").orElse(List.of()),
+                        seen.known(Tenant.all(), "the API").orElse(List.of()).stream()
                                 .filter(pod -> drained.contains(pod.node()) && pod.movable() && !pod.leaving())
                                 .toList(),
-                        seen.get(DisruptionBudget.all()).value().orElse(List.of()),
+                        seen.known(DisruptionBudget.all(), "the API").orElse(List.of()),
                         purpose)
                 .findings();
     }

@@ -121,7 +121,6 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
             if (ready.isPresent()
                     && context.observe(other, List.of(HAS_SERVED))
                             .get(HAS_SERVED)
-                            .value()
                             .isPresent()) {
                 etcd.promote(ready.get());
             }

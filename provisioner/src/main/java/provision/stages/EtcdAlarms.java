@@ -49,7 +49,7 @@ record EtcdAlarms(Site site, Machine host) {
     }
 
     private static boolean raised(Observations seen) {
-        return seen.get(STATUS).value().filter(own -> !own.alarms().isEmpty()).isPresent();
+        return seen.get(STATUS).is(own -> !own.alarms().isEmpty());
     }
 
     Work afterRestart() {

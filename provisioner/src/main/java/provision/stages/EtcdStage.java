@@ -66,7 +66,10 @@ public final class EtcdStage {
                                 seen.known(obstacles, "what etcd's user can reach")
                                         .orElse(""),
                                 // With no quorum to ask, as in a restore, an alarm can only have come with the data.
-                                seen.get(roll).value().map(EtcdRoll::alarms).orElse(Etcdctl.ALARMS)))
+                                seen.get(roll)
+                                        .ignoringUnknown()
+                                        .map(EtcdRoll::alarms)
+                                        .orElse(Etcdctl.ALARMS)))
                 .expect(EtcdHealth.members(site, host))
                 .watch(EtcdQuota.hasRoom(site, host));
     }
@@ -92,8 +95,6 @@ public final class EtcdStage {
         }
         Probe<Etcdctl.Status> own = Etcdctl.status("127.0.0.1");
         return running.then(
-                "promote a learner",
-                own,
-                seen -> seen.get(own).value().filter(Etcdctl.Status::learner).isPresent() ? promotion : Work.NONE);
+                "promote a learner", own, seen -> seen.get(own).is(Etcdctl.Status::learner) ? promotion : Work.NONE);
     }
 }

@@ -91,7 +91,7 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
             }
             // Only its kubelet can confirm that a pod has ended.
             boolean silent = seen.get(Kubectl.node(node))
-                    .value()
+                    .ignoringUnknown()
                     .flatMap(KubeNode::notReady)
                     .isPresent();
             return left.isEmpty() || silent ? List.of() : List.of(stuck(left));
@@ -107,7 +107,7 @@ record Eviction(String node, List<Tenant> pods, Machine host, Clock clock) imple
 
     private Finding blocked(List<Tenant> staying, Observations seen) {
         List<DisruptionBudget> budgets =
-                seen.get(DisruptionBudget.all()).value().orElse(List.of());
+                seen.get(DisruptionBudget.all()).ignoringUnknown().orElse(List.of());
         String evidence = staying.stream()
                 .map(pod -> {
                     String held = budgets.stream()

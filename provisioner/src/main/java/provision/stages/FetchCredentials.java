@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Observation;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -76,10 +75,8 @@ public final class FetchCredentials implements Procedure {
             if (reached.isEmpty()
                     || seen.values().stream()
                             .map(answers -> answers.get(AUTHORITY))
-                            .map(Observation::value)
-                            .anyMatch(file -> file.filter(held ->
-                                            held.content().reveal().strip().equals(ours))
-                                    .isPresent())) {
+                            .anyMatch(file -> file.is(
+                                    held -> held.content().reveal().strip().equals(ours)))) {
                 return List.of();
             }
             return List.of(Finding.error("kubeconfig-no-cluster", "the hosts hold no cluster of provision's")

@@ -1,11 +1,11 @@
 package provision.stages;
-import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import provision.addons.Applied;
 import provision.components.ApiObjects;
 import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
@@ -112,7 +112,7 @@ public record NodeBar(String node) {
         return Work.NONE.then(
                 "look for a policy that bars node " + node,
                 POLICIES,
-                seen -> seen.get(POLICIES).value().stream()
+                seen -> seen.get(POLICIES).ignoringUnknown().stream()
                         .flatMap(list -> Documents.elements(list.path("items")))
                         .filter(policy -> policy.at("/metadata/name").asText().equals(name()))
                         .findFirst()
@@ -139,9 +139,7 @@ public record NodeBar(String node) {
                         "the apiserver to " + (barred ? "refuse" : "accept") + " node " + node,
                         List.of(trial),
                         seen -> {
-                            String answer = seen.get(trial)
-                                    .value()
-                                    .orElse(seen.get(trial).reason());
+                            String answer = seen.get(trial).fold(text -> text, why -> why);
                             return answer.contains(REFUSAL) == barred
                                     ? List.of()
                                     : List.of(Finding.error(

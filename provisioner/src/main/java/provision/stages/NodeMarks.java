@@ -1,5 +1,4 @@
 package provision.stages;
-import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import provision.addons.Applied;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.cluster.Taint;

@@ -44,7 +44,7 @@ record Registration(Site site, Machine host) implements Resource {
     /** An API that does not answer is named by the wait for the kubelet. */
     @Override
     public List<Change> compare(Observations seen) {
-        Optional<List<KubeNode>> nodes = seen.get(Kubectl.nodes()).value();
+        Optional<List<KubeNode>> nodes = seen.get(Kubectl.nodes()).ignoringUnknown();
         if (nodes.isEmpty()) {
             return List.of();
         }

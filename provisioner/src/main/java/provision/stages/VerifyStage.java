@@ -1,5 +1,4 @@
 package provision.stages;
-import provision.addons.Applied;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -10,11 +9,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
+import provision.addons.Applied;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.addons.AddOn;
 import provision.components.ApiObjects;
 import provision.components.network.NetworkHealth;
 import provision.host.Probe;

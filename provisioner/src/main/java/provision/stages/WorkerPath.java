@@ -85,7 +85,7 @@ record WorkerPath(Site site, Machine host) {
                         Stream.of(manifest()), others.stream().map(this::defined))
                 .toList();
         return Work.NONE.then("see whether HAProxy is left", probes, seen -> {
-            if (seen.get(manifest()).value().isEmpty()) {
+            if (seen.known(manifest(), "HAProxy's manifest").isEmpty()) {
                 return Work.NONE;
             }
             Work work = Work.NONE;

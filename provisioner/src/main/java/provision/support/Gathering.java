@@ -99,6 +99,6 @@ public final class Gathering implements Inspection, Check {
         if (answer.isUnknown()) {
             archive.missing(path, answer.reason());
         }
-        answer.value().filter(text -> !text.isEmpty()).ifPresent(text -> archive.add(path, text));
+        answer.ignoringUnknown().filter(text -> !text.isEmpty()).ifPresent(text -> archive.add(path, text));
     }
 }

@@ -83,7 +83,7 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
             List<Finding> down = services(host, others);
             findings.addAll(down);
             if (down.isEmpty() && host.node().runsPods() && !nodes.isUnknown()) {
-                nodes.value().orElse(List.of()).stream()
+                nodes.known("the nodes").orElse(List.of()).stream()
                         .filter(node -> node.name().equals(host.node().nodeName()))
                         .findFirst()
                         .map(node -> notReady(site, node))
@@ -116,12 +116,14 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
 
     private Optional<String> trouble(Machine host, String service, Observations answers) {
         Observation<ServiceState> state = answers.get(host.init().state(service));
-        if (state.value().filter(ServiceState::running).isEmpty()) {
+        if (!state.is(ServiceState::running)) {
             return Optional.of(
                     state.isUnknown()
                             ? state.reason()
                             : service + " is "
-                                    + state.value().map(ServiceState::summary).orElse("not installed"));
+                                    + state.ignoringUnknown()
+                                            .map(ServiceState::summary)
+                                            .orElse("not installed"));
         }
         return Optional.ofNullable(pages(site, host).get(service)).stream()
                 .flatMap(page -> page.judge().apply(answers).stream())

@@ -67,10 +67,7 @@ final class KubeletKeys {
         arguments.addAll(STOP);
         Probe<Output> probe = Probe.raw(Script.of("kubelet-config", arguments));
         Observation<Output> answer = observer.observe(List.of(probe)).get(probe);
-        return judge(
-                site,
-                host,
-                answer.value().map(output -> output.stdout() + output.stderr()).orElse(answer.reason()));
+        return judge(site, host, answer.fold(output -> output.stdout() + output.stderr(), why -> why));
     }
 
     private static String configuration(Site site, Machine host) {

@@ -30,10 +30,7 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
         // A dry run sees no cordon of ours to lift, and must still name that step.
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
         return guards.then("upgrade node " + host.node().nodeName(), node, seen -> {
-            boolean theirs = seen.get(node)
-                    .value()
-                    .filter(live -> Drain.cordoned(live) && !drain.marks(live))
-                    .isPresent();
+            boolean theirs = seen.get(node).is(live -> Drain.cordoned(live) && !drain.marks(live));
             Work changed = drain.evacuate(site, host).and(change).expect(back());
             return theirs ? changed : changed.and(drain.releaseAfterEvacuation(host));
         });
@@ -62,13 +59,13 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
                         "the node to be Ready at the new version",
                         List.of(probe),
                         seen -> seen.get(probe)
-                                .value()
-                                .map(node -> Assessment.kubeletVersion(node)
-                                        .filter(reported -> wanted.isPresent()
-                                                && !wanted.get().equals(reported))
-                                        .map(reported -> "it still reports kubelet " + reported)
-                                        .or(() -> Health.notReady(site, node)))
-                                .orElse(Optional.of(seen.get(probe).reason()))
+                                .fold(
+                                        node -> Assessment.kubeletVersion(node)
+                                                .filter(reported -> wanted.isPresent()
+                                                        && !wanted.get().equals(reported))
+                                                .map(reported -> "it still reports kubelet " + reported)
+                                                .or(() -> Health.notReady(site, node)),
+                                        why -> Optional.of(why))
                                 .map(reason -> List.of(Finding.error(
                                                 "node-not-ready", "the node does not turn Ready at the new version")
                                         .seen(reason)))

@@ -205,7 +205,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
                     : Work.NONE.then(
                             "remove uploads",
                             uploads,
-                            seen -> seen.get(uploads).value().isPresent() ? end : IDLE);
+                            seen -> seen.known(uploads, "the uploads").isPresent() ? end : IDLE);
         });
     }
 

@@ -103,7 +103,7 @@ final class Readiness implements Check {
                         .filter(host -> seen.containsKey(host.name()))
                         .map(host -> Standing.of(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
                         .toList(),
-                api.get(Kubectl.nodes()).value().orElse(List.of()),
+                api.get(Kubectl.nodes()).ignoringUnknown().orElse(List.of()),
                 health.ofControlPlane().isEmpty(),
                 site.targeted().stream()
                         .filter(host -> renews(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
@@ -141,8 +141,7 @@ final class Readiness implements Check {
 
     private static boolean renews(Site site, Machine host, Observations seen) {
         return Identities.of(site, host).stream()
-                .anyMatch(issued -> seen.get(certificate(issued))
-                        .value()
+                .anyMatch(issued -> seen.known(certificate(issued), issued.name())
                         .filter(file ->
                                 issued.authority().outlasts(file.content().reveal()))
                         .isPresent());

@@ -71,7 +71,7 @@ final class RemovedApis {
                         .fix("compare your clients and manifests with the release notes of "
                                 + goal.get().branch()));
             }
-            counted.value().orElse(List.of()).stream()
+            counted.ignoringUnknown().orElse(List.of()).stream()
                     .filter(labels -> Version.find(labels.getOrDefault("removed_release", ""))
                             .filter(removal -> removal.compareTo(goal.get()) <= 0)
                             .isPresent())

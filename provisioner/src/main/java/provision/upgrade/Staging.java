@@ -22,7 +22,8 @@ record Staging(Site site, Machine host) {
     Work upload(List<String> names) {
         return Work.NONE
                 .want(names.stream()
-                        .map(name -> new BinaryFile(path(name), site.requireBinary(name, host), List.of(), Optional.empty()))
+                        .map(name ->
+                                new BinaryFile(path(name), site.requireBinary(name, host), List.of(), Optional.empty()))
                         .toList())
                 .inspect(observer -> BinariesRun.at(this::path, names, site, host, observer))
                 .inspect(observer -> ComponentFlags.staged(
@@ -38,11 +39,13 @@ record Staging(Site site, Machine host) {
                         : List.of());
     }
 
-    Work install(List<String> names) { return Work.NONE.want(names.stream().map(name -> BinaryFile.of(site, host, name).from(path(name))).toList()); }
+    Work install(List<String> names) {
+        return Work.NONE.want(names.stream()
+                .map(name -> BinaryFile.of(site, host, name).from(path(name)))
+                .toList());
+    }
 
     private String path(String name) {
         return host.binary(FOLDER + "/" + name);
     }
-
-
 }

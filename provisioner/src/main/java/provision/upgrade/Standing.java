@@ -59,7 +59,8 @@ record Standing(
         Map<String, Set<Version>> versions = new HashMap<>();
         served(site, host)
                 .forEach(name -> versions.put(
-                        name, seen.get(versions(host, name, seen)).value().orElse(Set.of())));
+                        name,
+                        seen.get(versions(host, name, seen)).ignoringUnknown().orElse(Set.of())));
         return new Standing(
                 host,
                 site.binaries(host).stream()
@@ -124,7 +125,7 @@ record Standing(
 
     private static Probe<Set<Version>> versions(Machine host, String service, Observations seen) {
         long pid = seen.get(host.init().state(service))
-                .value()
+                .ignoringUnknown()
                 .map(ServiceState::pid)
                 .orElse(0L);
         return Probe.of(Script.of("upgrade-versions", service, Long.toString(pid)), text -> {

@@ -24,10 +24,11 @@ class LiveFieldsTest {
                 .isEqualTo(same);
     }
 
-@Test
-void anEmptyLabelOfOursIsMissed() {
-    JsonNode wanted = Documents.parse("{\"labels\": {\"role\": \"\"}}");
-    assertThat(LiveFields.exactly(Documents.parse("{\"labels\": {}}"), wanted)).isNotEqualTo(wanted);
-    assertThat(LiveFields.exactly(wanted, wanted)).isEqualTo(wanted);
-}
+    @Test
+    void anEmptyLabelOfOursIsMissed() {
+        JsonNode wanted = Documents.parse("{\"labels\": {\"role\": \"\"}}");
+        assertThat(LiveFields.exactly(Documents.parse("{\"labels\": {}}"), wanted))
+                .isNotEqualTo(wanted);
+        assertThat(LiveFields.exactly(wanted, wanted)).isEqualTo(wanted);
+    }
 }

@@ -39,7 +39,7 @@ class ProbeCacheTest {
     }
 
     private boolean isThere(Observations seen) {
-        return seen.get(exists).value().isPresent();
+        return seen.get(exists).isPresent();
     }
 
     @Test
@@ -80,7 +80,8 @@ class ProbeCacheTest {
 
         Observations seen = recall.known(host, List.of(Kubectl.node("a"))).orElseThrow();
 
-        assertThat(seen.get(Kubectl.node("a")).value().orElseThrow().podRange()).isEqualTo("10.244.1.0/24");
+        assertThat(seen.get(Kubectl.node("a")).ignoringUnknown().orElseThrow().podRange())
+                .isEqualTo("10.244.1.0/24");
         assertThat(recall.known(host, List.of(Kubectl.node("b")))).isEmpty();
     }
 }

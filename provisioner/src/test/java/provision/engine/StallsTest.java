@@ -33,7 +33,8 @@ class StallsTest {
             })
     void whatAFrozenMemberCausesIsRepeated(String complaint) {
         fail(PODS, 2, complaint);
-        assertThat(stalls(3).observe(List.of(PODS, NODES)).get(PODS).value()).contains("answer");
+        assertThat(stalls(3).observe(List.of(PODS, NODES)).get(PODS).ignoringUnknown())
+                .contains("answer");
         assertThat(timesAsked(NODES)).isEqualTo(1);
 
         fail(PODS, 2, complaint);
@@ -44,7 +45,7 @@ class StallsTest {
     void aProbeThatRanOutOfTimeOverSeveralObjectsIsRepeated() {
         failures.put(PODS.script(), new ArrayList<>(List.of(new Output(124, "", ""))));
 
-        assertThat(stalls(3).observe(List.of(PODS)).get(PODS).value()).contains("answer");
+        assertThat(stalls(3).observe(List.of(PODS)).get(PODS).ignoringUnknown()).contains("answer");
     }
 
     @Test
@@ -52,7 +53,7 @@ class StallsTest {
         fail(PODS, 1, TIMEOUT);
         fail(Stalls.WITNESS, 2, TIMEOUT);
 
-        assertThat(stalls(3).observe(List.of(PODS)).get(PODS).value()).contains("answer");
+        assertThat(stalls(3).observe(List.of(PODS)).get(PODS).ignoringUnknown()).contains("answer");
     }
 
     @Test

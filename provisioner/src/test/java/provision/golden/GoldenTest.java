@@ -18,6 +18,7 @@ import provision.backup.HostBackups;
 import provision.backup.Restore;
 import provision.backup.Samples;
 import provision.checks.Checks;
+import provision.components.controlplane.ControllerLease;
 import provision.components.node.Kubelet;
 import provision.kube.Documents;
 import provision.membership.RemoveNode;
@@ -125,25 +126,31 @@ class GoldenTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"flannel", "routes", "none", "tuned"})
-    void up(String name) throws IOException { compare("up-" + name, up(sites(name).build())); }
+    void up(String name) throws IOException {
+        compare("up-" + name, up(sites(name).build()));
+    }
 
-static String up(Site site) {
-    Walk walk = new Walk(site, answers(site));
-    walk.preflight(Checks.preflight(), "port-holders|paths-listen|paths-knock|modules");
-    // The test pods have a new name each time.
-    walk.stages(Stages.builtIn(), stage -> !stage.equals("verify"), true);
-    return walk.text();
-}
+    static String up(Site site) {
+        Walk walk = new Walk(site, answers(site));
+        walk.preflight(Checks.preflight(), "port-holders|paths-listen|paths-knock|modules");
+        // The test pods have a new name each time.
+        walk.stages(Stages.builtIn(), stage -> !stage.equals("verify"), true);
+        return walk.text();
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {"kubelet_config: {port: 10260}", "kubelet_extra_args: {port: 10260}"})
-void aMovedKubeletPortHoldsEverywhere(String setting) {
-    Site site = sites("flannel").with(setting).build();
-    Machine worker = site.machines().get("node3");
+    @ParameterizedTest
+    @ValueSource(strings = {"kubelet_config: {port: 10260}", "kubelet_extra_args: {port: 10260}"})
+    void aMovedKubeletPortHoldsEverywhere(String setting) {
+        Site site = sites("flannel").with(setting).build();
+        Machine worker = site.machines().get("node3");
 
-    assertThat(up(site)).doesNotContain("10250").containsPattern("node3 asks port-holders .*10260").containsPattern("node3 asks paths-listen .*10260").contains("ufw allow 10260/tcp", "--add-port=10260/tcp");
-    assertThat(Kubelet.DAEMON.serving(site, worker).orElseThrow().port()).isEqualTo("10260");
-}
+        assertThat(up(site))
+                .doesNotContain("10250")
+                .containsPattern("node3 asks port-holders .*10260")
+                .containsPattern("node3 asks paths-listen .*10260")
+                .contains("ufw allow 10260/tcp", "--add-port=10260/tcp");
+        assertThat(Kubelet.DAEMON.serving(site, worker).orElseThrow().port()).isEqualTo("10260");
+    }
 
     @Test
     void upgrade() throws IOException {
@@ -177,6 +184,21 @@ void aMovedKubeletPortHoldsEverywhere(String setting) {
                 .forEach(procedure -> walk.stages(procedure.stages(Stages.builtIn()), stage -> false, false));
 
         compare("others", walk.text());
+    }
+
+    @Test
+    void anUnreadableLeaseDoesNotSkipTheLeaderCheck() {
+        Recorded answers = Recorded.answers()
+                .present("previous.sh", "file=/a")
+                .unknown("leases/kube-controller-manager", "connection refused")
+                .elseAbsent();
+        Walk walk = new Walk(running("flannel"), answers);
+        walk.stages(Stages.builtIn(), "control-plane"::equals, false);
+
+        assertThat(walk.text()).contains("expect the controller managers' lease\nfails with probe-failed");
+        assertThat(answers.judgedBy(ControllerLease.readable()))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.evidence()).isEqualTo("connection refused"));
     }
 
     private List<Stage> guardedPlaybook() throws IOException {

@@ -29,7 +29,7 @@ class BatchTest {
     }
 
     private static Output output(Observations seen, Probe<Output> probe) {
-        return seen.get(probe).value().orElseThrow();
+        return seen.get(probe).ignoringUnknown().orElseThrow();
     }
 
     @Test
@@ -117,9 +117,13 @@ class BatchTest {
                     .usingRecursiveComparison()
                     .isEqualTo(observe(List.of(probe)).get(probe));
         }
-        assertThat(together.get(probes.get(0)).value().orElseThrow().sha256())
-                .isEqualTo(together.get(probes.get(1)).value().orElseThrow().sha256());
-        assertThat(together.get(probes.get(2)).value().orElseThrow().mode()).isEqualTo("600");
+        assertThat(together.get(probes.get(0)).ignoringUnknown().orElseThrow().sha256())
+                .isEqualTo(together.get(probes.get(1))
+                        .ignoringUnknown()
+                        .orElseThrow()
+                        .sha256());
+        assertThat(together.get(probes.get(2)).ignoringUnknown().orElseThrow().mode())
+                .isEqualTo("600");
     }
 
     @Test
@@ -134,8 +138,11 @@ class BatchTest {
         Observations seen = observe(probes);
 
         assertThat(probes)
-                .extracting(
-                        probe -> seen.get(probe).value().orElseThrow().content().reveal())
+                .extracting(probe -> seen.get(probe)
+                        .ignoringUnknown()
+                        .orElseThrow()
+                        .content()
+                        .reveal())
                 .containsExactly(Files.readString(Path.of("/proc/version")), "first", "second");
     }
 

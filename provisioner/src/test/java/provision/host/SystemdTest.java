@@ -47,7 +47,7 @@ class SystemdTest {
                 .present("etcd", shown)
                 .to(List.of(probe))
                 .get(probe)
-                .value()
+                .ignoringUnknown()
                 .orElseThrow();
 
         assertThat(state.running()).isFalse();

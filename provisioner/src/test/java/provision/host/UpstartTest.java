@@ -80,7 +80,8 @@ class UpstartTest {
     void onlyTheMainProcessCountsAsRunning(String recording, long pid, boolean stopped) throws Exception {
         initctl(recording, 0);
 
-        ServiceState state = observe(new Upstart().state("etcd")).value().orElseThrow();
+        ServiceState state =
+                observe(new Upstart().state("etcd")).ignoringUnknown().orElseThrow();
 
         assertThat(state.pid()).isEqualTo(pid);
         assertThat(state.stopped()).isEqualTo(stopped);
@@ -91,7 +92,7 @@ class UpstartTest {
     void anUnknownJobIsAbsentAndAnyOtherFailureIsUnknown() throws Exception {
         initctl("unknown", 1);
         Observation<ServiceState> unknownJob = observe(new Upstart().state("etcd"));
-        assertThat(unknownJob.value()).isEmpty();
+        assertThat(unknownJob.ignoringUnknown()).isEmpty();
         assertThat(unknownJob.isUnknown()).isFalse();
 
         program("initctl", "echo no answer >&2; exit 1");
@@ -102,7 +103,10 @@ class UpstartTest {
     void aManualJobIsNotEnabledUntilItIsEnabled() throws Exception {
         initctl("running", 0);
         Path override = Files.writeString(root.resolve("etc/init/etcd.override"), "manual\nnice 5\n");
-        assertThat(observe(new Upstart().state("etcd")).value().orElseThrow().enabled())
+        assertThat(observe(new Upstart().state("etcd"))
+                        .ignoringUnknown()
+                        .orElseThrow()
+                        .enabled())
                 .isFalse();
 
         sh(new Upstart().enable("etcd").standalone("/bin"));
@@ -121,13 +125,19 @@ class UpstartTest {
         initctl("respawning", 0);
         sh(after);
         sh(after);
-        assertThat(observe(new Upstart().state("etcd")).value().orElseThrow().summary())
+        assertThat(observe(new Upstart().state("etcd"))
+                        .ignoringUnknown()
+                        .orElseThrow()
+                        .summary())
                 .isEqualTo("start/post-stop, killed by KILL signal, restarts: 2");
 
         initctl("stopped", 0);
         sh(after);
 
-        assertThat(observe(new Upstart().state("etcd")).value().orElseThrow().restarts())
+        assertThat(observe(new Upstart().state("etcd"))
+                        .ignoringUnknown()
+                        .orElseThrow()
+                        .restarts())
                 .isZero();
         assertThat(root.resolve("slept")).hasContent("2\n2");
     }
@@ -152,7 +162,7 @@ class UpstartTest {
         Files.move(log, log.resolveSibling("etcd.log.1"));
         Files.writeString(log, "after a rotation\n");
 
-        assertThat(observe(new Upstart().log("etcd")).value()).contains("a new failure\nafter a rotation");
+        assertThat(observe(new Upstart().log("etcd")).ignoringUnknown()).contains("a new failure\nafter a rotation");
     }
 
     @Test

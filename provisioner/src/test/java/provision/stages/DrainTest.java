@@ -217,7 +217,7 @@ class DrainTest {
                 .present(PODS, rows)
                 .to(List.of(Tenant.all()))
                 .get(Tenant.all())
-                .value()
+                .ignoringUnknown()
                 .orElseThrow();
     }
 

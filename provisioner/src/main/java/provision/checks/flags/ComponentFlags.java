@@ -95,7 +95,7 @@ public final class ComponentFlags implements Check {
         // From 124 up the status is the shell's: the binary did not get to answer.
         return observer.observe(List.of(probe))
                 .get(probe)
-                .value()
+                .ignoringUnknown()
                 .filter(output -> output.status() < 124)
                 .map(output -> new Answer(output.status(), output.stdout() + output.stderr()));
     }

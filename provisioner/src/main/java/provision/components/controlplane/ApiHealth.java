@@ -117,7 +117,7 @@ public final class ApiHealth {
                 ApiServer.DAEMON.flag(site, host, "endpoint-reconciler-type").equals(Optional.of("none"));
         return Expectation.of("the kubernetes Service to list this apiserver", List.of(slice), seen -> {
                     Observation<JsonNode> answer = seen.get(slice);
-                    List<String> listed = answer.value().stream()
+                    List<String> listed = answer.ignoringUnknown().stream()
                             .flatMap(found -> Documents.elements(found.path("endpoints")))
                             .map(endpoint -> endpoint.at("/addresses/0").asText())
                             .toList();

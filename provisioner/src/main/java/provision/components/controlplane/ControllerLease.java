@@ -1,6 +1,7 @@
 package provision.components.controlplane;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -27,6 +28,16 @@ public final class ControllerLease {
         return Kubectl.get("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-controller-manager");
     }
 
+    public static Expectation readable() {
+        return Expectation.of(
+                        "the controller managers' lease",
+                        List.of(probe()),
+                        seen -> seen.get(probe()).isPresent()
+                                ? List.of()
+                                : judge(MissingNode.getInstance(), seen.get(probe())))
+                .within(ServiceHealth.PATIENCE);
+    }
+
     /** Some controller manager has renewed the lease since it was seen as given, and has held it for a while. */
     public static Expectation heldSince(JsonNode before) {
         Probe<JsonNode> lease = probe();
@@ -35,7 +46,7 @@ public final class ControllerLease {
     }
 
     static List<Finding> judge(JsonNode before, Observation<JsonNode> answer) {
-        Optional<JsonNode> now = answer.value();
+        Optional<JsonNode> now = answer.ignoringUnknown();
         Optional<Instant> renewed = now.flatMap(lease -> time(lease, "renewTime"));
         Optional<Instant> acquired = now.flatMap(lease -> time(lease, "acquireTime"));
         if (renewed.isPresent()

@@ -66,10 +66,7 @@ public final class EtcdHealth {
         return Expectation.of(
                         serving.what(),
                         serving.probes(),
-                        seen -> seen.get(status)
-                                        .value()
-                                        .filter(Etcdctl.Status::learner)
-                                        .isPresent()
+                        seen -> seen.get(status).is(Etcdctl.Status::learner)
                                 ? List.of(ServiceHealth.notReady("etcd", "it is a learner, and has no vote yet"))
                                 : serving.judge().apply(seen))
                 .within(serving.patience());
@@ -83,12 +80,12 @@ public final class EtcdHealth {
     }
 
     private static List<Finding> compare(Machine host, Observation<EtcdRoll> answer) {
-        if (answer.value().isEmpty()) {
+        if (!answer.isPresent()) {
             return List.of(Finding.error("etcd-members", "etcd's members could not be listed")
                     .seen(answer.reason())
                     .fix("etcd answered a moment ago, so look in its log for a restart, a lost leader or a slow disk"));
         }
-        EtcdRoll roll = answer.value().get();
+        EtcdRoll roll = answer.known("etcd's members").orElseThrow();
         if (roll.at(host.accessIp()).filter(member -> !member.learner()).isEmpty()) {
             return List.of(Finding.error("etcd-members", "this host is not a voting member of etcd")
                     .seen("wanted " + Etcd.peerUrl(host) + "\n" + roll.summary())
@@ -106,7 +103,7 @@ public final class EtcdHealth {
                         List.copyOf(lists.values()),
                         seen -> lists.entrySet().stream()
                                 .filter(list -> !seen.get(list.getValue())
-                                        .value()
+                                        .ignoringUnknown()
                                         .orElse(Set.of())
                                         .contains(Etcd.peerUrl(host)))
                                 .map(list -> Finding.error("etcd-join", "an etcd member does not list the new one")
@@ -162,7 +159,7 @@ public final class EtcdHealth {
                 .toList();
         return Expectation.of("the other etcd members to hold a quorum", probes, seen -> {
                     Map<String, Optional<String>> troubles = new TreeMap<>();
-                    Optional<EtcdRoll> listed = seen.get(roll).value();
+                    Optional<EtcdRoll> listed = seen.get(roll).ignoringUnknown();
                     if (listed.isEmpty()) {
                         others.forEach((name, status) -> troubles.put(name, trouble(seen.get(status), Etcdctl.ALARMS)));
                     } else {
@@ -203,18 +200,16 @@ public final class EtcdHealth {
 
     /** Only a clear answer counts: a slow member may still be holding the quorum up. */
     private static boolean outOfService(Observation<Etcdctl.Status> answer) {
-        return answer.value()
-                .map(status -> !status.hasLeader() || status.learner())
-                .orElse(answer.reason().contains("nothing accepts connections"));
+        return answer.fold(
+                status -> !status.hasLeader() || status.learner(), why -> why.contains("nothing accepts connections"));
     }
 
     private static Optional<String> trouble(Observation<Etcdctl.Status> answer, Set<String> tolerated) {
-        return answer.value()
-                .map(status -> status.errors().stream()
+        return answer.fold(
+                status -> status.errors().stream()
                         .filter(error -> tolerated.stream().noneMatch(error::contains))
                         .reduce((first, next) -> first + "; " + next)
-                        .or(() -> Optional.of("it has no leader").filter(reason -> !status.hasLeader())))
-                .orElseGet(() -> Optional.of(
-                        answer.reason().lines().reduce((first, last) -> last).orElse("no answer")));
+                        .or(() -> Optional.of("it has no leader").filter(reason -> !status.hasLeader())),
+                why -> Optional.of(why.lines().reduce((first, last) -> last).orElse("no answer")));
     }
 }

@@ -45,9 +45,8 @@ public record EtcdReconfiguration(Site site, Machine host, ActionContext context
             throws InterruptedException {
         Probe<EtcdRoll> probe = Etcd.roll(site);
         AtomicReference<Observation<EtcdRoll>> last = new AtomicReference<>(Observation.unknown("no answer"));
-        Function<Observation<EtcdRoll>, List<Finding>> judge = given -> given.value()
-                .map(roll -> objection.apply(roll).stream().toList())
-                .orElseGet(() -> List.of(EtcdHealth.noQuorum(given.reason())));
+        Function<Observation<EtcdRoll>, List<Finding>> judge = given ->
+                given.fold(roll -> objection.apply(roll).stream().toList(), why -> List.of(EtcdHealth.noQuorum(why)));
         context.await(
                 host,
                 Expectation.of(what, List.of(probe), seen -> {
@@ -60,7 +59,7 @@ public record EtcdReconfiguration(Site site, Machine host, ActionContext context
         if (!waived.isEmpty()) {
             throw new Failure(waived);
         }
-        return answer.value().orElseThrow();
+        return answer.known("etcd's members").orElseThrow();
     }
 
     /** Ends early, and says so, when another learner has taken the only place. */
@@ -102,7 +101,7 @@ public record EtcdReconfiguration(Site site, Machine host, ActionContext context
         Probe<EtcdRoll> probe = Etcd.roll(site);
         Optional<EtcdRoll> roll = context.observe(host, List.of(probe))
                 .get(probe)
-                .value()
+                .ignoringUnknown()
                 .filter(list -> list.voters().size() > 2);
         Optional<EtcdRoll.Member> own =
                 roll.flatMap(list -> list.at(host.accessIp())).filter(EtcdRoll.Member::leader);

@@ -92,7 +92,7 @@ public record Flannel(String backend) implements PodNetwork {
 
         @Override
         public List<Change> compare(Observations seen) {
-            List<KubeNode> nodes = seen.get(Kubectl.nodes()).value().orElse(List.of());
+            List<KubeNode> nodes = seen.get(Kubectl.nodes()).ignoringUnknown().orElse(List.of());
             // A node that joins in this run may have announced itself only a moment ago.
             List<KubeNode> settled = FlannelHealth.announced(host, nodes).stream()
                     .filter(node -> site.targeted().stream()

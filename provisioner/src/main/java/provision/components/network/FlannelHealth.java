@@ -39,7 +39,7 @@ final class FlannelHealth {
 
     private static Optional<String> held(Observations seen) {
         return seen.get(lease())
-                .value()
+                .ignoringUnknown()
                 .map(file -> Fields.parse(file.content().reveal(), '=').one("FLANNEL_SUBNET"));
     }
 
@@ -87,7 +87,7 @@ final class FlannelHealth {
                                         .seen(unread));
                     }
                     String held = held(seen).orElse("");
-                    Optional<KubeNode> own = seen.get(node).value();
+                    Optional<KubeNode> own = seen.get(node).ignoringUnknown();
                     Optional<Cidr> range = own.flatMap(found -> Cidr.parse(found.podRange()));
                     if (range.isPresent()
                             && range.get().contains(held)
@@ -108,12 +108,12 @@ final class FlannelHealth {
                         "flanneld's routes to the other nodes",
                         List.of(NetworkHealth.routeTable(), Kubectl.nodes()),
                         seen -> seen.get(Kubectl.nodes())
-                                .value()
-                                .map(nodes ->
-                                        NetworkHealth.missing(NetworkHealth.unrouted(announced(host, nodes), seen)))
-                                .orElseGet(() ->
-                                        List.of(Finding.error("pod-routes", "the nodes to route to could not be listed")
-                                                .seen(seen.get(Kubectl.nodes()).reason()))))
+                                .fold(
+                                        nodes -> NetworkHealth.missing(
+                                                NetworkHealth.unrouted(announced(host, nodes), seen)),
+                                        why -> List.of(
+                                                Finding.error("pod-routes", "the nodes to route to could not be listed")
+                                                        .seen(why))))
                 .within(Duration.ofSeconds(30))
                 .explainedBy(Flanneld.DAEMON.diagnosis(site, host));
     }

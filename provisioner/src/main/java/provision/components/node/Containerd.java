@@ -84,7 +84,7 @@ public final class Containerd implements Daemon {
         Probe<String> plugins = Probe.text(Script.of("containerd", "plugins", "list"));
         return Expectation.of("containerd to serve CRI", List.of(plugins), seen -> {
                     Observation<String> answer = seen.get(plugins);
-                    List<String> cri = answer.value()
+                    List<String> cri = answer.ignoringUnknown()
                             .orElse("")
                             .lines()
                             .map(line -> line.strip().replaceAll("\\s+", " "))
@@ -97,7 +97,7 @@ public final class Containerd implements Daemon {
                                     answer.isUnknown() ? answer.reason() : "its CRI plugin is not loaded: " + cri));
                 })
                 .within(ServiceHealth.PATIENCE)
-                .givingUpWhen(seen -> seen.get(plugins).value().isPresent());
+                .givingUpWhen(seen -> seen.get(plugins).isPresent());
     }
 
     @Override

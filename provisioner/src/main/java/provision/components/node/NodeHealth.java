@@ -32,7 +32,7 @@ public final class NodeHealth {
                     if (!silent.isEmpty()) {
                         return silent;
                     }
-                    Optional<KubeNode> found = seen.get(node).value();
+                    Optional<KubeNode> found = seen.get(node).ignoringUnknown();
                     if (found.isEmpty()) {
                         return List.of(
                                 Finding.error("service-unhealthy", "kubelet is running, but does not register its node")
@@ -75,16 +75,14 @@ public final class NodeHealth {
                         "the node to be Ready",
                         List.of(probe),
                         seen -> seen.get(probe)
-                                .value()
-                                .map(node -> judge(host, node, expected))
-                                .orElseGet(() ->
-                                        List.of(Finding.error("node-not-ready", "the node's state could not be read")
-                                                .seen(seen.get(probe).reason()))))
+                                .fold(
+                                        node -> judge(host, node, expected),
+                                        why -> List.of(
+                                                Finding.error("node-not-ready", "the node's state could not be read")
+                                                        .seen(why))))
                 .within(ServiceHealth.PATIENCE)
-                .givingUpWhen(seen -> seen.get(probe)
-                        .value()
-                        .filter(node -> !node.pressures().isEmpty())
-                        .isPresent())
+                .givingUpWhen(
+                        seen -> seen.get(probe).is(node -> !node.pressures().isEmpty()))
                 .explainedBy(Kubelet.DAEMON.diagnosis(site, host));
     }
 

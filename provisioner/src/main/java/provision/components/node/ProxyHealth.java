@@ -84,8 +84,7 @@ public final class ProxyHealth {
     public Expectation started() {
         Probe<State> probe = state(0);
         return expect("HAProxy to start", probe, state -> List.of())
-                .givingUpWhen(seen ->
-                        seen.get(probe).value().filter(State::keepsDying).isPresent());
+                .givingUpWhen(seen -> seen.get(probe).is(State::keepsDying));
     }
 
     /** The wanted pod runs, and has found an apiserver ready. */
@@ -104,7 +103,7 @@ public final class ProxyHealth {
     public Expectation reachesAll() {
         Probe<State> probe = state(4);
         return Expectation.of("HAProxy's view of the apiservers", List.of(probe), seen -> {
-            List<Server> down = seen.get(probe).value().map(State::servers).orElse(List.of()).stream()
+            List<Server> down = seen.get(probe).ignoringUnknown().map(State::servers).orElse(List.of()).stream()
                     .filter(server -> server.status().startsWith("DOWN"))
                     .toList();
             return down.isEmpty()
@@ -122,11 +121,11 @@ public final class ProxyHealth {
 
     private List<Finding> judge(Observations seen, Probe<State> probe, Function<State, List<Finding>> further) {
         Observation<State> answer = seen.get(probe);
-        State state = answer.value().orElse(null);
-        if (state == null) {
+        if (!answer.isPresent()) {
             return List.of(Finding.error("api-proxy", "the state of the worker's HAProxy could not be read")
                     .seen(answer.reason()));
         }
+        State state = answer.known("HAProxy").orElseThrow();
         if (state.is(Haproxy.edition(site, host))) {
             return further.apply(state);
         }
