@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("cluster"),
             List.of("inventory", "pki", "kube", "host"),
             List.of("ssh"),
-            List.of("diagnostic"));
+            List.of("diagnostic", "io"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

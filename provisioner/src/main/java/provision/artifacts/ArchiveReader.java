@@ -1,5 +1,9 @@
 package provision.artifacts;
 
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.GZIP;
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.XZ;
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.ZSTANDARD;
+
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -17,16 +20,15 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.Unpacker.Entry;
 import provision.artifacts.Unpacker.Kind;
 import provision.artifacts.Unpacker.Visitor;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.Compression;
 
 /** One pass over an archive. Faults in reading become failures at once, so that any IOException is the visitor's. */
 final class ArchiveReader {
@@ -59,33 +61,20 @@ final class ArchiveReader {
             throw LocalFile.unreadable(source.archive(), e);
         }
         try (InputStream raw = new BufferedInputStream(file, BUFFER)) {
-            String magic = HexFormat.of().formatHex(peek(raw, 6));
-            if (magic.startsWith("504b0304") || magic.startsWith("504b0506")) {
+            byte[] head = peek(raw, 4);
+            if (ZipArchiveInputStream.matches(head, head.length)) {
                 zip(visitor);
                 return;
             }
-            try (InputStream plain = reading(() -> decompressed(raw, magic))) {
+            try (InputStream plain = reading(() -> decompressed(raw))) {
                 tar(new BufferedInputStream(new Bounded(plain, source.limit(), this::tooLarge), BUFFER), visitor);
             }
         }
     }
 
-    private InputStream decompressed(InputStream raw, String magic) throws IOException {
-        if (magic.startsWith("1f8b")) {
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(raw)
-                    .setDecompressConcatenated(true)
-                    .get();
-        }
-        if (magic.equals("fd377a585a00")) {
-            return XZCompressorInputStream.builder()
-                    .setInputStream(raw)
-                    .setDecompressConcatenated(true)
-                    .get();
-        }
+    private InputStream decompressed(InputStream raw) throws IOException {
         try {
-            // The second form is a skippable frame, with which pzstd starts.
-            return magic.matches("(28b52ffd|5.2a4d18).*") ? new ZstdCompressorInputStream(raw) : raw;
+            return Compression.open(raw, GZIP, XZ, ZSTANDARD);
         } catch (LinkageError e) {
             throw new Failure(Finding.error("archive-format", source.label() + " needs zstd, which does not load here")
                     .seen(String.valueOf(e.getMessage()))

@@ -16,6 +16,7 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.FileError;
 
 /** Java's own CAs, and those of {@code SSL_CERT_FILE}: a company's proxy or mirror is rarely known to Java. */
 final class Authorities {
@@ -44,7 +45,7 @@ final class Authorities {
             return context.getSocketFactory();
         } catch (IOException | GeneralSecurityException e) {
             throw new Failure(Finding.error("download-certificate", "SSL_CERT_FILE cannot be read as certificates")
-                    .seen(file + ": " + Scratch.reason(e))
+                    .seen(file + ": " + FileError.describe(e))
                     .fix("point it at a PEM file of CA certificates, or unset it"));
         }
     }

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.BundleManifest.Item;
 import provision.diagnostic.Failure;
@@ -117,7 +118,7 @@ record Bundle(Path file, Path folder, BundleManifest manifest) {
             }
             Path draft = drafts.resolve(item.path());
             Files.createDirectories(draft.getParent());
-            MessageDigest digest = LocalFile.newDigest();
+            MessageDigest digest = DigestUtils.getSha256Digest();
             Files.copy(new DigestInputStream(content, digest), draft);
             String sum = HexFormat.of().formatHex(digest.digest());
             if (!sum.equals(item.sha256())) {

@@ -4,12 +4,9 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.DigestInputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
@@ -20,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorOutputStream;
@@ -28,6 +26,8 @@ import provision.artifacts.BundleManifest.Kind;
 import provision.cluster.Cluster;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.AtomicFile;
+import provision.io.FileError;
 
 /** Gathers files, and packs them as a bundle. The same files give the same bytes. */
 public final class BundleWriter {
@@ -87,18 +87,15 @@ public final class BundleWriter {
     public Written write(Path target) {
         try (Scratch scratch = Scratch.beside(target)) {
             Path draft = scratch.folder().resolve("bundle");
-            MessageDigest digest = LocalFile.newDigest();
+            MessageDigest digest = DigestUtils.getSha256Digest();
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
                 pack(new DigestOutputStream(out, digest));
             }
-            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                channel.force(true);
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            AtomicFile.publish(draft, target);
             return new Written(
                     sources.size(), Files.size(target), HexFormat.of().formatHex(digest.digest()));
         } catch (IOException e) {
-            throw unwritable(target + ": " + Scratch.reason(e), "make room there, or name a file on another disk");
+            throw unwritable(target + ": " + FileError.describe(e), "make room there, or name a file on another disk");
         } catch (LinkageError e) {
             throw unwritable("zstd does not load here: " + e.getMessage(), ArchiveReader.ZSTD_FIX);
         }
@@ -145,7 +142,7 @@ public final class BundleWriter {
     }
 
     private static void copy(Item item, Path source, TarArchiveOutputStream tar) throws IOException {
-        MessageDigest digest = LocalFile.newDigest();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         if (Files.size(source) == item.size()) {
             begin(tar, item.path(), item.size(), item.kind() == Kind.BINARY);
             try (InputStream in = new DigestInputStream(Files.newInputStream(source), digest)) {

@@ -2,7 +2,6 @@ package provision.artifacts;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.io.SavedText;
 
 /** Reads the checksum files that releases publish and that sha256sum writes. */
 final class ChecksumFiles {
@@ -58,7 +58,7 @@ final class ChecksumFiles {
 
     private static List<Entry> entries(Path list) throws IOException {
         try (InputStream in = Files.newInputStream(list)) {
-            return new String(in.readNBytes(LONGEST), StandardCharsets.UTF_8)
+            return SavedText.lenient(in.readNBytes(LONGEST))
                     .lines()
                     .map(String::strip)
                     .filter(line -> line.chars().allMatch(letter -> letter > 0 && letter < 128))

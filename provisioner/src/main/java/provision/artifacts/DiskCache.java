@@ -1,12 +1,11 @@
 package provision.artifacts;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.HexFormat;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
+import provision.io.AtomicFile;
 
 /** Remembers slow answers between runs, one sealed file each. Whatever goes wrong, the answer is worked out again. */
 record DiskCache(Path folder) {
@@ -23,13 +22,7 @@ record DiskCache(Path folder) {
     void put(String key, String value) {
         try {
             Files.createDirectories(folder);
-            Path draft = Files.createTempFile(folder, "entry", ".new");
-            try {
-                Files.writeString(draft, seal(key, value) + "\n" + value);
-                Files.move(draft, file(key), StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            AtomicFile.write(file(key), seal(key, value) + "\n" + value);
         } catch (IOException ignored) {
             // A cache that cannot be written only costs time.
         }
@@ -40,7 +33,6 @@ record DiskCache(Path folder) {
     }
 
     private static String seal(String key, String value) {
-        byte[] text = ("1\n" + key + "\n" + value).getBytes(StandardCharsets.UTF_8);
-        return HexFormat.of().formatHex(LocalFile.newDigest().digest(text));
+        return DigestUtils.sha256Hex("1\n" + key + "\n" + value);
     }
 }

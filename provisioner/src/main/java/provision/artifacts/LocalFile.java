@@ -1,17 +1,16 @@
 package provision.artifacts;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
@@ -24,14 +23,6 @@ final class LocalFile {
     LocalFile(Path path, DiskCache cache) {
         this.path = path;
         this.cache = cache;
-    }
-
-    static MessageDigest newDigest() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java runtime has SHA-256", e);
-        }
     }
 
     Path path() {
@@ -70,14 +61,7 @@ final class LocalFile {
             if (known.isPresent()) {
                 return known.get();
             }
-            MessageDigest digest = newDigest();
-            try (InputStream in = Files.newInputStream(path)) {
-                byte[] buffer = new byte[1 << 16];
-                for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                    digest.update(buffer, 0, count);
-                }
-            }
-            String sum = HexFormat.of().formatHex(digest.digest());
+            String sum = new DigestUtils(SHA_256).digestAsHex(path);
             if (stamp.equals(stamp())) {
                 stamp.ifPresent(key -> cache.put(key, sum));
             }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import provision.cluster.Downloads;
@@ -121,7 +122,7 @@ record RegistryImage(Release release, Want want, Map<String, String> pins, Downl
     private byte[] index(Transfers transfers, Registry registry, Meter meter) throws Fault, InterruptedException {
         byte[] index = transfers.bytes(registry, address(), ACCEPT, meter);
         Transfers.Expected expected = expected().orElse(null);
-        if (expected == null || expected.sha256().equals(Store.sha256(index))) {
+        if (expected == null || expected.sha256().equals(DigestUtils.sha256Hex(index))) {
             return index;
         }
         try {
@@ -131,7 +132,7 @@ record RegistryImage(Release release, Want want, Map<String, String> pins, Downl
                 throw fault;
             }
         }
-        expected.verify(address(), Store.sha256(index));
+        expected.verify(address(), DigestUtils.sha256Hex(index));
         return index;
     }
 
@@ -148,7 +149,8 @@ record RegistryImage(Release release, Want want, Map<String, String> pins, Downl
             if (platform.equals("linux/" + want.arch())) {
                 URI url = api("manifests/sha256:" + sum(entry));
                 byte[] manifest = transfers.bytes(registry, url, ACCEPT, meter);
-                new Transfers.Expected(sum(entry), "which the image's index gives").verify(url, Store.sha256(manifest));
+                new Transfers.Expected(sum(entry), "which the image's index gives")
+                        .verify(url, DigestUtils.sha256Hex(manifest));
                 return manifest;
             }
             others.add(platform);
@@ -176,7 +178,7 @@ record RegistryImage(Release release, Want want, Map<String, String> pins, Downl
 
     /** The OCI layout. Hosts know an archive by its sum, so the same image gives the same bytes on every controller. */
     private Path archive(byte[] manifest, String type, List<Path> blobs, Path file) throws IOException {
-        String sum = Store.sha256(manifest);
+        String sum = DigestUtils.sha256Hex(manifest);
         ObjectMapper mapper = new ObjectMapper();
         ObjectNode index = mapper.createObjectNode().put("schemaVersion", 2);
         index.putArray("manifests")

@@ -1,9 +1,5 @@
 package provision.artifacts;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
+import provision.io.JarText;
 import provision.kube.Version;
 
 /**
@@ -28,13 +25,13 @@ public record Releases(List<Release> all, Map<String, String> pins) {
     private static final Pattern VERSION_IN_URL = Pattern.compile("/v(\\d+\\.\\d+\\.\\d+)/");
 
     public static Releases builtIn() {
-        Map<String, Map<String, Object>> entries = new Yaml().load(resource("releases.yaml"));
+        Map<String, Map<String, Object>> entries = new Yaml().load(JarText.read("releases.yaml"));
         List<Release> all = new ArrayList<>();
-        Map<String, Map<?, ?>> branches = new Yaml().load(resource("branches.yaml"));
+        Map<String, Map<?, ?>> branches = new Yaml().load(JarText.read("branches.yaml"));
         entries.forEach((name, entry) -> all.add(
                 release(name, entry, branches.containsKey(name) ? Branches.read(branches.get(name)) : Branches.NONE)));
         Map<String, String> pins = new HashMap<>();
-        resource("releases.sha256")
+        JarText.read("releases.sha256")
                 .lines()
                 .filter(line -> !line.startsWith("#"))
                 .forEach(line -> pins.put(line.substring(66), line.substring(0, 64)));
@@ -119,13 +116,5 @@ public record Releases(List<Release> all, Map<String, String> pins) {
             entries.forEach((key, value) -> texts.put(key.toString(), value.toString()));
         }
         return Collections.unmodifiableMap(texts);
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(Releases.class.getResourceAsStream("/provision/" + name))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,18 +1,13 @@
 package provision.artifacts;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Objects;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A hidden folder on a target's file system, for drafts that are renamed into place. It goes on Ctrl-C too. */
 final class Scratch implements AutoCloseable {
@@ -35,16 +30,6 @@ final class Scratch implements AutoCloseable {
         scratch.sweepAbandoned(parent);
         Runtime.getRuntime().addShutdownHook(scratch.atExit);
         return scratch;
-    }
-
-    /** The JDK gives only a path as the message of the commonest faults. */
-    static String reason(Exception fault) {
-        String what = fault instanceof AccessDeniedException
-                ? ": permission denied"
-                : fault instanceof NoSuchFileException
-                        ? ": no such file or folder"
-                        : fault instanceof FileAlreadyExistsException ? ": a file is in the way" : "";
-        return fault.getMessage() + what;
     }
 
     Path folder() {
@@ -76,11 +61,9 @@ final class Scratch implements AutoCloseable {
     }
 
     private void sweep() {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
-        } catch (IOException | UncheckedIOException ignored) {
+        try {
+            PathUtils.deleteDirectory(folder);
+        } catch (IOException ignored) {
             // Nothing reads a draft, so one that stays only takes room.
         }
     }

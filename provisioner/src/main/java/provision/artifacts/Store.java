@@ -1,22 +1,19 @@
 package provision.artifacts;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.file.PathUtils;
 import provision.diagnostic.Finding;
+import provision.io.FileError;
 
 /**
  * The cache of downloads. A file lies in a folder named for its sha256, arrives there by a rename, and is held to that
@@ -33,11 +30,7 @@ final class Store {
     /** The right to work on one download, and the folder for its unfinished files. It ends with the process, too. */
     record Claim(Path folder, FileChannel lock) implements AutoCloseable {
         void clear() throws IOException {
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            PathUtils.deleteDirectory(folder);
         }
 
         @Override
@@ -50,18 +43,6 @@ final class Store {
         root = cache.resolve("downloads").resolve(FORMAT);
         index = new DiskCache(root.resolve("index"));
         digests = new DiskCache(cache);
-    }
-
-    static String sha256(byte[] bytes) {
-        return HexFormat.of().formatHex(LocalFile.newDigest().digest(bytes));
-    }
-
-    static String sha256(Path file) throws IOException {
-        MessageDigest digest = LocalFile.newDigest();
-        try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
-            in.transferTo(OutputStream.nullOutputStream());
-        }
-        return HexFormat.of().formatHex(digest.digest());
     }
 
     /** Empty also if the file has been damaged since. */
@@ -78,7 +59,7 @@ final class Store {
     }
 
     Path keep(String key, String name, Path draft) throws IOException {
-        String sum = sha256(draft);
+        String sum = new DigestUtils(SHA_256).digestAsHex(draft);
         Path file = place(sum, name);
         Files.createDirectories(root.resolve(sum));
         if (!Want.isImage(name)) {
@@ -90,7 +71,7 @@ final class Store {
     }
 
     Claim claim(String key, Runnable whenBusy) throws IOException, InterruptedException {
-        String name = sha256(key.getBytes(StandardCharsets.UTF_8));
+        String name = DigestUtils.sha256Hex(key);
         Path partial = Files.createDirectories(root.resolve("partial"));
         // The lock's file stays: removing it would let two runs lock two files of one name.
         FileChannel lock =
@@ -111,7 +92,7 @@ final class Store {
 
     Finding unwritable(IOException cause) {
         return Finding.error("cache-unwritable", "downloads cannot be kept on this machine")
-                .seen(Scratch.reason(cause).replaceAll("/partial/\\S*[^:\\s]", "") + "\nthe cache is " + root)
+                .seen(FileError.describe(cause).replaceAll("/partial/\\S*[^:\\s]", "") + "\nthe cache is " + root)
                 .fix("make room there and let this user write to it, or set XDG_CACHE_HOME to another folder");
     }
 

@@ -3,7 +3,6 @@ package provision.artifacts;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,11 +17,12 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarFile;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import provision.io.Compression;
 
 /** The names in a tar file, and the text of those entries that look like JSON. */
 final class TarListing {
     private static final int LARGEST_DOCUMENT = 4 << 20;
-    private static final int BUFFER = 1 << 16;
 
     private final Set<String> names = new HashSet<>();
     private final Map<String, byte[]> documents = new HashMap<>();
@@ -31,34 +31,28 @@ final class TarListing {
 
     static TarListing of(Path file) throws IOException {
         TarListing listing = new TarListing();
-        if (compressed(file)) {
-            try (InputStream plain = open(file);
-                    TarArchiveInputStream tar = new TarArchiveInputStream(plain)) {
+        try (InputStream plain = open(file)) {
+            if (plain instanceof GZIPInputStream) {
+                TarArchiveInputStream tar = new TarArchiveInputStream(plain);
                 for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                     listing.add(entry, tar);
                 }
                 // gzip checks its checksum only at the very end.
                 plain.transferTo(OutputStream.nullOutputStream());
+                return listing;
             }
-        } else {
-            try (TarFile tar = new TarFile(file)) {
-                for (TarArchiveEntry entry : tar.getEntries()) {
-                    listing.add(entry, tar.getInputStream(entry));
-                }
+        }
+        // This seeks past the layers, where a stream would read them.
+        try (TarFile tar = new TarFile(file)) {
+            for (TarArchiveEntry entry : tar.getEntries()) {
+                listing.add(entry, tar.getInputStream(entry));
             }
         }
         return listing;
     }
 
     static InputStream open(Path file) throws IOException {
-        boolean compressed = compressed(file);
-        InputStream in = Files.newInputStream(file);
-        try {
-            return new BufferedInputStream(compressed ? new GZIPInputStream(in, BUFFER) : in, BUFFER);
-        } catch (IOException e) {
-            in.close();
-            throw e;
-        }
+        return Compression.open(Files.newInputStream(file), CompressorStreamFactory.GZIP);
     }
 
     boolean has(String name) {
@@ -86,12 +80,6 @@ final class TarListing {
             if (start.startsWith("{") || start.startsWith("[")) {
                 documents.put(name, bytes);
             }
-        }
-    }
-
-    private static boolean compressed(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return in.read() == 0x1f && in.read() == 0x8b;
         }
     }
 

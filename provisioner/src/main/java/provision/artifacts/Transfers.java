@@ -1,5 +1,7 @@
 package provision.artifacts;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Brings whole, verified files over a network that fails: retries, resumes, and gives a dead server up once for all. */
 final class Transfers {
@@ -89,18 +92,18 @@ final class Transfers {
     /** Goes on from what the file holds. It stays if the download breaks off, and goes if its sum is wrong. */
     void file(Getter getter, URI url, Expected expected, long limit, Path file, Meter meter)
             throws Fault, InterruptedException, IOException {
-        if (Files.exists(file) && Store.sha256(file).equals(expected.sha256())) {
+        if (Files.exists(file) && new DigestUtils(SHA_256).digestAsHex(file).equals(expected.sha256())) {
             return;
         }
         try {
             boolean pieced =
                     persist(url, meter, () -> file.toFile().length(), () -> receive(getter, url, limit, file, meter));
-            String actual = Store.sha256(file);
+            String actual = new DigestUtils(SHA_256).digestAsHex(file);
             if (pieced && !actual.equals(expected.sha256())) {
                 meter.say(Progress.State.RETRYING, "the resumed file has the wrong checksum");
                 Files.delete(file);
                 persist(url, meter, () -> file.toFile().length(), () -> receive(getter, url, limit, file, meter));
-                actual = Store.sha256(file);
+                actual = new DigestUtils(SHA_256).digestAsHex(file);
             }
             if (!actual.equals(expected.sha256())) {
                 Files.delete(file);

@@ -8,12 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Runs a program on the controller, away from the user's files and environment. */
 final class Trial {
@@ -34,7 +34,7 @@ final class Trial {
             try {
                 return runIn(scratch, executable(program, scratch), args, limit);
             } finally {
-                delete(scratch);
+                PathUtils.deleteDirectory(scratch);
             }
         } catch (IOException e) {
             return Optional.empty();
@@ -80,14 +80,6 @@ final class Trial {
         try (InputStream in = Files.newInputStream(output)) {
             String text = new String(in.readNBytes(KEPT_BYTES), StandardCharsets.UTF_8);
             return Optional.of(new Answer(process.exitValue(), text)).filter(answer -> !answer.refused());
-        }
-    }
-
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
         }
     }
 }

@@ -19,6 +19,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.FileError;
 
 /**
  * Reads tar, tar.gz, tar.xz, tar.zst and zip files, told apart by content, an entry at a time. Every fault is thrown
@@ -187,7 +188,7 @@ record Unpacker(Path archive, String label, long limit) {
 
     Failure unwritable(Path folder, Exception e) {
         return new Failure(Finding.error("archive-unwritable", label + " cannot be unpacked on this machine")
-                .seen(folder + ": " + Scratch.reason(e))
+                .seen(folder + ": " + FileError.describe(e))
                 .fix("make room there and let this user write to it, or set XDG_CACHE_HOME to another folder"));
     }
 

@@ -1,24 +1,29 @@
 package provision.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.ZipInputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.channels.CloseShieldChannel;
+import org.apache.commons.io.input.BoundedInputStream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
+import provision.io.FileError;
 import provision.kube.Documents;
-import provision.plan.TextFile;
 import provision.plan.Trust;
 import provision.ssh.Shell;
 
@@ -47,7 +52,7 @@ record BackupFile(
             return verify(file.toAbsolutePath().normalize().toString(), FileChannel.open(file));
         } catch (IOException e) {
             throw new Failure(Finding.error("backup-file", "the backup cannot be read")
-                    .seen(Destination.reason(e))
+                    .seen(FileError.describe(e))
                     .fix("name a file that this user may read: a backup has mode 0600"));
         }
     }
@@ -105,7 +110,7 @@ record BackupFile(
         for (Map.Entry<String, JsonNode> part : sums.properties()) {
             if (!part.getKey().equals(Format.SNAPSHOT)) {
                 String content = text(zip, part.getKey());
-                compare(sums, part.getKey(), TextFile.sha256(content));
+                compare(sums, part.getKey(), DigestUtils.sha256Hex(content));
                 keys.put("/" + part.getKey(), new Secret(content));
             }
         }
@@ -122,16 +127,18 @@ record BackupFile(
 
     /** etcd ends a snapshot with the sha256 of the database before it. */
     private static String checkSnapshot(ZipFile zip, ZipArchiveEntry snapshot, JsonNode sums) throws IOException {
-        MessageDigest whole = Format.sha256();
-        MessageDigest database = Format.sha256();
-        try (InputStream in = zip.getInputStream(snapshot)) {
-            Format.feed(in, snapshot.getSize() - HASH_BYTES, whole, database);
+        MessageDigest whole = DigestUtils.getSha256Digest();
+        try (InputStream in =
+                new DigestInputStream(new BufferedInputStream(zip.getInputStream(snapshot), 1 << 16), whole)) {
+            byte[] database = DigestUtils.sha256(BoundedInputStream.builder()
+                    .setInputStream(in)
+                    .setMaxCount(Math.max(0, snapshot.getSize() - HASH_BYTES))
+                    .get());
             byte[] stated = in.readNBytes(HASH_BYTES + 1);
-            whole.update(stated);
-            String sum = Format.hex(whole);
+            String sum = HexFormat.of().formatHex(whole.digest());
             compare(sums, Format.SNAPSHOT, sum);
             require(
-                    snapshot.getSize() > HASH_BYTES && MessageDigest.isEqual(stated, database.digest()),
+                    snapshot.getSize() > HASH_BYTES && MessageDigest.isEqual(stated, database),
                     "the snapshot does not match the hash that etcd gave it");
             return sum;
         }

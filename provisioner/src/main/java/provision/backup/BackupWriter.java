@@ -7,16 +7,17 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import provision.diagnostic.Secret;
 import provision.kube.Documents;
-import provision.plan.TextFile;
 import provision.ssh.Shell;
 
 /** Fills an empty file in the backup's {@link Format}. */
@@ -38,7 +39,7 @@ final class BackupWriter {
             for (Map.Entry<String, Secret> key : keys.entrySet()) {
                 String name = key.getKey().substring(1);
                 add(zip, name, key.getValue().reveal());
-                sums.put(name, TextFile.sha256(key.getValue().reveal()));
+                sums.put(name, DigestUtils.sha256Hex(key.getValue().reveal()));
             }
             Map<String, Object> manifest = Documents.merge(contents.document(), Map.of("sha256", sums));
             add(zip, Format.MANIFEST, Documents.tree(manifest).toPrettyString() + "\n");
@@ -48,12 +49,11 @@ final class BackupWriter {
             channel.write(
                     ByteBuffer.wrap(Format.seal(channel).getBytes(StandardCharsets.US_ASCII)),
                     channel.size() - Format.SUM_LENGTH);
-            channel.force(true);
         }
     }
 
     private static String addSnapshot(ZipOutputStream zip, Consumer<Shell.Sink> snapshot) throws IOException {
-        MessageDigest digest = Format.sha256();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         zip.putNextEntry(new ZipEntry(Format.SNAPSHOT));
         snapshot.accept(bytes -> {
             digest.update(bytes);
@@ -63,7 +63,7 @@ final class BackupWriter {
                 throw Destination.unwritable(e);
             }
         });
-        return Format.hex(digest);
+        return HexFormat.of().formatHex(digest.digest());
     }
 
     private static void add(ZipOutputStream zip, String name, String content) throws IOException {

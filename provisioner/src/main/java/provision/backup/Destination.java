@@ -2,14 +2,11 @@ package provision.backup;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
@@ -21,6 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.AtomicFile;
+import provision.io.FileError;
 
 /** Where a backup goes. It is written beside that place, and nothing that was there is lost. */
 final class Destination implements AutoCloseable {
@@ -106,7 +105,7 @@ final class Destination implements AutoCloseable {
     Optional<Path> publish() throws IOException {
         of(file);
         Optional<Path> earlier = Files.exists(file) && Files.size(file) > 0 ? Optional.of(keep()) : Optional.empty();
-        Files.move(draft(), file, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFile.publish(draft(), file);
         try (FileChannel names = FileChannel.open(folder)) {
             names.force(true);
         } catch (IOException e) {
@@ -142,16 +141,7 @@ final class Destination implements AutoCloseable {
 
     static Failure unwritable(IOException e) {
         return new Failure(Finding.error("backup-file", "the backup cannot be written")
-                .seen(reason(e))
+                .seen(FileError.describe(e))
                 .fix("free some space there, or name a file in another folder; an earlier backup is untouched"));
-    }
-
-    static String reason(IOException e) {
-        if (e instanceof AccessDeniedException) {
-            return e.getMessage() + ": permission denied";
-        }
-        return e instanceof NoSuchFileException
-                ? e.getMessage() + " does not exist"
-                : Objects.requireNonNullElse(e.getMessage(), e.toString());
     }
 }

@@ -1,12 +1,11 @@
 package provision.backup;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 
 /**
@@ -38,35 +37,7 @@ final class Format {
 
     /** What the file's last bytes should be. */
     static String seal(FileChannel file) throws IOException {
-        MessageDigest digest = sha256();
-        feed(from(file, 0), file.size() - SUM_LENGTH, digest);
-        return hex(digest);
-    }
-
-    /** Reads up to that many bytes into the digests. */
-    static void feed(InputStream in, long count, MessageDigest... digests) throws IOException {
-        byte[] buffer = new byte[1 << 16];
-        for (long left = count; left > 0; ) {
-            int length = in.read(buffer, 0, (int) Math.min(buffer.length, left));
-            if (length < 0) {
-                return;
-            }
-            for (MessageDigest digest : digests) {
-                digest.update(buffer, 0, length);
-            }
-            left -= length;
-        }
-    }
-
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    static String hex(MessageDigest digest) {
-        return HexFormat.of().formatHex(digest.digest());
+        InputStream sealed = new BoundedSeekableByteChannelInputStream(0, file.size() - SUM_LENGTH, file);
+        return DigestUtils.sha256Hex(new BufferedInputStream(sealed, 1 << 16));
     }
 }

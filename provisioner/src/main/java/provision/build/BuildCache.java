@@ -1,5 +1,7 @@
 package provision.build;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +10,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import provision.io.AtomicFile;
 
 /**
  * Finished builds, at {@code builds/1/KEY/goVERSION/NAME}, each with its sha256 beside it. A binary appears by a rename,
@@ -46,7 +50,7 @@ record BuildCache(Path folder) {
         Path file = file(target, goVersion);
         Files.createDirectories(file.resolveSibling("."));
         Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
-        Files.move(Files.writeString(draft(), Sha256.of(draft)), sumOf(file), StandardCopyOption.ATOMIC_MOVE);
+        AtomicFile.write(sumOf(file), new DigestUtils(SHA_256).digestAsHex(draft));
         return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -66,7 +70,7 @@ record BuildCache(Path folder) {
 
     private static boolean intact(Path file) {
         try {
-            return Files.readString(sumOf(file)).equals(Sha256.of(file));
+            return Files.readString(sumOf(file)).equals(new DigestUtils(SHA_256).digestAsHex(file));
         } catch (IOException e) {
             return false;
         }

@@ -1,5 +1,7 @@
 package provision.build;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +21,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
@@ -56,11 +59,12 @@ record Checkout(Path root, Path base, SortedMap<Path, Long> files, String digest
                         .append('\0')
                         .append(
                                 Files.isRegularFile(file)
-                                        ? Sha256.of(file)
+                                        ? new DigestUtils(SHA_256).digestAsHex(file)
                                         : Files.readSymbolicLink(file).toString())
                         .append('\0');
             }
-            return new Checkout(root, base, files, Sha256.of(listing.toString()), text(root.resolve("go.mod")));
+            return new Checkout(
+                    root, base, files, DigestUtils.sha256Hex(listing.toString()), text(root.resolve("go.mod")));
         } catch (IOException e) {
             throw new Failure(Finding.error("build-source", "the source to build cannot be read")
                     .seen(e.toString())

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.file.PathUtils;
 import provision.ssh.Output;
 import provision.ssh.Shell;
 
@@ -41,9 +42,7 @@ final class LocalShell implements Shell {
             try {
                 return run(folder, script, input, limit, stdout);
             } finally {
-                for (String name : List.of("script", "in", "out", "err", "")) {
-                    Files.deleteIfExists(folder.resolve(name));
-                }
+                PathUtils.deleteDirectory(folder);
             }
         } catch (IOException e) {
             return new Output(127, "", e.toString());

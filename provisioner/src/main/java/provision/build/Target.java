@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Recipe;
 
@@ -143,7 +144,7 @@ record Target(Recipe recipe, String arch, @Nullable Checkout checkout, String ve
     String key() {
         Map<String, String> inputs = new TreeMap<>(environment());
         inputs.keySet().removeIf(NO_INPUT.asMatchPredicate());
-        return Sha256.of(String.join(
+        return DigestUtils.sha256Hex(String.join(
                 "\0",
                 checkout == null ? module() : checkout.digest(),
                 packages().toString(),

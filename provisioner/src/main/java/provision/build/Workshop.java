@@ -1,5 +1,7 @@
 package provision.build;
 
+import static org.apache.commons.codec.digest.MessageDigestAlgorithms.SHA_256;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -114,7 +117,7 @@ final class Workshop implements AutoCloseable {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed.toByteArray()))) {
             Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
         }
-        String arrived = Sha256.of(file);
+        String arrived = new DigestUtils(SHA_256).digestAsHex(file);
         if (!arrived.equals(sum)) {
             throw new IOException("the binary has sha256 " + sum + " on the build host, and arrived with " + arrived);
         }

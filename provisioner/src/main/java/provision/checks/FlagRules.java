@@ -1,15 +1,9 @@
 package provision.checks;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.io.StringReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
@@ -20,6 +14,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import provision.cluster.Component;
 import provision.cluster.Flag;
+import provision.io.JarText;
 
 /** What is known of flags without asking a binary. The file is read when this class is first used. */
 final class FlagRules {
@@ -51,14 +46,11 @@ final class FlagRules {
     }
 
     private static List<FlagRule> load() {
-        InputStream in = Objects.requireNonNull(FlagRules.class.getResourceAsStream("/provision/flag-rules.yaml"));
-        try (Reader reader = new InputStreamReader(in, StandardCharsets.UTF_8)) {
-            // Nodes keep their text, where loading would turn 1.20 into 1.2.
-            return ((SequenceNode) new Yaml().compose(reader))
-                    .getValue().stream().map(entry -> rule((MappingNode) entry)).toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        // Nodes keep their text, where loading would turn 1.30 into 1.3.
+        SequenceNode entries = (SequenceNode) new Yaml().compose(new StringReader(JarText.read("flag-rules.yaml")));
+        return entries.getValue().stream()
+                .map(entry -> rule((MappingNode) entry))
+                .toList();
     }
 
     private static FlagRule rule(MappingNode entry) {

@@ -1,12 +1,8 @@
 package provision.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import picocli.CommandLine.Command;
+import provision.io.JarText;
 
 @Command(
         name = "init",
@@ -20,11 +16,7 @@ final class InitCommand extends LookupCommand {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        try (InputStream starter = Objects.requireNonNull(getClass().getResourceAsStream("/provision/starter.yaml"))) {
-            session.reference().inventory(new String(starter.readAllBytes(), StandardCharsets.UTF_8), List.of());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        session.reference().inventory(JarText.read("starter.yaml"), List.of());
         return session.end(0, null);
     }
 }

@@ -2,6 +2,7 @@ package provision.cli;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.inventory.Vault;
+import provision.io.SavedText;
 import provision.ssh.ShellWords;
 
 /** Where the passwords for Ansible Vault come from. */
@@ -91,7 +93,9 @@ final class VaultOptions {
         try {
             password = isProgram(file)
                     ? printedBy(file, label).replaceAll("^[\r\n]+|[\r\n]+\\z", "")
-                    : Files.readString(file).replace("\uFEFF", "").strip();
+                    : SavedText.strict(Files.readAllBytes(file)).strip();
+        } catch (CharacterCodingException e) {
+            throw unusable(file, "it is neither UTF-8 nor UTF-16 text");
         } catch (IOException e) {
             throw unusable(
                     file,
@@ -111,7 +115,7 @@ final class VaultOptions {
             return false;
         }
         try (InputStream stream = Files.newInputStream(file)) {
-            String start = new String(stream.readNBytes(64), StandardCharsets.ISO_8859_1);
+            String start = SavedText.lenient(stream.readNBytes(64));
             return start.startsWith("#!") || start.contains("\0");
         }
     }

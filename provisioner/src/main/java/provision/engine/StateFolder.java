@@ -1,6 +1,5 @@
 package provision.engine;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -9,7 +8,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
@@ -24,6 +22,8 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Secret;
+import provision.io.AtomicFile;
+import provision.io.FileError;
 
 /** What the controller keeps for one inventory: the admin kubeconfig, and each run's journal and log. */
 public final class StateFolder implements KubeconfigStore {
@@ -141,7 +141,8 @@ public final class StateFolder implements KubeconfigStore {
         try {
             create();
             // A link, as to ~/.kube/config, stays one.
-            replace(Files.exists(kubeconfig()) ? kubeconfig().toRealPath() : kubeconfig(), kubeconfig.reveal());
+            AtomicFile.write(
+                    Files.exists(kubeconfig()) ? kubeconfig().toRealPath() : kubeconfig(), kubeconfig.reveal());
         } catch (IOException e) {
             throw unusable("written", e);
         }
@@ -162,7 +163,7 @@ public final class StateFolder implements KubeconfigStore {
         try {
             if (!clusterId().equals(Optional.of(id))) {
                 create();
-                replace(root.resolve(CLUSTER_FILE), id + "\n");
+                AtomicFile.write(root.resolve(CLUSTER_FILE), id + "\n");
             }
         } catch (IOException e) {
             throw unusable("written", e);
@@ -210,7 +211,7 @@ public final class StateFolder implements KubeconfigStore {
             if (ours) {
                 Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
             } else if (Files.isRegularFile(kubeconfig())) {
-                replace(root.resolve(KEPT_KUBECONFIG), read(kubeconfig()));
+                AtomicFile.write(root.resolve(KEPT_KUBECONFIG), read(kubeconfig()));
             }
             Path ignore = root.resolve(".gitignore");
             String rules = ours ? "*\n" : "/kubeconfig*\n/runs/\n/" + FORMAT_FILE + "\n/" + CLUSTER_FILE + "\n";
@@ -219,7 +220,7 @@ public final class StateFolder implements KubeconfigStore {
             } else {
                 Files.writeString(ignore, rules);
             }
-            replace(root.resolve(FORMAT_FILE), FORMAT + "\n");
+            AtomicFile.write(root.resolve(FORMAT_FILE), FORMAT + "\n");
         }
         // The backups that upgrade once left here hold every key. They may be the only copies, so they stay.
         Path backups = root.resolve("backups");
@@ -262,36 +263,13 @@ public final class StateFolder implements KubeconfigStore {
         }
     }
 
-    private void replace(Path target, String content) throws IOException {
-        // A temporary file is born with mode 0600.
-        Path draft =
-                Files.createTempFile(Objects.requireNonNull(target.getParent()), target.getFileName() + ".", ".tmp");
-        try {
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(content.getBytes(StandardCharsets.UTF_8));
-                out.getFD().sync();
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
-    }
-
     private static String read(Path file) throws IOException {
         return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     }
 
     private Failure unusable(String verb, IOException cause) {
-        String reason = "";
-        if (cause instanceof AccessDeniedException) {
-            reason = ": permission denied";
-        } else if (cause instanceof FileAlreadyExistsException) {
-            reason = ": not a folder";
-        } else if (cause instanceof NoSuchFileException) {
-            reason = ": no such file or folder";
-        }
         return new Failure(Finding.error("state-folder-unusable", "the state folder cannot be " + verb)
-                .seen(cause.getMessage() + reason)
+                .seen(FileError.describe(cause))
                 .from(new Origin(root.toString(), 0, ""))
                 .fix("make it a folder that you own, on a disk with free space, or give another with --state-dir"));
     }

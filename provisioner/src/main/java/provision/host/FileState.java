@@ -1,11 +1,9 @@
 package provision.host;
 
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.diagnostic.Secret;
 
 /** A file on a host. Its content is empty unless the probe asked for it. */
@@ -25,15 +23,7 @@ public record FileState(String mode, boolean ownedByRoot, String sha256, Secret 
         return new FileState(
                 words[0],
                 words[1].equals("0"),
-                words[2].equals("-") ? sha256(content) : words[2],
+                words[2].equals("-") ? DigestUtils.sha256Hex(content) : words[2],
                 new Secret(new String(content, StandardCharsets.UTF_8)));
-    }
-
-    public static String sha256(byte[] content) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

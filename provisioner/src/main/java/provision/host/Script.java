@@ -1,17 +1,13 @@
 package provision.host;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.SecretNames;
 import provision.diagnostic.SecretText;
+import provision.io.JarText;
 import provision.ssh.ShellWords;
 
 /** A shell script from the jar, with its arguments. It may call the functions of {@code library.sh}. */
@@ -41,15 +37,7 @@ public final class Script {
 
     /** A script's text as it is stored. */
     public static String source(String name) {
-        return SOURCES.computeIfAbsent(name, Script::read);
-    }
-
-    private static String read(String name) {
-        try (InputStream in = Script.class.getResourceAsStream("/provision/scripts/" + name + ".sh")) {
-            return new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return SOURCES.computeIfAbsent(name, key -> JarText.read("scripts/" + key + ".sh"));
     }
 
     /** This one, in the same shell as some lines before it. */

@@ -1,20 +1,17 @@
 package provision.inventory;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
+import provision.io.SavedText;
 
 /** Reads a file that a person saved: UTF-8, or UTF-16 with a byte order mark. */
 final class TextFile {
@@ -24,10 +21,8 @@ final class TextFile {
 
     static String read(Path file) {
         byte[] bytes = bytes(file);
-        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-            StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            return text.toString();
+        try {
+            return SavedText.strict(bytes);
         } catch (CharacterCodingException e) {
             String lossy = new String(bytes, StandardCharsets.UTF_8);
             int line = lineAt(lossy, lossy.indexOf('\uFFFD'));

@@ -1,30 +1,24 @@
 package provision.pki;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
+import java.io.StringReader;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.bouncycastle.asn1.DERNull;
-import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
-import org.bouncycastle.asn1.pkcs.RSAPrivateKey;
-import org.bouncycastle.asn1.sec.ECPrivateKey;
-import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Secret;
 
 /** Reads and writes PEM. Keys are written as PKCS #8, and read in the older forms of OpenSSL and kubeadm too. */
 final class Pem {
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]+)-----([^-]*)-----END \\1-----");
-
     private Pem() {}
 
     static String write(String label, byte[] der) {
@@ -38,60 +32,42 @@ final class Pem {
 
     /** The first certificate, which in a chain is the holder's own. */
     static Optional<X509Certificate> certificate(String pem) {
-        try {
-            Optional<Block> block = first(pem, "CERTIFICATE");
-            if (block.isEmpty()) {
-                return Optional.empty();
-            }
-            return Optional.of((X509Certificate) CertificateFactory.getInstance("X.509")
-                    .generateCertificate(new ByteArrayInputStream(block.get().der())));
-        } catch (CertificateException | IllegalArgumentException e) {
-            return Optional.empty();
-        }
+        return first(
+                pem,
+                block -> block instanceof X509CertificateHolder holder
+                        ? new JcaX509CertificateConverter().getCertificate(holder)
+                        : null);
     }
 
     static Optional<PrivateKey> key(Secret pem) {
-        try {
-            Optional<Block> block = first(pem.reveal(), "PRIVATE KEY");
-            if (block.isEmpty()) {
-                return Optional.empty();
+        // The converter would ask for "ECDSA", which only Bouncy Castle's own provider knows.
+        JcaPEMKeyConverter keys =
+                new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
+        return first(pem.reveal(), block -> {
+            Object key = block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block;
+            return key instanceof PrivateKeyInfo info ? keys.getPrivateKey(info) : null;
+        });
+    }
+
+    private static <T> Optional<T> first(String pem, Converter<T> converter) {
+        // The parser sees a block only at the very start of a line.
+        try (PEMParser blocks = new PEMParser(new StringReader(pem.replaceAll("(?m)^[\\h\\uFEFF]+", "")))) {
+            for (Object block = blocks.readObject(); block != null; block = blocks.readObject()) {
+                T wanted = converter.convert(block);
+                if (wanted != null) {
+                    return Optional.of(wanted);
+                }
             }
-            PrivateKeyInfo info = pkcs8(block.get());
-            boolean rsa = info.getPrivateKeyAlgorithm().getAlgorithm().equals(PKCSObjectIdentifiers.rsaEncryption);
-            return Optional.of(KeyFactory.getInstance(rsa ? "RSA" : "EC")
-                    .generatePrivate(new PKCS8EncodedKeySpec(info.getEncoded())));
-        } catch (GeneralSecurityException | IOException | RuntimeException e) {
+            return Optional.empty();
+        } catch (CertificateException | IOException | RuntimeException e) {
             // Bouncy Castle reports malformed ASN.1 with several kinds of unchecked exception.
             return Optional.empty();
         }
     }
 
-    private static PrivateKeyInfo pkcs8(Block block) throws IOException {
-        return switch (block.label()) {
-            case "RSA PRIVATE KEY" ->
-                new PrivateKeyInfo(
-                        new AlgorithmIdentifier(PKCSObjectIdentifiers.rsaEncryption, DERNull.INSTANCE),
-                        RSAPrivateKey.getInstance(block.der()));
-            case "EC PRIVATE KEY" -> {
-                ECPrivateKey key = ECPrivateKey.getInstance(block.der());
-                yield new PrivateKeyInfo(
-                        new AlgorithmIdentifier(X9ObjectIdentifiers.id_ecPublicKey, key.getParametersObject()), key);
-            }
-            default -> PrivateKeyInfo.getInstance(block.der());
-        };
-    }
-
-    private static Optional<Block> first(String pem, String kind) {
-        return BLOCK.matcher(pem)
-                .results()
-                .filter(match -> match.group(1).endsWith(kind))
-                .map(match -> new Block(match.group(1), match.group(2)))
-                .findFirst();
-    }
-
-    private record Block(String label, String body) {
-        byte[] der() {
-            return Base64.getDecoder().decode(body.replaceAll("\\s", ""));
-        }
+    private interface Converter<T> {
+        /** Null for a block of another kind. */
+        @Nullable
+        T convert(Object block) throws CertificateException, IOException;
     }
 }

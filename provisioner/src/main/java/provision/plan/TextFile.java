@@ -5,9 +5,9 @@ import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.diagnostic.Secret;
 import provision.diagnostic.SecretText;
 import provision.host.FileState;
@@ -38,7 +38,7 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
     }
 
     public static String sha256(String text) {
-        return FileState.sha256(text.getBytes(StandardCharsets.UTF_8));
+        return DigestUtils.sha256Hex(text);
     }
 
     @Override

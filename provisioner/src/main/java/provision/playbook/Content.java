@@ -7,10 +7,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.diagnostic.Secret;
 import provision.diagnostic.SecretText;
 import provision.plan.TextFile;
@@ -35,8 +34,7 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean 
     }
 
     static Content of(Path file) throws IOException {
-        try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), DigestUtils.getSha256Digest())) {
             String start = new String(in.readNBytes(LARGEST_SHOWN), StandardCharsets.UTF_8);
             boolean whole = in.transferTo(OutputStream.nullOutputStream()) == 0;
             return new Content(
@@ -44,8 +42,6 @@ record Content(String sha256, Shell.Input bytes, Optional<Secret> text, boolean 
                     () -> Files.newInputStream(file),
                     Optional.of(new Secret(start)).filter(secret -> whole && isText(start)),
                     isText(start) && SecretText.holds(start));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -1,9 +1,5 @@
 package provision.playbook;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,6 +19,7 @@ import provision.diagnostic.Spelling;
 import provision.inventory.Inventory;
 import provision.inventory.Value;
 import provision.inventory.YamlFile;
+import provision.io.JarText;
 import provision.plan.Stage;
 
 /** Reads a playbook into its stages, in order. A playbook that contradicts what its stages need is refused. */
@@ -45,12 +42,7 @@ public final class Playbook {
 
     /** The stages of {@code playbooks/up.yaml}, which is packed into the jar. */
     public static List<Stage> builtIn(List<Stage> catalogue) {
-        try (InputStream in = Objects.requireNonNull(Playbook.class.getResourceAsStream("/provision/" + BUILT_IN))) {
-            String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-            return new Playbook(catalogue).resolve(YamlFile.parse(BUILT_IN, text));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Playbook(catalogue).resolve(YamlFile.parse(BUILT_IN, JarText.read(BUILT_IN)));
     }
 
     /** Throws one failure with everything that is wrong with the file. */

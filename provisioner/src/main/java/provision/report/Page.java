@@ -1,15 +1,10 @@
 package provision.report;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
-import java.util.Objects;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.engine.LogTail;
 import provision.engine.RecordedRun;
+import provision.io.JarText;
 
 /** One run as one HTML document, which runs nothing and loads nothing. */
 final class Page {
@@ -30,9 +25,10 @@ final class Page {
 
     static String of(RecordedRun run) {
         PageHeader header = new PageHeader(run);
-        String style = style();
+        // A browser hashes the style after it has normalised the line ends.
+        String style = JarText.read("report.css").replace("\r\n", "\n");
         return OPENING
-                + HEAD.formatted(digest(style), style)
+                + HEAD.formatted(Base64.getEncoder().encodeToString(DigestUtils.sha256(style)), style)
                 + new Html().element("title", header.title()).markup()
                 + "\n</head>\n"
                 + body(run, header)
@@ -79,24 +75,5 @@ final class Page {
                         false)
                 .element("pre", log.text())
                 .close();
-    }
-
-    private static String style() {
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("/provision/report.css"))) {
-            // A browser hashes the style after it has normalised the line ends.
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static String digest(String style) {
-        try {
-            return Base64.getEncoder()
-                    .encodeToString(
-                            MessageDigest.getInstance("SHA-256").digest(style.getBytes(StandardCharsets.UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

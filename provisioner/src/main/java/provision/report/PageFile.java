@@ -1,6 +1,5 @@
 package provision.report;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -10,12 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Objects;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.engine.RecordedRun;
+import provision.io.AtomicFile;
 
 /** Puts a run's page on disk: whole or not at all, private, and never in place of a file of another kind. */
 public final class PageFile {
@@ -24,7 +23,7 @@ public final class PageFile {
     /** The target must be an absolute path. */
     public static void write(RecordedRun run, Path target) {
         try {
-            replace(place(target), Page.of(run));
+            AtomicFile.write(place(target), Page.of(run));
         } catch (IOException e) {
             throw new Failure(Finding.error("report-unwritable", "the page cannot be written")
                     .seen(target + ": " + reason(e))
@@ -56,20 +55,6 @@ public final class PageFile {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] found = in.readNBytes(opening.length);
             return found.length == 0 || Arrays.equals(found, opening);
-        }
-    }
-
-    private static void replace(Path target, String page) throws IOException {
-        // A temporary file is born with mode 0600.
-        Path draft = Files.createTempFile(Objects.requireNonNull(target.getParent()), ".report.", ".tmp");
-        try {
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(page.getBytes(StandardCharsets.UTF_8));
-                out.getFD().sync();
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -182,9 +183,7 @@ final class SshConfig {
             }
             return parse(new String(Files.readAllBytes(out), StandardCharsets.UTF_8));
         } finally {
-            for (Path path : List.of(out, err, both, scratch)) {
-                Files.deleteIfExists(path);
-            }
+            PathUtils.deleteDirectory(scratch);
         }
     }
 

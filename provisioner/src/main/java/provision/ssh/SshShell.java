@@ -3,9 +3,7 @@ package provision.ssh;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -14,6 +12,7 @@ import net.schmizz.sshj.connection.channel.OpenFailException;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.io.JarText;
 
 /** A shell on one SSH connection, with one session for each script. */
 final class SshShell implements Shell {
@@ -28,7 +27,7 @@ final class SshShell implements Shell {
     private final Launcher launcher;
     private final Consumer<String> trace;
     private final Pace pace;
-    private final String runner = runner();
+    private final String runner = JarText.read("scripts/ssh-run.sh");
     private volatile boolean hasGzip;
 
     SshShell(String host, Wire wire, Connection connection, Launcher launcher, Uplink uplink, Consumer<String> trace) {
@@ -136,14 +135,6 @@ final class SshShell implements Shell {
     private static InputStream open(Input input) {
         try {
             return input.open();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static String runner() {
-        try (InputStream script = SshShell.class.getResourceAsStream("/provision/scripts/ssh-run.sh")) {
-            return new String(Objects.requireNonNull(script).readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

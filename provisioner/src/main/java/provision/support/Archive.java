@@ -21,6 +21,7 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Redaction;
 import provision.diagnostic.Secret;
+import provision.io.AtomicFile;
 
 /** A support bundle in the making. Every text is scrubbed as it is written, by then with all secrets known. */
 public final class Archive {
@@ -36,12 +37,7 @@ public final class Archive {
     public Archive(Path file, Cluster cluster, Redaction known) {
         this.file = file.toAbsolutePath();
         this.scrubber = new Scrubber(known);
-        if (Files.exists(this.file, LinkOption.NOFOLLOW_LINKS)) {
-            throw unwritable("it exists already");
-        }
-        if (!Files.isDirectory(folder()) || !Files.isWritable(folder())) {
-            throw unwritable("its folder is missing, or is not yours to write in");
-        }
+        requireNewFile();
         cluster.nodes().forEach(node -> scrubber.learn(node.ssh()));
         add(
                 "hosts.txt",
@@ -54,8 +50,14 @@ public final class Archive {
                         .collect(Collectors.joining("\n")));
     }
 
-    private Path folder() {
-        return Objects.requireNonNullElse(file.getParent(), file);
+    private void requireNewFile() {
+        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw unwritable("it exists already");
+        }
+        Path folder = Objects.requireNonNullElse(file.getParent(), file);
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw unwritable("its folder is missing, or is not yours to write in");
+        }
     }
 
     public void add(String path, String text) {
@@ -98,16 +100,10 @@ public final class Archive {
                                 .map(gap -> "\nnot collected: " + gap.getKey() + "\n  " + gap.getValue())
                                 .collect(Collectors.joining()));
         try {
-            // A temporary file is born with mode 0600.
-            Path draft = Files.createTempFile(folder(), ".support-bundle.", ".tmp");
-            try {
-                try (OutputStream out = Files.newOutputStream(draft)) {
-                    pack(out, now);
-                }
-                Files.move(draft, file);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            AtomicFile.write(file, out -> {
+                pack(out, now);
+                requireNewFile();
+            });
         } catch (IOException e) {
             throw unwritable(e.toString());
         }

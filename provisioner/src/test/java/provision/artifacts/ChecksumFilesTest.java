@@ -3,6 +3,7 @@ package provision.artifacts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +36,14 @@ class ChecksumFilesTest {
 
         assertThat(ChecksumFiles.about(top.resolve("cni/bridge"), top))
                 .isEqualTo(applies ? List.of(new StatedSum(source, SUM)) : List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8", "UTF-16LE"})
+    void aListFromPowerShellReadsTheSame(String charset) throws IOException {
+        Path source = Files.writeString(
+                top.resolve("SHA256SUMS"), "\uFEFF" + SUM + "  kubelet\r\n", Charset.forName(charset));
+        assertThat(ChecksumFiles.about(top.resolve("kubelet"), top)).containsExactly(new StatedSum(source, SUM));
     }
 
     @Test

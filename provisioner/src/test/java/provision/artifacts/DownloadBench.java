@@ -17,6 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +61,7 @@ abstract class DownloadBench {
 
     /** Then the file is the only thing that is asked for. */
     void stateSum() {
-        variables.add("download_checksums: {kubelet: " + Store.sha256(PROGRAM) + "}");
+        variables.add("download_checksums: {kubelet: " + DigestUtils.sha256Hex(PROGRAM) + "}");
     }
 
     Supply obtain(Want... wants) throws Exception {

@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,7 +139,7 @@ class DownloadFaultsTest extends DownloadBench {
     void aWrongFileIsNotKept() throws Exception {
         server.files.put(PATH, bytes("<html>please log in</html>"));
         assertThat(refused("download-checksum", KUBELET).evidence())
-                .contains(Store.sha256(PROGRAM), "download_checksums");
+                .contains(DigestUtils.sha256Hex(PROGRAM), "download_checksums");
         try (Stream<Path> files = Files.walk(folder.resolve("cache"))) {
             assertThat(files.filter(Files::isRegularFile))
                     .allMatch(file -> file.toString().endsWith(".lock"));

@@ -84,6 +84,15 @@ class ImagesTest {
     }
 
     @Test
+    void aCompressedArchiveMayBePaddedToABlock() throws IOException {
+        byte[] plain = docker("amd64", "'app:1'");
+        Path padded = write("app.tgz", Arrays.copyOf(gzip(plain), 10_240));
+        try (InputStream in = artifacts().archive(padded).open()) {
+            assertThat(in.readAllBytes()).isEqualTo(plain);
+        }
+    }
+
+    @Test
     void namesWhatIsWrongWithAnArchive() throws IOException {
         byte[] whole = docker("amd64", "'app:1'");
         byte[] packed = gzip(whole);

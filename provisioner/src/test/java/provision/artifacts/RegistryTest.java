@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +34,7 @@ class RegistryTest extends DownloadBench {
         assertThat(image.arch()).contains("arm64");
         String sum = image.sha256();
         Files.delete(image.path());
-        assertThat(Store.sha256(delivered(PAUSE))).isEqualTo(sum);
+        assertThat(DigestUtils.sha256Hex(Files.readAllBytes(delivered(PAUSE)))).isEqualTo(sum);
     }
 
     @Test
@@ -169,10 +170,10 @@ class RegistryTest extends DownloadBench {
         assertThat(refused("download-checksum", pinned).evidence()).contains("which provision pins");
 
         byte[] first = server.files.get("/v2/pause/manifests/3.10.2");
-        server.files.put("/v2/pause/manifests/sha256:" + Store.sha256(first), first);
+        server.files.put("/v2/pause/manifests/sha256:" + DigestUtils.sha256Hex(first), first);
         list("pause", "3.10.2", manifest("pause", OCI, "arm64", tarGz("pause", "second")));
-        variables.add("download_checksums: {\"registry.k8s.io/pause:3.10.2\": " + Store.sha256(first) + "}");
-        assertThat(obtain(pinned).released()).containsEntry(pinned, Store.sha256(first));
+        variables.add("download_checksums: {\"registry.k8s.io/pause:3.10.2\": " + DigestUtils.sha256Hex(first) + "}");
+        assertThat(obtain(pinned).released()).containsEntry(pinned, DigestUtils.sha256Hex(first));
     }
 
     @Test
@@ -202,12 +203,12 @@ class RegistryTest extends DownloadBench {
         byte[] layer = tarGz("pause", "sleep");
         byte[] manifest = manifest("pause", OCI, "arm64", layer);
         list("pause", "3.10.1", manifest);
-        String blob = "/v2/pause/blobs/sha256:" + Store.sha256(layer);
+        String blob = "/v2/pause/blobs/sha256:" + DigestUtils.sha256Hex(layer);
         server.files.put(blob, new byte[layer.length]);
         assertThat(refused("download-checksum", PAUSE).evidence()).contains("manifest gives");
         server.files.put(blob, new byte[layer.length + 1]);
         assertThat(refused("download-content", PAUSE).evidence()).contains("is larger than");
-        server.files.put("/v2/pause/manifests/sha256:" + Store.sha256(manifest), bytes("{}"));
+        server.files.put("/v2/pause/manifests/sha256:" + DigestUtils.sha256Hex(manifest), bytes("{}"));
         assertThat(refused("download-checksum", PAUSE).evidence()).contains("index gives");
         variables.add("download_checksums: {\"registry.k8s.io/pause:3.10.1\": " + "a".repeat(64) + "}");
         assertThat(refused("download-checksum", PAUSE).evidence()).contains("download_checksums");
@@ -227,8 +228,8 @@ class RegistryTest extends DownloadBench {
 
     private byte[] manifest(String repository, String type, String arch, byte[]... layers) {
         Function<byte[], String> blob = content -> {
-            server.files.put("/v2/" + repository + "/blobs/sha256:" + Store.sha256(content), content);
-            return "{\"digest\":\"sha256:" + Store.sha256(content) + "\",\"size\":" + content.length + "}";
+            server.files.put("/v2/" + repository + "/blobs/sha256:" + DigestUtils.sha256Hex(content), content);
+            return "{\"digest\":\"sha256:" + DigestUtils.sha256Hex(content) + "\",\"size\":" + content.length + "}";
         };
         return bytes(
                 "{\"mediaType\":\"" + type + "\",\"config\":" + blob.apply(bytes("{\"architecture\":\"" + arch + "\"}"))
@@ -237,10 +238,10 @@ class RegistryTest extends DownloadBench {
 
     private void list(String repository, String tag, byte[] manifest) {
         String entry = "{\"digest\":\"sha256:%s\",\"platform\":{\"os\":\"%s\",\"architecture\":\"arm64\"}}";
-        server.files.put("/v2/" + repository + "/manifests/sha256:" + Store.sha256(manifest), manifest);
+        server.files.put("/v2/" + repository + "/manifests/sha256:" + DigestUtils.sha256Hex(manifest), manifest);
         server.files.put(
                 "/v2/" + repository + "/manifests/" + tag,
                 bytes("{\"manifests\":[" + entry.formatted("0".repeat(64), "windows") + ","
-                        + entry.formatted(Store.sha256(manifest), "linux") + "]}"));
+                        + entry.formatted(DigestUtils.sha256Hex(manifest), "linux") + "]}"));
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,10 +40,10 @@ class ReleaseFilesTest extends DownloadBench {
     @Test
     void aPinOutranksTheServersOwnSum() throws Exception {
         String path = PATH.replace("1.34.99", "1.34.3");
-        server.files.putAll(Map.of(path, PROGRAM, path + ".sha256", bytes(Store.sha256(PROGRAM))));
+        server.files.putAll(Map.of(path, PROGRAM, path + ".sha256", bytes(DigestUtils.sha256Hex(PROGRAM))));
         Want pinned = new Want("kubelet", "amd64", "1.34.3");
         assertThat(refused("download-checksum", pinned).evidence()).contains("which provision pins");
-        variables.add("artifacts: {kubelet: {sha256: " + Store.sha256(PROGRAM) + "}}");
+        variables.add("artifacts: {kubelet: {sha256: " + DigestUtils.sha256Hex(PROGRAM) + "}}");
         assertThat(delivered(pinned)).hasBinaryContent(PROGRAM);
     }
 
@@ -54,7 +55,7 @@ class ReleaseFilesTest extends DownloadBench {
         refused("download-unverifiable", KUBELET);
         server.files.put(PATH + ".sha256", bytes("a".repeat(64)));
         refused("download-checksum", KUBELET);
-        server.files.put(PATH + ".sha256", bytes(Store.sha256(PROGRAM)));
+        server.files.put(PATH + ".sha256", bytes(DigestUtils.sha256Hex(PROGRAM)));
         assertThat(delivered(KUBELET)).hasBinaryContent(PROGRAM);
     }
 
@@ -65,7 +66,7 @@ class ReleaseFilesTest extends DownloadBench {
         server.files.put(
                 base + "sha256sum",
                 bytes("-----BEGIN PGP SIGNED MESSAGE-----\n\n" + "a".repeat(64) + "  runc.amd64\n"
-                        + Store.sha256(PROGRAM) + "  runc.arm64\n"));
+                        + DigestUtils.sha256Hex(PROGRAM) + "  runc.arm64\n"));
         assertThat(delivered(new Want("runc", "arm64", "1.2.99"))).hasBinaryContent(PROGRAM);
     }
 
@@ -91,8 +92,8 @@ class ReleaseFilesTest extends DownloadBench {
     void aLinkedArchiveServesTheRestOfItsRelease() throws Exception {
         byte[] archive = tarGz("any/etcd", "server", "any/etcdctl", "client");
         server.files.put("/e.tgz", archive);
-        variables.add(
-                "artifacts: {etcd: {url: \"" + server.url() + "/e.tgz\", sha256: " + Store.sha256(archive) + "}}");
+        variables.add("artifacts: {etcd: {url: \"" + server.url() + "/e.tgz\", sha256: "
+                + DigestUtils.sha256Hex(archive) + "}}");
         Want etcd = new Want("etcd", "amd64", "3.5.16");
         Want etcdctl = new Want("etcdctl", "amd64", "3.5.16");
         Supply supply = obtain(etcd, etcdctl);
@@ -105,8 +106,8 @@ class ReleaseFilesTest extends DownloadBench {
     @Test
     void withArtifactsDirOnlyLinksAreDownloaded() throws Exception {
         variables.add("artifacts_dir: " + folder);
-        variables.add(
-                "artifacts: {kubelet: {url: \"" + server.url() + PATH + "\", sha256: " + Store.sha256(PROGRAM) + "}}");
+        variables.add("artifacts: {kubelet: {url: \"" + server.url() + PATH + "\", sha256: "
+                + DigestUtils.sha256Hex(PROGRAM) + "}}");
         assertThat(downloader().takes(KUBELET)).isTrue();
         assertThat(downloader().takes(CTR)).isFalse();
         assertThat(delivered(KUBELET)).hasBinaryContent(PROGRAM);
@@ -187,7 +188,7 @@ class ReleaseFilesTest extends DownloadBench {
         String name = "containerd-1.7.99-linux-arm64.tar.gz";
         String path = "/containerd/containerd/releases/download/v1.7.99/" + name;
         server.files.putAll(
-                Map.of(path, archive, path + ".sha256sum", bytes(Store.sha256(archive) + "  " + name + "\n")));
+                Map.of(path, archive, path + ".sha256sum", bytes(DigestUtils.sha256Hex(archive) + "  " + name + "\n")));
         return path;
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import org.apache.commons.codec.digest.DigestUtils;
 import provision.kube.Version;
 import provision.plan.Trust;
 import provision.testing.Sites;
@@ -33,7 +34,7 @@ final class Samples {
         byte[] database = new byte[1024];
         new Random(1).nextBytes(database);
         byte[] snapshot = Arrays.copyOf(database, database.length + 32);
-        System.arraycopy(Format.sha256().digest(database), 0, snapshot, database.length, 32);
+        System.arraycopy(DigestUtils.sha256(database), 0, snapshot, database.length, 32);
         return snapshot;
     }
 

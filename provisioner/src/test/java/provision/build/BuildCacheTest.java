@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import provision.cluster.Recipe;
@@ -89,7 +90,7 @@ class BuildCacheTest {
         Workshop workshop = new Workshop(garbling, "builder", BuildCache.in(root));
 
         assertThatThrownBy(() -> workshop.collect(root.resolve("arrived")))
-                .hasMessageContaining("arrived with " + Sha256.of("program"));
+                .hasMessageContaining("arrived with " + DigestUtils.sha256Hex("program"));
     }
 
     private Target target(String arch, String version, Map<String, String> environment) {

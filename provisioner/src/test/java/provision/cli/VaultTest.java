@@ -3,6 +3,7 @@ package provision.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -118,6 +119,19 @@ class VaultTest {
                 new Event.Changed("node", "node1", "write", "---key=former\n+--key='it'\\''s$$a%%secret'"), secrets);
 
         assertThat(((Event.Changed) shown).diff()).isEqualTo("-********\n+--key='********'");
+    }
+
+    @Test
+    void aPasswordFileFromPowerShellReadsTheSame() throws IOException {
+        use("vars.yml");
+        Files.writeString(password, "\uFEFF" + FIRST.strip() + "\r\n", StandardCharsets.UTF_16LE);
+        assertThat(run("", "--vault-password-file", password).exit()).isZero();
+        // WSL shows every file of Windows as executable.
+        assertThat(password.toFile().setExecutable(true)).isTrue();
+        assertThat(run("", "--vault-password-file", password).exit()).isZero();
+
+        Files.writeString(password, "café", StandardCharsets.ISO_8859_1);
+        assertThat(run("", "--vault-password-file", password).all()).contains("neither UTF-8 nor UTF-16");
     }
 
     @Test

@@ -3,6 +3,7 @@ package provision.pki;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.SocketException;
 import java.security.KeyStore;
@@ -139,6 +140,18 @@ class AuthorityTest {
                 .isEqualTo(Keys.publicKey(rsa));
         assertThat(Keys.publicKey(rsa).orElseThrow()).startsWith("-----BEGIN PUBLIC KEY-----\n");
         assertThat(Keys.publicKey(own.key())).isEmpty();
+    }
+
+    @Test
+    void findsEachHalfAmongOtherBlocksHoweverTheFileWasSaved() throws IOException {
+        Credential own = authority.credential();
+        String parameters = Pem.write("EC PARAMETERS", SECObjectIdentifiers.secp256r1.getEncoded());
+        String both = ("\uFEFF" + own.certificate() + "a remark\n" + parameters
+                        + own.key().reveal())
+                .replace("\n", "\r\n");
+        assertThat(Authority.load(new Credential(both, new Secret(both)))).isPresent();
+        assertThat(Authority.expiry(own.key().reveal() + own.certificate())).isPresent();
+        assertThat(Authority.expiry(own.certificate().indent(4))).isPresent();
     }
 
     @Test
