@@ -72,8 +72,9 @@ final class ConfigFiles {
 
     /** False if only ssh can tell which files are meant. */
     private boolean include(String patterns, Path folder, int depth) {
+        Optional<List<String>> words = ShellWords.split(patterns);
         try {
-            for (String pattern : SshArguments.split(patterns)) {
+            for (String pattern : words.orElse(List.of())) {
                 Path path = pattern.startsWith("~/") ? home.resolve(pattern.substring(2)) : folder.resolve(pattern);
                 Path parent = path.getParent();
                 if (parent == null || pattern.matches("~[^/].*|.*[%$].*|.*[*?\\[].*/.*")) {
@@ -86,7 +87,7 @@ final class ConfigFiles {
                     }
                 }
             }
-            return true;
+            return words.isPresent();
         } catch (IOException | IllegalArgumentException e) {
             return false;
         }

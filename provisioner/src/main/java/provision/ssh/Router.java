@@ -112,8 +112,9 @@ final class Router {
     /** The arguments of a command that is just "ssh -W %h:%p HOST". As a hop of our own, it gets exact findings. */
     private static Optional<SshArguments> plainForwarding(
             String command, Map<String, String> tokens, @Nullable Origin origin) {
-        List<String> words =
-                SshArguments.split(command).stream().dropWhile("exec"::equals).toList();
+        List<String> words = ShellWords.split(command).orElse(List.of()).stream()
+                .dropWhile("exec"::equals)
+                .toList();
         if (words.isEmpty()
                 || !words.get(0).matches("(.*/)?ssh")
                 || SHELL_SYNTAX.matcher(command).find()) {

@@ -40,8 +40,6 @@ final class SshArguments {
             "loglevel");
     private static final String HARMLESS_FLAGS = "AaCkKMnqTtvXxYy2";
     private static final Pattern OPTION = Pattern.compile("\\s*(\\w+)(?:\\s*=\\s*|\\s+)(\\S.*?)\\s*");
-    private static final Pattern WORD = Pattern.compile("(?:[^\\s'\"\\\\]|\\\\.|'[^']*'|\"(?:[^\"\\\\]|\\\\.)*\")+");
-    private static final Pattern QUOTED = Pattern.compile("\\\\(.)|'([^']*)'|\"((?:[^\"\\\\]|\\\\.)*)\"");
 
     private static final Set<String> HONOURED = names("""
             AddressFamily CertificateFile ConnectTimeout GlobalKnownHostsFile HashKnownHosts HostKeyAlias HostName
@@ -167,7 +165,13 @@ final class SshArguments {
 
     /** A value that is a list of words, each of which may be quoted. */
     Optional<List<String>> words(String name) {
-        return values.getOrDefault(name, List.of()).stream().findFirst().map(SshArguments::split);
+        return values.getOrDefault(name, List.of()).stream()
+                .findFirst()
+                .map(value -> ShellWords.split(value)
+                        .orElseThrow(() -> refuse(
+                                name,
+                                name + "=" + value + " has a quote that is never closed",
+                                "close it, or put a backslash before it")));
     }
 
     /** Whichever of two options that exclude each other was given first. */
@@ -214,20 +218,6 @@ final class SshArguments {
                 .seen(seen)
                 .from(origin(option))
                 .fix(fix));
-    }
-
-    static List<String> split(String text) {
-        return WORD.matcher(text)
-                .results()
-                .map(word -> QUOTED.matcher(word.group()).replaceAll(part -> {
-                    String inside = part.group(1) != null
-                            ? part.group(1)
-                            : part.group(2) != null
-                                    ? part.group(2)
-                                    : part.group(3).replace("\\\"", "\"");
-                    return Matcher.quoteReplacement(inside);
-                }))
-                .toList();
     }
 
     static Set<String> names(String text) {

@@ -132,6 +132,12 @@ class RouterTest {
     }
 
     @Test
+    void aQuoteThatIsNeverClosedIsRefused() {
+        assertThatThrownBy(() -> route(target("node", null, List.of(), "-oUserKnownHostsFile=/o'brien/hosts")))
+                .hasMessageStartingWith("ssh-option");
+    }
+
+    @Test
     void warnsOnlyOfWhatMatters() {
         route(target("web", null, List.of(), "-C", "-oControlMaster=auto", "-oHostKeyAlgorithms=+ssh-rsa"));
         assertThat(remarks).isEmpty();
