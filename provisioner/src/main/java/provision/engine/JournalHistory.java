@@ -1,11 +1,9 @@
 package provision.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,7 +12,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The last result of each task, folded over the runs that applied changes. Dry runs and preflights do not count. */
 public final class JournalHistory {
@@ -35,11 +32,10 @@ public final class JournalHistory {
     /** @param runs the numbered folders within the folder */
     static JournalHistory read(Path folder, NavigableMap<Integer, Path> runs) throws IOException {
         JournalHistory history = new JournalHistory();
-        List<Map<String, String>> summary = lines(folder.resolve(SUMMARY)).toList();
-        history.fold(summary.iterator());
-        history.through = through(summary.stream());
+        history.fold(JsonLine.readIfAny(folder.resolve(SUMMARY)));
+        history.through = summarised(folder);
         for (Map.Entry<Integer, Path> run : runs.tailMap(history.through, false).entrySet()) {
-            history.fold(lines(run.getValue().resolve(Journal.FILE)).iterator());
+            history.fold(JsonLine.readIfAny(run.getValue().resolve(Journal.FILE)));
             history.through = run.getKey();
         }
         return history;
@@ -47,24 +43,7 @@ public final class JournalHistory {
 
     /** The number of the last run that the folder's summary covers, or 0. */
     static int summarised(Path folder) throws IOException {
-        return through(lines(folder.resolve(SUMMARY)));
-    }
-
-    private static int through(Stream<Map<String, String>> summary) {
-        return summary.findFirst()
-                .map(header -> header.get("through"))
-                .filter(number -> number.matches("\\d{1,9}"))
-                .map(Integer::valueOf)
-                .orElse(0);
-    }
-
-    /** Decoded leniently: a crash can leave any bytes at the end. */
-    private static Stream<Map<String, String>> lines(Path file) throws IOException {
-        return Files.isRegularFile(file)
-                ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                        .lines()
-                        .map(JsonLine::parse)
-                : Stream.empty();
+        return JsonLine.header(folder.resolve(SUMMARY)).path("through").intValue();
     }
 
     String summary() {
@@ -106,10 +85,10 @@ public final class JournalHistory {
                 .toList();
     }
 
-    private void fold(Iterator<Map<String, String>> lines) {
-        String mode = lines.hasNext() ? lines.next().get("mode") : null;
+    private void fold(List<JsonNode> lines) {
+        String mode = lines.isEmpty() ? "" : lines.get(0).path("mode").asText();
         if (RESET.equals(mode)) {
-            lines.forEachRemaining(this::forget);
+            lines.forEach(this::forget);
         }
         if (!Journal.label(Request.Mode.APPLY).equals(mode)) {
             return;
@@ -118,28 +97,25 @@ public final class JournalHistory {
         refused = true;
         refusedOn.clear();
         Set<Task> unfinished = new LinkedHashSet<>();
-        while (lines.hasNext()) {
-            Map<String, String> line = lines.next();
-            String event = line.getOrDefault("event", "");
-            String stage = line.get("stage");
+        for (JsonNode line : lines) {
+            String event = line.path("event").asText();
+            String stage = line.path("stage").textValue();
+            String host = line.path("host").textValue();
             if (event.equals("end")) {
-                String exit = line.getOrDefault("exit", "");
-                refused = exit.equals(String.valueOf(Outcome.REFUSED.exitCode()))
-                        || (refused && !exit.equals(String.valueOf(Outcome.DONE.exitCode())));
+                int exit = line.path("exit").asInt(-1);
+                refused = exit == Outcome.REFUSED.exitCode() || (refused && exit != Outcome.DONE.exitCode());
             } else if (PREFLIGHT.equals(stage)) {
-                if (Result.FAILED.label().equals(line.get("result"))) {
-                    Optional.ofNullable(line.get("host")).ifPresent(refusedOn::add);
+                if (host != null && JsonLine.result(line).equals(Optional.of(Result.FAILED))) {
+                    refusedOn.add(host);
                 }
             } else if (stage != null) {
-                Task task = new Task(stage, line.get("host"));
+                Task task = new Task(stage, host);
                 refused &= !event.equals("started") && !event.equals("stage");
                 if (event.equals("started")) {
                     unfinished.add(task);
                 } else if (event.equals("stage")) {
                     unfinished.remove(task);
-                    Stream.of(Result.values())
-                            .filter(result -> result.label().equals(line.get("result")))
-                            .forEach(result -> results.merge(task, result, JournalHistory::later));
+                    JsonLine.result(line).ifPresent(result -> results.merge(task, result, JournalHistory::later));
                 }
             }
         }
@@ -147,9 +123,11 @@ public final class JournalHistory {
     }
 
     /** What was done on a host no longer holds once its reset has begun. With the last host goes the cluster. */
-    private void forget(Map<String, String> line) {
-        String host = line.get("host");
-        if (host == null || !RESET.equals(line.get("stage")) || !"started".equals(line.get("event"))) {
+    private void forget(JsonNode line) {
+        String host = line.path("host").textValue();
+        if (host == null
+                || !RESET.equals(line.path("stage").textValue())
+                || !"started".equals(line.path("event").textValue())) {
             return;
         }
         refusedOn.remove(host);

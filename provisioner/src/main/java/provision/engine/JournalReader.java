@@ -1,12 +1,7 @@
 package provision.engine;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -35,7 +30,6 @@ final class JournalReader {
     /** Reports of one wait agree on its start but for rounding and the time that a line takes to be written. */
     private static final long SAME_WAIT_MILLIS = 500;
 
-    private final ObjectMapper json = new ObjectMapper();
     private final Set<String> stages = new LinkedHashSet<>();
     private final Map<Task, Long> running = new LinkedHashMap<>();
     private final Map<String, Long> downloading = new LinkedHashMap<>();
@@ -62,23 +56,15 @@ final class JournalReader {
             return Optional.empty();
         }
         JournalReader reader = new JournalReader();
-        // Decoded leniently: a crash can leave any bytes at the end.
-        try (BufferedReader lines =
-                new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                reader.take(line);
-            }
-        }
+        JsonLine.read(file, Integer.MAX_VALUE).forEach(reader::take);
         return reader.finish(number, folder);
     }
 
-    private void take(String text) {
-        JsonNode line;
+    private void take(JsonNode line) {
         try {
-            line = json.readTree(text);
             advance(Instant.parse(text(line, "time")));
-        } catch (JsonProcessingException | DateTimeParseException | ArithmeticException torn) {
-            unreadable += text.isBlank() ? 0 : 1;
+        } catch (DateTimeParseException | ArithmeticException torn) {
+            unreadable++;
             return;
         }
         Task task = new Task(text(line, "stage"), line.path("host").textValue());
@@ -121,10 +107,7 @@ final class JournalReader {
     private void ended(Task task, JsonNode line) {
         stages.add(task.stage());
         Long started = running.remove(task);
-        Result result = Stream.of(Result.values())
-                .filter(known -> known.label().equals(text(line, "result")))
-                .findAny()
-                .orElse(null);
+        Result result = JsonLine.result(line).orElse(null);
         attempts.add(new Attempt(task, started == null ? startOf(line) : started, now, result, text(line, "reason")));
     }
 
@@ -188,7 +171,7 @@ final class JournalReader {
                 List.copyOf(changes),
                 unreadable,
                 steppedBack,
-                LogTail.of(folder.resolve("run.log"))));
+                LogTail.of(folder.resolve(Journal.LOG))));
     }
 
     private static Finding finding(JsonNode line) {

@@ -2,22 +2,30 @@ package provision.engine;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.Progress;
 import provision.diagnostic.Finding;
+import provision.kube.Documents;
 
 /** One flat JSON object on one line, as the journal and {@code --output json} write them. */
 public final class JsonLine {
@@ -100,24 +108,43 @@ public final class JsonLine {
         return new JsonLine(event).with("stage", stage).with("host", host);
     }
 
-    /** The text of each scalar field that is not null; empty if the line is not one whole object. */
-    static Map<String, String> parse(String line) {
-        Map<String, String> values = new HashMap<>();
-        try (JsonParser parser = JSON.createParser(line)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                return Map.of();
-            }
-            while (parser.nextToken() == JsonToken.FIELD_NAME) {
-                String name = parser.currentName();
-                JsonToken value = parser.nextToken();
-                if (value.isScalarValue() && value != JsonToken.VALUE_NULL) {
-                    values.put(name, parser.getText());
-                }
-                parser.skipChildren();
-            }
-            return values;
-        } catch (IOException torn) {
-            return Map.of();
+    /** All of a journal's lines; none if no such file can be seen. */
+    static List<JsonNode> readIfAny(Path file) throws IOException {
+        return Files.isRegularFile(file) ? read(file, Integer.MAX_VALUE) : List.of();
+    }
+
+    /** The lines that are not blank. A crash can leave any bytes at the end, so one that is not JSON has no fields. */
+    static List<JsonNode> read(Path file, int most) throws IOException {
+        try (BufferedReader text =
+                new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
+            return text.lines()
+                    .filter(line -> !line.isBlank())
+                    .limit(most)
+                    .map(JsonLine::parse)
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** The line that says what a journal records. */
+    static JsonNode header(Path file) throws IOException {
+        List<JsonNode> first = Files.isRegularFile(file) ? read(file, 1) : List.of();
+        return first.isEmpty() ? MissingNode.getInstance() : first.get(0);
+    }
+
+    /** Empty if the line has none, or one that this release does not know. */
+    static Optional<Result> result(JsonNode line) {
+        return Stream.of(Result.values())
+                .filter(known -> known.label().equals(line.path("result").textValue()))
+                .findAny();
+    }
+
+    private static JsonNode parse(String line) {
+        try {
+            return Documents.parse(line);
+        } catch (IllegalArgumentException torn) {
+            return MissingNode.getInstance();
         }
     }
 

@@ -1,15 +1,11 @@
 package provision.engine;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import provision.io.AtomicFile;
 
 /** Deletes old runs, once what {@code retry} and {@code stages} need of them is in a summary. */
 final class RunPruning {
@@ -40,15 +37,10 @@ final class RunPruning {
             if (old.isEmpty()) {
                 return;
             }
-            Path draft = folder.resolve(JournalHistory.SUMMARY + ".tmp");
-            Files.writeString(
-                    draft,
+            AtomicFile.write(
+                    folder.resolve(JournalHistory.SUMMARY),
                     JournalHistory.read(folder, runs.headMap(old.lastKey(), true))
-                            .summary(),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, folder.resolve(JournalHistory.SUMMARY), StandardCopyOption.ATOMIC_MOVE);
+                            .summary());
             for (Path run : old.values()) {
                 delete(run);
             }
@@ -61,7 +53,9 @@ final class RunPruning {
         Map<String, Integer> newer = new HashMap<>();
         int seen = 0;
         for (Map.Entry<Integer, Path> run : runs.descendingMap().entrySet()) {
-            String mode = mode(run.getValue());
+            String mode = JsonLine.header(run.getValue().resolve(Journal.FILE))
+                    .path("mode")
+                    .asText();
             boolean recent = newer.merge(mode, 1, Integer::sum) <= LATEST_OF_A_MODE;
             if (++seen <= LATEST) {
                 continue;
@@ -73,17 +67,6 @@ final class RunPruning {
             }
         }
         return old;
-    }
-
-    private static String mode(Path run) throws IOException {
-        Path journal = run.resolve(Journal.FILE);
-        if (!Files.isRegularFile(journal)) {
-            return "";
-        }
-        try (BufferedReader lines =
-                new BufferedReader(new InputStreamReader(Files.newInputStream(journal), StandardCharsets.UTF_8))) {
-            return JsonLine.parse(lines.lines().findFirst().orElse("")).getOrDefault("mode", "");
-        }
     }
 
     private static boolean isGoing(Path run) throws IOException {

@@ -63,6 +63,12 @@ class StateFolderTest {
     }
 
     @Test
+    void aJournalThatCannotBeReadIsNotTakenForAMissingRun() throws IOException {
+        Files.createDirectories(folder.resolve("runs/1").resolve(Journal.FILE));
+        assertThatThrownBy(() -> new StateFolder(folder).run(1)).hasMessageContaining("state-folder-unusable");
+    }
+
+    @Test
     void onlyASuccessfulApplyClearsAFailure() {
         finish(Request.Mode.APPLY, Result.FAILED);
         finish(Request.Mode.DRY_RUN, Result.OK);
