@@ -1,6 +1,7 @@
 # What is known of the daemons' flags, beyond what a binary says when it only parses them.
 #
-# Every entry names binaries (of) and flags (flags, or all-but). Versions are the binary's own.
+# Every entry names binaries (of) and flags (flags, or all-but). Versions are the binary's own. Kubernetes before
+# 1.30 is refused, so only removed names an older one: old inventories still carry such flags.
 #
 # History has added or removed, for the flags or for some of their items. Where the binary runs, it only explains a
 # refusal; where it cannot run, history decides.
@@ -24,13 +25,9 @@
           skip-headers, skip-log-headers, stderrthreshold]
   removed: 1.26
   fix: the service logs to stderr, which the init system keeps
-- {of: *kubernetes, flags: one-output, added: 1.20, removed: 1.26}
-- of: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet]
-  flags: logging-format
-  added: 1.19
+- {of: *kubernetes, flags: one-output, removed: 1.26}
 - of: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet]
   flags: experimental-logging-sanitization
-  added: 1.20
   removed: 1.24
 
 - of: kube-apiserver
@@ -47,10 +44,6 @@
   fix: provision already encrypts Secrets, through --encryption-provider-config
 - {of: kube-apiserver, flags: service-account-api-audiences, removed: 1.25, fix: use --api-audiences}
 - {of: kube-apiserver, flags: [cloud-provider, cloud-config], removed: 1.33, fix: run a cloud-controller-manager}
-- {of: kube-apiserver, flags: [enable-priority-and-fairness, goaway-chance], added: 1.18}
-- {of: kube-apiserver, flags: tracing-config-file, added: 1.22}
-- {of: kube-apiserver, flags: encryption-provider-config-automatic-reload, added: 1.26}
-- {of: kube-apiserver, flags: [authentication-config, authorization-config], added: 1.29}
 - {of: [kube-apiserver, kube-controller-manager, kube-scheduler], flags: emulated-version, added: 1.31}
 - {of: kube-apiserver, flags: &plugins [enable-admission-plugins, disable-admission-plugins], items: Initializers, removed: 1.14}
 - {of: kube-apiserver, flags: *plugins, items: PodPreset, removed: 1.20}
@@ -58,8 +51,6 @@
 - {of: kube-apiserver, flags: *plugins, items: PodSecurityPolicy, removed: 1.25, fix: &pod-security PodSecurity replaces it and is on by default}
 - {of: kube-apiserver, flags: *plugins, items: SecurityContextDeny, removed: 1.30, fix: *pod-security}
 - {of: kube-apiserver, flags: *plugins, items: PersistentVolumeLabel, removed: 1.31}
-- {of: kube-apiserver, flags: *plugins, items: PodSecurity, added: 1.22}
-- {of: kube-apiserver, flags: *plugins, items: ValidatingAdmissionPolicy, added: 1.26}
 
 - of: [kube-controller-manager, kube-scheduler]
   flags: [port, address]
@@ -67,12 +58,11 @@
   fix: health and metrics are served by HTTPS only, on --bind-address
 - {of: kube-controller-manager, flags: horizontal-pod-autoscaler-use-rest-clients, removed: 1.22}
 - {of: kube-controller-manager, flags: experimental-cluster-signing-duration, removed: 1.25, fix: use --cluster-signing-duration}
-- {of: kube-controller-manager, flags: cluster-signing-duration, added: 1.19}
 - of: kube-controller-manager
   flags: [pod-eviction-timeout, enable-taint-manager]
   removed: 1.27
   fix: the apiserver's --default-not-ready-toleration-seconds and --default-unreachable-toleration-seconds time evictions
-- {of: kube-controller-manager, flags: [volume-host-cidr-denylist, volume-host-allow-local-loopback], added: 1.20, removed: 1.31}
+- {of: kube-controller-manager, flags: [volume-host-cidr-denylist, volume-host-allow-local-loopback], removed: 1.31}
 
 - of: kube-scheduler
   flags: [algorithm-provider, scheduler-name, hard-pod-affinity-symmetric-weight]
@@ -102,8 +92,6 @@
 - {of: kubelet, flags: keep-terminated-pod-volumes, removed: 1.31}
 - {of: kubelet, flags: [register-schedulable, cloud-config], removed: 1.34}
 - {of: kubelet, flags: pod-infra-container-image, removed: 1.35, fix: containerd names the pause image}
-- {of: kubelet, flags: seccomp-default, added: 1.22}
-- {of: kubelet, flags: config-dir, added: 1.28}
 - {of: kubelet, flags: fail-cgroupv1, added: 1.31}
 
 - {of: kube-proxy, flags: resource-container, removed: 1.16}
@@ -111,9 +99,7 @@
 
 - {of: *kubernetes, flags: feature-gates, items: [TTLAfterFinished, IPv6DualStack, EndpointSlice], removed: 1.25, fix: &always-on the feature is always on}
 - {of: *kubernetes, flags: feature-gates, items: EphemeralContainers, removed: 1.27, fix: *always-on}
-- {of: *kubernetes, flags: feature-gates, items: PodSecurity, added: 1.22, removed: 1.28}
-- {of: *kubernetes, flags: feature-gates, items: SidecarContainers, added: 1.28}
-- {of: *kubernetes, flags: feature-gates, items: InPlacePodVerticalScaling, added: 1.27}
+- {of: *kubernetes, flags: feature-gates, items: PodSecurity, removed: 1.28}
 
 - {of: etcd, flags: [ca-file, peer-ca-file], removed: 3.4, fix: provision sets the trusted authorities}
 - {of: etcd, flags: [debug, log-package-levels], removed: 3.5, fix: use --log-level}
@@ -163,9 +149,7 @@
 - {of: flanneld, flags: net-config-path, error: is set by provision, fix: remove it and set kube_pods_subnet or flannel_backend_type}
 - of: kube-proxy
   all-but: [config, hostname-override, master, v, vmodule, logging-format, log-flush-frequency, log-json-split-stream,
-            log-json-info-buffer-size, log-text-split-stream, log-text-info-buffer-size, add-dir-header,
-            alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
-            skip-headers, skip-log-headers, stderrthreshold, boot-id-file, machine-id-file]
+            log-json-info-buffer-size, log-text-split-stream, log-text-info-buffer-size, boot-id-file, machine-id-file]
   with: config
   warning: has no effect beside --config
 
@@ -176,13 +160,6 @@
   when: none
   warning: is none, so nothing maintains the endpoints of the kubernetes Service
   fix: remove it; "no master IPs were listed in storage" is logged by an apiserver that is stopping, so find what stopped it
-- of: kube-apiserver
-  flags: [insecure-port, port]
-  unless: "0"
-  before: 1.20
-  warning: opens a port with no authentication or authorisation
-  fix: &use-kubeconfig remove it and use the admin kubeconfig, or "kubectl proxy"
-- {of: kube-apiserver, flags: [insecure-port, port], unless: "0", since: 1.20, before: 1.24, error: takes only 0 from 1.20 on, fix: *use-kubeconfig}
 - {of: [kube-apiserver, kubelet], flags: authorization-mode, when: "(.*,)?AlwaysAllow(,.*)?", warning: turns authorisation off}
 - {of: kube-apiserver, flags: authorization-mode, unless: ".*(RBAC|AlwaysAllow).*", warning: "leaves out RBAC, which grants the components their rights", fix: "keep Node,RBAC in the list"}
 - {of: kube-apiserver, flags: authorization-mode, unless: ".*(Node|AlwaysAllow).*", warning: "leaves out Node, which grants the kubelets their rights", fix: "keep Node,RBAC in the list"}
@@ -197,7 +174,6 @@
 - {of: kubelet, flags: client-ca-file, when: "", warning: "turns off authentication by certificate, so kubectl logs and exec fail"}
 - {of: [kube-controller-manager, kube-scheduler], flags: authorization-always-allow-paths, when: "(.*,)?/?\\*(,.*)?", warning: turns authorisation off}
 - {of: [kube-controller-manager, kube-scheduler], flags: authorization-kubeconfig, when: "", warning: turns off its authorisation through the apiserver}
-- {of: [kube-controller-manager, kube-scheduler], flags: port, unless: "0", before: 1.22, warning: opens a port with no authentication}
 - {of: etcd, flags: [client-cert-auth, peer-client-cert-auth], when: *off, warning: turns authentication off}
 - {of: etcd, flags: [trusted-ca-file, peer-trusted-ca-file], when: "", warning: leaves it no authority to check certificates against}
 - {of: etcd, flags: [listen-client-urls, listen-client-http-urls, listen-peer-urls], when: "(.*,)?http://.*", warning: serves the cluster's data with no authentication, fix: keep only https URLs}
@@ -218,9 +194,8 @@
 - {of: kube-apiserver, flags: apiserver-count, range: [1]}
 - {of: kube-apiserver, flags: goaway-chance, range: [0, 0.02]}
 - {of: kube-apiserver, flags: kubernetes-service-node-port, range: &port [0, 65535]}
-- {of: kube-apiserver, flags: [service-account-issuer, service-account-signing-key-file], when: "", since: 1.20, error: is required from 1.20 on}
-- {of: [kube-controller-manager, kube-scheduler], flags: leader-elect-resource-lock, since: 1.28, one-of: [leases]}
-- {of: [kube-controller-manager, kube-scheduler], flags: leader-elect-resource-lock, since: 1.24, before: 1.28, one-of: [leases, endpointsleases, configmapsleases]}
+- {of: kube-apiserver, flags: [service-account-issuer, service-account-signing-key-file], when: "", error: is required}
+- {of: [kube-controller-manager, kube-scheduler], flags: leader-elect-resource-lock, one-of: [leases]}
 - {of: kube-controller-manager, flags: cidr-allocator-type, one-of: [RangeAllocator, CloudAllocator, IPAMFromCluster, IPAMFromCloud]}
 - {of: kube-controller-manager, flags: node-cidr-mask-size-ipv4, range: [0, 32]}
 - {of: [kube-controller-manager, kubelet], flags: cloud-provider, since: 1.31, one-of: [external]}
@@ -231,7 +206,6 @@
 - {of: kubelet, flags: topology-manager-policy, one-of: [none, best-effort, restricted, single-numa-node]}
 - {of: kubelet, flags: topology-manager-scope, one-of: [container, pod]}
 - {of: kubelet, flags: hairpin-mode, one-of: [promiscuous-bridge, hairpin-veth, none]}
-- {of: kubelet, flags: container-runtime, since: 1.24, before: 1.27, one-of: [remote]}
 - {of: kubelet, flags: enforce-node-allocatable, each-of: [pods, system-reserved, kube-reserved, system-reserved-compressible, kube-reserved-compressible, none]}
 - {of: kubelet, flags: [image-gc-high-threshold, image-gc-low-threshold], range: [0, 100]}
 - {of: kubelet, flags: [max-pods, pods-per-core, max-open-files, event-burst, event-qps, kube-api-burst, kube-api-qps, registry-burst, registry-qps], range: [0]}
@@ -239,9 +213,7 @@
 - {of: kubelet, flags: container-log-max-files, range: [2]}
 - {of: kubelet, flags: read-only-port, range: *port}
 - {of: [kubelet, kube-proxy], flags: oom-score-adj, range: [-1000, 1000]}
-- {of: kube-proxy, flags: proxy-mode, since: 1.29, one-of: [iptables, ipvs, nftables]}
-- {of: kube-proxy, flags: proxy-mode, since: 1.26, before: 1.29, one-of: [iptables, ipvs]}
-- {of: kube-proxy, flags: proxy-mode, before: 1.26, one-of: [iptables, ipvs, userspace]}
+- {of: kube-proxy, flags: proxy-mode, one-of: [iptables, ipvs, nftables]}
 - {of: kube-proxy, flags: detect-local-mode, one-of: [ClusterCIDR, NodeCIDR, BridgeInterface, InterfaceNamePrefix]}
 - {of: kube-proxy, flags: iptables-masquerade-bit, range: [0, 31]}
 - {of: kube-proxy, flags: [conntrack-max-per-core, conntrack-min], range: [0]}
@@ -264,14 +236,14 @@
 - {of: kube-apiserver, flags: oidc-issuer-url, unless: "", needs: oidc-client-id}
 - {of: kube-apiserver, flags: oidc-issuer-url, unless: "|https://.*", error: must be an https URL, fix: give the issuer's https URL}
 - {of: kube-apiserver, flags: oidc-client-id, unless: "", needs: oidc-issuer-url}
-- {of: kube-apiserver, flags: [oidc-ca-file, oidc-username-claim, oidc-username-prefix, oidc-groups-claim, oidc-groups-prefix], unless: "", since: 1.29, needs: [oidc-issuer-url, oidc-client-id]}
+- {of: kube-apiserver, flags: [oidc-ca-file, oidc-username-claim, oidc-username-prefix, oidc-groups-claim, oidc-groups-prefix], unless: "", needs: [oidc-issuer-url, oidc-client-id]}
 - {of: kube-apiserver, flags: authorization-mode, when: "(.*,)?Webhook(,.*)?", needs: authorization-webhook-config-file}
 - {of: kube-apiserver, flags: authorization-mode, when: "(.*,)?ABAC(,.*)?", needs: authorization-policy-file}
 - {of: kube-apiserver, flags: authorization-webhook-config-file, unless: "", needs: authorization-mode=Webhook}
 - {of: kube-apiserver, flags: authorization-policy-file, unless: "", needs: authorization-mode=ABAC}
 - {of: kube-apiserver, flags: enable-admission-plugins, when: "(.*,)?(EventRateLimit|ImagePolicyWebhook)(,.*)?", needs: admission-control-config-file}
 - {of: kube-apiserver, flags: [audit-log-path, audit-webhook-config-file], unless: "", needs: audit-policy-file, warning: records nothing without}
-- {of: kube-controller-manager, flags: node-cidr-mask-size, conflicts: [node-cidr-mask-size-ipv4, node-cidr-mask-size-ipv6], since: 1.21}
+- {of: kube-controller-manager, flags: node-cidr-mask-size, conflicts: [node-cidr-mask-size-ipv4, node-cidr-mask-size-ipv6]}
 - {of: kubelet, flags: reserved-cpus, unless: "", conflicts: [system-reserved-cgroup, kube-reserved-cgroup]}
 - {of: kubelet, flags: exit-on-lock-contention, unless: *off, needs: lock-file}
 

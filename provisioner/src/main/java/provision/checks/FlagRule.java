@@ -5,19 +5,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.diagnostic.Spelling;
+import provision.kube.Version;
 
 /** One entry of flag-rules.yaml, whose head describes the fields. */
 record FlagRule(Map<String, List<String>> fields) {
     /** Go also reads octal and hexadecimal; those, and what is no number at all, are left to the binary. */
     private static final Pattern DECIMAL = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
-
-    private static final Pattern MINOR = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4}).*");
 
     List<String> list(String field) {
         return fields.getOrDefault(field, List.of());
@@ -169,12 +167,10 @@ record FlagRule(Map<String, List<String>> fields) {
 
     /** An unknown version is neither before nor after any release. */
     private static boolean is(@Nullable String version, String release, IntPredicate order) {
-        Matcher have = MINOR.matcher(version == null ? "" : version);
-        Matcher other = MINOR.matcher(release);
-        return have.matches() && other.matches() && order.test(Integer.compare(rank(have), rank(other)));
-    }
-
-    private static int rank(Matcher version) {
-        return Integer.parseInt(version.group(1)) * 10_000 + Integer.parseInt(version.group(2));
+        Version other = Version.find(release).orElseThrow();
+        return Optional.ofNullable(version)
+                .flatMap(Version::find)
+                .filter(have -> order.test(have.compareTo(other)))
+                .isPresent();
     }
 }

@@ -98,9 +98,16 @@ class FlagReviewTest {
         assertThat(FlagReview.review(Component.KUBELET, "1.34.3", old, CANNOT_RUN))
                 .extracting(Finding::severity)
                 .containsExactly(Severity.ERROR, Severity.ERROR, Severity.UNKNOWN);
-        assertThat(FlagReview.review(Component.KUBELET, "1.23.6", old, CANNOT_RUN))
-                .extracting(Finding::severity)
-                .containsExactly(Severity.UNKNOWN);
+        List<Flag> changed = flags("--keep-terminated-pod-volumes --fail-cgroupv1");
+        assertThat(FlagReview.review(Component.KUBELET, "1.30.14", changed, CANNOT_RUN))
+                .filteredOn(Finding::blocks)
+                .singleElement()
+                .satisfies(
+                        finding -> assertThat(finding.message()).endsWith("--fail-cgroupv1, which was added in 1.31"));
+        assertThat(FlagReview.review(Component.KUBELET, "1.31.0", changed, CANNOT_RUN))
+                .filteredOn(Finding::blocks)
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.message()).endsWith("volumes, which was removed in 1.31"));
         assertThat(FlagReview.review(Component.KUBELET, "1.34.3", List.of(new Flag("v", "2", null)), CANNOT_RUN))
                 .isEmpty();
     }
@@ -141,9 +148,7 @@ class FlagReviewTest {
         APISERVER | 1.34.3 | --goaway-chance=0.5 | ERROR | from 0 to 0.02
         APISERVER | 1.34.3 | --secure_port=443 | ERROR | loadbalancer_apiserver
         APISERVER | 1.34.3 | --authorization-config=/a --authorization-mode=Node,RBAC | ERROR | cannot be used with
-        APISERVER | 1.17.5 | --insecure-port=8080 | WARNING | no authentication
-        APISERVER | 1.23.6 | --insecure-port=8080 | ERROR | only 0
-        APISERVER | 1.23.6 | --service-account-issuer= | ERROR | required from 1.20
+        APISERVER | 1.30.0 | --service-account-issuer= | ERROR | is required
         KUBELET | 1.34.3 | --anonymous-auth | WARNING | authentication off
         KUBELET | 1.34.3 | --hostname-override=a | ERROR | rename the host
         KUBELET | 1.34.3 | --version | ERROR | exit at once

@@ -23,7 +23,7 @@ import provision.testing.LabArtifacts;
 
 /** Holds the questions and the rules to real binaries. */
 @ParameterizedClass
-@ValueSource(strings = {"1.36.3", "1.34.3", "1.23.6", "1.17.5"})
+@ValueSource(strings = {"1.36.3", "1.34.3"})
 class FlagRulesIT {
     @TempDir
     static Path cache;
