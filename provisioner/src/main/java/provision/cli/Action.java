@@ -9,7 +9,10 @@ interface Action {
     /** The command as typed, without the common options. */
     String typed();
 
-    Request.Mode mode();
+    /** Most commands change nothing on a host. */
+    default Request.Mode mode() {
+        return Request.Mode.PREFLIGHT;
+    }
 
     /** Throws a failure that describes options which cannot work. */
     default void validate() {

@@ -4,7 +4,6 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import provision.diagnostic.Finding;
-import provision.engine.Request;
 import provision.engine.Stock;
 
 @Command(
@@ -26,11 +25,6 @@ final class BuildCommand implements Action {
     @Override
     public String typed() {
         return "provision build" + arch.typed();
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

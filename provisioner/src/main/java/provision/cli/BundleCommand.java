@@ -11,7 +11,6 @@ import provision.artifacts.BundleWriter;
 import provision.artifacts.Want;
 import provision.checks.BundleFit;
 import provision.diagnostic.Finding;
-import provision.engine.Request;
 import provision.engine.Stock;
 import provision.ssh.ShellWords;
 
@@ -40,11 +39,6 @@ final class BundleCommand implements Action {
     @Override
     public String typed() {
         return "provision bundle " + ShellWords.quote(file.toString()) + arch.typed();
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import provision.artifacts.Want;
-import provision.engine.Request;
 import provision.engine.Stock;
 
 @Command(
@@ -28,11 +27,6 @@ final class FetchCommand implements Action {
     @Override
     public String typed() {
         return "provision fetch" + arch.typed();
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

@@ -6,7 +6,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.engine.Request;
 import provision.inventory.Listing;
 import provision.report.InventoryReport;
 import provision.ssh.ShellWords;
@@ -54,11 +53,6 @@ final class InventoryCommand implements Action {
         String graphed = graph == null ? " --list" : " --graph " + ShellWords.quote(graph);
         return "provision inventory" + (host == null ? graphed : " --host " + ShellWords.quote(host))
                 + (implied ? " --implied" : "");
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

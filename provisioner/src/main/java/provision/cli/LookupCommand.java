@@ -1,7 +1,6 @@
 package provision.cli;
 
 import picocli.CommandLine.Option;
-import provision.engine.Request;
 
 /** A command that reads no inventory, and so takes only {@code --output} of the common options. */
 abstract class LookupCommand implements Action {
@@ -14,11 +13,6 @@ abstract class LookupCommand implements Action {
     public CommonOptions options() {
         options.output = output;
         return options;
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

@@ -3,7 +3,6 @@ package provision.cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import provision.engine.Outcome;
-import provision.engine.Request;
 
 @Command(
         name = "preflight",
@@ -21,11 +20,6 @@ final class PreflightCommand implements Action {
     @Override
     public String typed() {
         return "provision preflight";
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

@@ -5,7 +5,6 @@ import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import provision.engine.JournalHistory;
-import provision.engine.Request;
 import provision.plan.Stage;
 import provision.report.StageListing;
 
@@ -25,11 +24,6 @@ final class StagesCommand implements Action {
     @Override
     public String typed() {
         return "provision stages";
-    }
-
-    @Override
-    public Request.Mode mode() {
-        return Request.Mode.PREFLIGHT;
     }
 
     @Override

@@ -15,7 +15,6 @@ import provision.engine.Task;
 final class Grid {
     private static final int NARROWEST = 19;
     private static final int FINAL_ROWS = 16;
-    private static final String CLUSTER = Words.host(null);
 
     private final Board board;
     private final Instant now;
@@ -154,12 +153,12 @@ final class Grid {
         int firstOpen = -1;
         for (Task task : board.clusterTasks()) {
             Cell cell = board.cell(task, now);
-            int room = width - CLUSTER.length() - Mark.WHOLE - 2;
+            int room = width - Words.CLUSTER.length() - Mark.WHOLE - 2;
             String name = Columns.cutMiddle(Columns.flat(task.stage()), room);
             int needed = Columns.width(name) + Mark.WHOLE + 2;
             if (used + needed > width) {
-                lines.add(CLUSTER);
-                used = CLUSTER.length();
+                lines.add(Words.CLUSTER);
+                used = Words.CLUSTER.length();
             }
             int last = lines.size() - 1;
             lines.set(last, lines.get(last) + " " + name + " " + padded(cell.text(true), cell.mark(), Mark.WHOLE));

@@ -65,7 +65,7 @@ final class Page {
             html.element("p", "The run's log is missing or empty.", "class", "quiet");
             return;
         }
-        String lines = PageWords.count(log.text().lines().count(), "line");
+        String lines = Words.count(log.text().lines().count(), "line");
         html.details(
                         log.omitted() == 0
                                 ? "run.log, " + lines

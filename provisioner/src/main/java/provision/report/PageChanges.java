@@ -35,16 +35,14 @@ final class PageChanges {
         run.stages().forEach(stage -> stages.put(stage, new TreeMap<>(FindingGroup.HOST_ORDER)));
         for (Event.Changed change : run.changes()) {
             stages.computeIfAbsent(change.stage(), key -> new TreeMap<>(FindingGroup.HOST_ORDER))
-                    .computeIfAbsent(PageWords.host(change.host()), key -> new ArrayList<>())
+                    .computeIfAbsent(Words.host(change.host()), key -> new ArrayList<>())
                     .add(change);
         }
         stages.values().removeIf(Map::isEmpty);
         stages.forEach((stage, hosts) -> {
             int count = hosts.values().stream().mapToInt(List::size).sum();
             html.details(
-                    stage + ": " + PageWords.count(count, "change") + " on " + PageWords.hosts(hosts.keySet(), 5),
-                    "",
-                    dry);
+                    stage + ": " + Words.count(count, "change") + " on " + PageWords.hosts(hosts.keySet(), 5), "", dry);
             hosts.forEach((host, changes) -> task(host, changes, hosts.size() == 1));
             html.close();
         });
@@ -52,7 +50,7 @@ final class PageChanges {
 
     private void task(String host, List<Event.Changed> changes, boolean unfolded) {
         html.text("\n")
-                .details(host + ": " + PageWords.count(changes.size(), "change"), "", unfolded)
+                .details(host + ": " + Words.count(changes.size(), "change"), "", unfolded)
                 .open("ul");
         for (Event.Changed change : changes) {
             html.open("li").text(change.description());

@@ -72,10 +72,9 @@ final class PageChart {
     void bar(Attempt attempt, int lane, String label, String style) {
         boolean failed = attempt.result() == Result.FAILED;
         String look = failed ? "failed" : colour(attempt.task().stage()) + (attempt.result() == null ? " cut" : "");
-        String tip =
-                attempt.task().stage() + " on " + PageWords.host(attempt.task().host()) + ": "
-                        + PageWords.result(attempt.result()) + ", " + PageWords.time(attempt.took()) + ", from "
-                        + PageWords.time(attempt.start()) + (attempt.reason().isEmpty() ? "" : "; " + attempt.reason());
+        String tip = attempt.task().stage() + " on " + Words.host(attempt.task().host()) + ": "
+                + PageWords.result(attempt.result()) + ", " + PageWords.time(attempt.took()) + ", from "
+                + PageWords.time(attempt.start()) + (attempt.reason().isEmpty() ? "" : "; " + attempt.reason());
         rectangle("bar " + look + " " + style, attempt.start(), attempt.end(), lane * LANE + 3, BAR, tip);
         String text = failed ? (label + " failed").strip() : label;
         if (!text.isEmpty() && (text.length() + 1) * LETTER * length <= attempt.took()) {

@@ -93,6 +93,6 @@ final class PageFindings {
     }
 
     private static String host(Finding finding) {
-        return PageWords.host(finding.host());
+        return Words.host(finding.host());
     }
 }

@@ -52,7 +52,7 @@ final class PageGrid {
                     .sorted(Comparator.comparing(host -> !troubled.contains(host)))
                     .toList();
             table(ordered.subList(0, UNFOLDED), true, true);
-            html.details(PageWords.count(hosts.size() - UNFOLDED, "more host"), "printed", false);
+            html.details(Words.count(hosts.size() - UNFOLDED, "more host"), "printed", false);
             table(ordered.subList(UNFOLDED, ordered.size()), false, false);
             html.close();
         }
@@ -117,7 +117,7 @@ final class PageGrid {
     }
 
     private void row(@Nullable String host) {
-        html.text("\n").open("tr").element("th", PageWords.host(host), "scope", "row");
+        html.text("\n").open("tr").element("th", Words.host(host), "scope", "row");
         for (String stage : run.stages()) {
             Cell cell = cells.get(new Task(stage, host));
             if (cell == null) {
@@ -141,7 +141,7 @@ final class PageGrid {
                 hosts.computeIfAbsent(
                                 new Reason(attempt.task().stage(), attempt.result(), attempt.reason()),
                                 key -> new ArrayList<>())
-                        .add(PageWords.host(attempt.task().host()));
+                        .add(Words.host(attempt.task().host()));
             }
         }
         if (hosts.isEmpty()) {

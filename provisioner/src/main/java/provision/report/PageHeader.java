@@ -48,7 +48,7 @@ record PageHeader(RecordedRun run) {
             html.element("p", "The journal has no end: the run was killed, or was still going when this was written.");
         }
         if (run.unreadableLines() > 0) {
-            html.element("p", PageWords.count(run.unreadableLines(), "line") + " of the journal could not be read.");
+            html.element("p", Words.count(run.unreadableLines(), "line") + " of the journal could not be read.");
         }
         if (run.clockSteppedBack()) {
             html.element("p", "The clock was set back during the run, so times that span that moment are too short.");

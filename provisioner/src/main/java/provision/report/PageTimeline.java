@@ -59,12 +59,11 @@ final class PageTimeline {
                 .open("div", "class", "chart");
         chart.axis();
         for (List<Attempt> step : PageChain.steps(chain)) {
-            List<String> hosts = step.stream()
-                    .map(link -> PageWords.host(link.task().host()))
-                    .toList();
+            List<String> hosts =
+                    step.stream().map(link -> Words.host(link.task().host())).toList();
             String stage = step.get(0).task().stage();
             // Preflight ends on all hosts together, so none of them is the one to blame.
-            String label = stage.equals(PREFLIGHT) || hosts.contains(PageWords.CLUSTER)
+            String label = stage.equals(PREFLIGHT) || hosts.contains(Words.CLUSTER)
                     ? stage
                     : stage + " on " + (hosts.size() == 1 ? hosts.get(0) : hosts.size() + " hosts");
             chart.row(
@@ -75,9 +74,7 @@ final class PageTimeline {
                         chart.bar(
                                 link,
                                 0,
-                                step.size() == 1
-                                        ? ""
-                                        : PageWords.host(link.task().host()),
+                                step.size() == 1 ? "" : Words.host(link.task().host()),
                                 "");
                         within(link).forEach(activity -> chart.underline(activity, 0));
                     }));
@@ -96,16 +93,15 @@ final class PageTimeline {
     }
 
     private void hosts() {
-        Map<String, List<Attempt>> attempts =
-                new TreeMap<>(Comparator.<String, Boolean>comparing(PageWords.CLUSTER::equals)
-                        .thenComparing(FindingGroup.HOST_ORDER));
+        Map<String, List<Attempt>> attempts = new TreeMap<>(
+                Comparator.<String, Boolean>comparing(Words.CLUSTER::equals).thenComparing(FindingGroup.HOST_ORDER));
         for (Attempt attempt : run.attempts()) {
             if (attempt.took() > 0 || attempt.result() == null || attempt.result() == Result.FAILED) {
-                attempts.computeIfAbsent(PageWords.host(attempt.task().host()), key -> new ArrayList<>())
+                attempts.computeIfAbsent(Words.host(attempt.task().host()), key -> new ArrayList<>())
                         .add(attempt);
             }
         }
-        activities.keySet().forEach(task -> attempts.putIfAbsent(PageWords.host(task.host()), List.of()));
+        activities.keySet().forEach(task -> attempts.putIfAbsent(Words.host(task.host()), List.of()));
         html.element("h3", "Every host");
         boolean folded = attempts.size() > UNFOLDED;
         if (folded) {
@@ -150,7 +146,7 @@ final class PageTimeline {
                 }
             }
             activities.forEach((task, its) -> {
-                if (PageWords.host(task.host()).equals(host)) {
+                if (Words.host(task.host()).equals(host)) {
                     its.forEach(activity -> chart.underline(activity, laneOf.getOrDefault(task, 0)));
                 }
             });
@@ -191,9 +187,7 @@ final class PageTimeline {
                 .element("td", PageWords.time(activity.took()), "class", "figure")
                 .element(
                         "td",
-                        activity.kind() == Kind.DOWNLOAD
-                                ? "download"
-                                : task.stage() + " on " + PageWords.host(task.host()))
+                        activity.kind() == Kind.DOWNLOAD ? "download" : task.stage() + " on " + Words.host(task.host()))
                 .element("td", activity.description());
         if (activity.kind() != Kind.WAIT) {
             String rate = activity.took() == 0 ? "" : PageWords.size(activity.bytes() * 1000 / activity.took()) + "/s";

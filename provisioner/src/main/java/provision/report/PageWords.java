@@ -3,14 +3,11 @@ package provision.report;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import provision.engine.Result;
 
 /** How the page words times, sizes, hosts and results. */
 final class PageWords {
-    static final String CLUSTER = "(cluster)";
-
     private PageWords() {}
 
     static String time(long millis) {
@@ -31,14 +28,6 @@ final class PageWords {
         return mebibytes < 1024
                 ? String.format(Locale.ROOT, "%.1f MiB", mebibytes)
                 : String.format(Locale.ROOT, "%.1f GiB", mebibytes / 1024);
-    }
-
-    static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    static String host(@Nullable String name) {
-        return Objects.toString(name, CLUSTER);
     }
 
     /** Names at most this many, and counts the rest. */

@@ -6,12 +6,14 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How the text reports spell numbers and hosts. */
+/** How the reports spell numbers and hosts. */
 final class Words {
+    static final String CLUSTER = "(cluster)";
+
     private Words() {}
 
     static String host(@Nullable String host) {
-        return Objects.toString(host, "(cluster)");
+        return Objects.toString(host, CLUSTER);
     }
 
     static String hosts(List<String> hosts) {
@@ -22,7 +24,7 @@ final class Words {
         return others == 0 ? "" : " +" + others + " more";
     }
 
-    static String count(int number, String noun) {
+    static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
