@@ -46,14 +46,13 @@ final class ElfFile {
         for (int i = 0; i < half(sizes + 2); i++) {
             int at = Math.toIntExact(word(24 + word) + (long) i * half(sizes));
             boolean writable = (bytes.getInt(at + (wide ? 4 : 24)) & PF_WRITE) != 0;
-            segments.add(
-                    new Segment(bytes.getInt(at), writable, word(at + word), word(at + 2 * word), word(at + 4 * word)));
+            long size = word(at + 4 * word);
+            // An empty segment may state any offset.
+            long offset = size == 0 ? 0 : Objects.checkFromIndexSize(word(at + word), size, bytes.limit());
+            segments.add(new Segment(bytes.getInt(at), writable, offset, word(at + 2 * word), size));
         }
-        long end = word(24 + 2 * word) + (long) half(sizes + 4) * half(sizes + 6);
-        for (Segment segment : segments) {
-            end = Math.max(end, segment.size() == 0 ? 0 : segment.offset() + segment.size());
-        }
-        Objects.checkFromToIndex(0, end, bytes.limit());
+        long sectionsEnd = word(24 + 2 * word) + (long) half(sizes + 4) * half(sizes + 6);
+        Objects.checkFromToIndex(0, sectionsEnd, bytes.limit());
     }
 
     /** Empty for a file that is not an ELF executable, or that ends before its headers say. */

@@ -79,7 +79,8 @@ final class SshArguments {
         for (int i = 1; i < word.length(); i++) {
             char flag = word.charAt(i);
             if (flag == '4' || flag == '6') {
-                add("addressfamily", flag == '4' ? "inet" : "inet6");
+                // Unlike -o AddressFamily, these beat what came before.
+                values.put("addressfamily", new ArrayList<>(List.of(flag == '4' ? "inet" : "inet6")));
             } else if (WITH_VALUE.containsKey(flag) || "oFW".indexOf(flag) >= 0) {
                 if (i + 1 == word.length() && !rest.hasNext()) {
                     throw refuse("-" + flag + " has no value", "write its value after it");
@@ -154,8 +155,10 @@ final class SshArguments {
     }
 
     List<String> all(String name) {
+        // Single quotes around a command are for the shell that runs it.
+        String quoted = name.equals("proxycommand") ? "\"[^\"]*\"" : "\"[^\"]*\"|'[^']*'";
         return values.getOrDefault(name, List.of()).stream()
-                .map(value -> value.replaceFirst("^\"([^\"]*)\"$", "$1"))
+                .map(value -> value.matches(quoted) ? value.substring(1, value.length() - 1) : value)
                 .toList();
     }
 
