@@ -18,6 +18,7 @@ class ArchitectureTest {
             List.of("cli"),
             List.of("report"),
             List.of("playbook"),
+            List.of("journal"),
             List.of("engine"),
             List.of("upgrade"),
             List.of("membership", "backup", "reset", "renewal", "support"),

@@ -67,7 +67,8 @@ public record AsInstalled(Artifacts rest, Releases releases, Map<String, List<Ho
                         .flatMap(receipt -> releases.holding(role)
                                 .map(release -> new Absent(
                                         receipt,
-                                        List.of(release.reference(new Want(role, arch, receipt.version())))))));
+                                        List.of(release.reference(
+                                                new ArtifactRequest(role, arch, receipt.version())))))));
     }
 
     @Override

@@ -38,8 +38,8 @@ public final class BundleWriter {
     public record Written(int files, long size, String sha256) {}
 
     /** The artifacts must have every want. */
-    public BundleWriter(Cluster cluster, List<Want> wants, List<Path> preloads, Artifacts artifacts) {
-        for (Want want : wants) {
+    public BundleWriter(Cluster cluster, List<ArtifactRequest> wants, List<Path> preloads, Artifacts artifacts) {
+        for (ArtifactRequest want : wants) {
             String release = artifacts.release(want.name(), want.arch()).orElse("");
             String folder = "linux-" + want.arch() + "/";
             if (want.isImage()) {

@@ -62,13 +62,13 @@ public final class BundledSource implements Source {
     }
 
     @Override
-    public boolean takes(Want want) {
+    public boolean takes(ArtifactRequest want) {
         Path own = cluster.binaryPaths().get(want.name());
         return own == null || !Files.exists(own);
     }
 
     @Override
-    public Supply obtain(List<Want> wants, Consumer<Progress> progress) {
+    public Supply obtain(List<ArtifactRequest> wants, Consumer<Progress> progress) {
         Bundle bundle;
         try {
             bundle = Bundle.open(file, cacheDir);
@@ -82,10 +82,10 @@ public final class BundledSource implements Source {
         }
         Releases releases = Releases.builtIn();
         BundleManifest manifest = bundle.manifest();
-        Map<Want, Path> files = new HashMap<>();
+        Map<ArtifactRequest, Path> files = new HashMap<>();
         Map<Lack, Set<String>> lacks = new LinkedHashMap<>();
-        Map<Want, String> released = new HashMap<>();
-        for (Want want : wants) {
+        Map<ArtifactRequest, String> released = new HashMap<>();
+        for (ArtifactRequest want : wants) {
             Optional<Item> item = manifest.find(want.isImage() ? Kind.IMAGE : Kind.BINARY, want.name(), want.arch());
             Optional<Lack> lack = item.isEmpty() ? Optional.of(absent(want, manifest)) : unlike(item.get(), releases);
             if (lack.isPresent()) {
@@ -115,7 +115,7 @@ public final class BundledSource implements Source {
 
     private record Lack(String what, String seen, String variable, String otherwise) {}
 
-    private static Lack absent(Want want, BundleManifest manifest) {
+    private static Lack absent(ArtifactRequest want, BundleManifest manifest) {
         if (!manifest.architectures().contains(want.arch())) {
             String others = String.join(",", manifest.architectures());
             return new Lack(

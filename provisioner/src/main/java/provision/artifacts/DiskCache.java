@@ -8,9 +8,9 @@ import org.apache.commons.codec.digest.DigestUtils;
 import provision.io.AtomicFile;
 
 /** Remembers slow answers between runs, one sealed file each. Whatever goes wrong, the answer is worked out again. */
-record DiskCache(Path folder) {
+public record DiskCache(Path folder) {
 
-    Optional<String> get(String key) {
+    public Optional<String> get(String key) {
         try {
             String[] entry = Files.readString(file(key)).split("\n", 2);
             return entry.length == 2 && entry[0].equals(seal(key, entry[1])) ? Optional.of(entry[1]) : Optional.empty();
@@ -19,7 +19,7 @@ record DiskCache(Path folder) {
         }
     }
 
-    void put(String key, String value) {
+    public void put(String key, String value) {
         try {
             Files.createDirectories(folder);
             AtomicFile.write(file(key), seal(key, value) + "\n" + value);

@@ -43,7 +43,7 @@ public record Holdings(
                 Holdings::parse);
     }
 
-    static Holdings parse(String text) {
+    public static Holdings parse(String text) {
         Fields fields = Fields.parse(text, ' ');
         return new Holdings(
                 Receipt.parse(fields.all("receipt").stream()),
@@ -73,7 +73,7 @@ public record Holdings(
         }
         evidence.add(host -> host.images.stream()
                 .flatMap(image -> release.versionIn(image).stream())
-                .filter(version -> release.holds().keySet().stream().anyMatch(Want::isImage))
+                .filter(version -> release.holds().keySet().stream().anyMatch(ArtifactRequest::isImage))
                 .reduce((earlier, later) ->
                         host.noted(release).filter(earlier::equals).orElse(later)));
         evidence.add(host -> host.noted(release));

@@ -4,15 +4,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is worked out once, by the first thread that asks. */
-final class Lazy<T> {
+public final class Lazy<T> {
     private final Supplier<T> source;
     private @Nullable T value;
 
-    Lazy(Supplier<T> source) {
+    public Lazy(Supplier<T> source) {
         this.source = source;
     }
 
-    synchronized T get() {
+    public synchronized T get() {
         if (value == null) {
             value = source.get();
         }

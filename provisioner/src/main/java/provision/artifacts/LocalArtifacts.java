@@ -70,7 +70,7 @@ final class LocalArtifacts implements Artifacts {
 
     @Override
     public String searched(String name, String arch) {
-        boolean image = Want.isImage(name);
+        boolean image = ArtifactRequest.isImage(name);
         List<Path> places = image ? places("images", arch) : candidates(name, arch);
         if (places.isEmpty()) {
             return "artifacts_dir is not set";

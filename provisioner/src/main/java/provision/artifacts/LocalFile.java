@@ -15,12 +15,12 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
 /** A file whose digest is worked out once, and not again until the file changes. */
-final class LocalFile {
+public final class LocalFile {
     private final Path path;
     private final DiskCache cache;
     private final Lazy<String> sha256 = new Lazy<>(this::digest);
 
-    LocalFile(Path path, DiskCache cache) {
+    public LocalFile(Path path, DiskCache cache) {
         this.path = path;
         this.cache = cache;
     }
@@ -37,7 +37,7 @@ final class LocalFile {
         }
     }
 
-    String sha256() {
+    public String sha256() {
         return sha256.get();
     }
 

@@ -10,7 +10,7 @@ import provision.diagnostic.Finding;
  */
 public interface Maker extends Source {
     /** What the last {@link #obtain} left to be made. */
-    List<Want> pending();
+    List<ArtifactRequest> pending();
 
     /**
      * Makes all that is pending.

@@ -21,7 +21,7 @@ public record Receipt(String name, String version, String sha256, String digest)
     public static Optional<Receipt> of(Artifacts artifacts, String name, String arch) {
         return artifacts
                 .release(name, arch)
-                .flatMap(version -> (Want.isImage(name)
+                .flatMap(version -> (ArtifactRequest.isImage(name)
                                 ? artifacts.image(name, arch).map(Image::sha256)
                                 : artifacts.binary(name, arch).map(Binary::sha256))
                         .map(sum -> new Receipt(name, version, sum, artifacts.imageDigest(name, arch))));

@@ -18,7 +18,7 @@ public record Release(
         Map<String, String> before,
         Map<String, String> holds,
         Branches branches) {
-    static String fill(String template, Want want) {
+    public static String fill(String template, ArtifactRequest want) {
         return template.replace("{version}", want.version())
                 .replace("{arch}", want.arch())
                 .replace("{name}", want.name());
@@ -31,7 +31,7 @@ public record Release(
         return !image.isEmpty() && name.matches() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
-    public String reference(Want want) {
+    public String reference(ArtifactRequest want) {
         return fill(
                 before.entrySet().stream()
                         .filter(moved -> Versions.compare(want.version(), moved.getKey()) < 0)
@@ -42,7 +42,7 @@ public record Release(
     }
 
     /** Empty where the want is the download itself. */
-    String member(Want want) {
+    public String member(ArtifactRequest want) {
         return fill(holds.getOrDefault(want.name(), ""), want);
     }
 }

@@ -22,9 +22,15 @@ import provision.kube.Version;
  * @param pins the sha256 of files by URL, and of images by name
  */
 public record Releases(List<Release> all, Map<String, String> pins) {
+    private static final Lazy<Releases> BUILT_IN = new Lazy<>(Releases::read);
+
     private static final Pattern VERSION_IN_URL = Pattern.compile("/v(\\d+\\.\\d+\\.\\d+)/");
 
     public static Releases builtIn() {
+        return BUILT_IN.get();
+    }
+
+    private static Releases read() {
         Map<String, Map<String, Object>> entries = new Yaml().load(JarText.read("releases.yaml"));
         List<Release> all = new ArrayList<>();
         Map<String, Map<?, ?>> branches = new Yaml().load(JarText.read("branches.yaml"));
@@ -82,7 +88,7 @@ public record Releases(List<Release> all, Map<String, String> pins) {
     }
 
     /** The default, and the versions that are pinned. */
-    List<String> known(Release release) {
+    public List<String> known(Release release) {
         Stream<String> pinned = release.urls().stream()
                 .map(url -> url.substring(0, url.indexOf("v{version}")))
                 .flatMap(start -> pins.keySet().stream().filter(url -> url.startsWith(start)))

@@ -17,22 +17,23 @@ import provision.diagnostic.Finding;
  */
 public final class Supplied implements Artifacts {
     private final Artifacts rest;
-    private final Set<Want> taken = new HashSet<>();
-    private final Map<Want, String> released = new HashMap<>();
-    private final Map<Want, Path> files = new HashMap<>();
+    private final Set<ArtifactRequest> taken = new HashSet<>();
+    private final Map<ArtifactRequest, String> released = new HashMap<>();
+    private final Map<ArtifactRequest, Path> files = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
-    private final Set<Want> foreseen = new HashSet<>();
+    private final Set<ArtifactRequest> foreseen = new HashSet<>();
 
     private Supplied(Artifacts rest) {
         this.rest = rest;
     }
 
-    public static Supplied obtain(Artifacts rest, List<Source> sources, List<Want> wants, Consumer<Progress> progress)
+    public static Supplied obtain(
+            Artifacts rest, List<Source> sources, List<ArtifactRequest> wants, Consumer<Progress> progress)
             throws InterruptedException {
         Supplied supplied = new Supplied(rest);
         for (Source source : sources) {
-            List<Want> its = wants.stream()
+            List<ArtifactRequest> its = wants.stream()
                     .filter(want -> !supplied.taken.contains(want) && source.takes(want))
                     .toList();
             if (!its.isEmpty()) {
@@ -47,7 +48,7 @@ public final class Supplied implements Artifacts {
     }
 
     /** A copy in which binaries that are yet to be made have a stand-in. */
-    public Supplied foreseeing(List<Want> pending) {
+    public Supplied foreseeing(List<ArtifactRequest> pending) {
         Supplied copy = new Supplied(rest);
         copy.taken.addAll(taken);
         copy.released.putAll(released);
@@ -67,7 +68,7 @@ public final class Supplied implements Artifacts {
 
     @Override
     public Optional<String> release(String name, String arch) {
-        return want(name, arch).filter(released::containsKey).map(Want::version);
+        return want(name, arch).filter(released::containsKey).map(ArtifactRequest::version);
     }
 
     @Override
@@ -115,7 +116,7 @@ public final class Supplied implements Artifacts {
         return rest.searched(name, arch);
     }
 
-    private Optional<Want> want(String name, String arch) {
+    private Optional<ArtifactRequest> want(String name, String arch) {
         return taken.stream().filter(want -> want.is(name, arch)).findFirst();
     }
 }

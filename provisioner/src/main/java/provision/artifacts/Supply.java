@@ -12,8 +12,8 @@ import provision.diagnostic.Finding;
  * @param released those that are the upstream release of the wanted version, each with the digest of the image that it
  *     came from, or empty
  */
-public record Supply(Map<Want, Path> files, Map<Want, String> released, List<Finding> findings) {
-    public Supply(Map<Want, Path> files, List<Finding> findings) {
+public record Supply(Map<ArtifactRequest, Path> files, Map<ArtifactRequest, String> released, List<Finding> findings) {
+    public Supply(Map<ArtifactRequest, Path> files, List<Finding> findings) {
         this(files, Map.of(), findings);
     }
 }

@@ -28,9 +28,9 @@ import provision.io.FileError;
  * @param label what findings call the archive, such as its URL
  * @param limit the most bytes that it may unpack to, whether they are chosen or not
  */
-record Unpacker(Path archive, String label, long limit) {
+public record Unpacker(Path archive, String label, long limit) {
     /** Several times the largest upstream release. */
-    static final long USUAL_LIMIT = 4L << 30;
+    public static final long USUAL_LIMIT = 4L << 30;
 
     enum Kind {
         FILE,
@@ -72,7 +72,7 @@ record Unpacker(Path archive, String label, long limit) {
      * @param chosen from an entry's name to its path in the folder; empty to pass it over
      * @return the files written, by the path that {@code chosen} gave
      */
-    Map<String, Path> extract(Path folder, Function<String, Optional<String>> chosen) {
+    public Map<String, Path> extract(Path folder, Function<String, Optional<String>> chosen) {
         try (Scratch scratch = Scratch.beside(folder)) {
             Map<String, Path> drafts = draft(scratch.folder(), chosen);
             Map<String, Path> written = new TreeMap<>();

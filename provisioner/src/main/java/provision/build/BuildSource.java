@@ -16,10 +16,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Maker;
 import provision.artifacts.Progress;
 import provision.artifacts.Supply;
-import provision.artifacts.Want;
 import provision.cluster.Builds;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -32,8 +32,8 @@ public final class BuildSource implements Maker {
     private final Builder builder;
     private final Scope scope;
     private final Set<String> waivers;
-    private final List<Want> pending = new ArrayList<>();
-    private final Map<Want, Path> made = new HashMap<>();
+    private final List<ArtifactRequest> pending = new ArrayList<>();
+    private final Map<ArtifactRequest, Path> made = new HashMap<>();
 
     /** How far a command goes. */
     public enum Scope {
@@ -52,16 +52,16 @@ public final class BuildSource implements Maker {
     }
 
     @Override
-    public boolean takes(Want want) {
+    public boolean takes(ArtifactRequest want) {
         return !want.isImage() && builds.recipes().containsKey(want.name());
     }
 
     @Override
-    public Supply obtain(List<Want> wants, Consumer<Progress> progress) {
+    public Supply obtain(List<ArtifactRequest> wants, Consumer<Progress> progress) {
         pending.clear();
-        Map<Want, Path> files = new LinkedHashMap<>();
+        Map<ArtifactRequest, Path> files = new LinkedHashMap<>();
         Set<Finding> findings = new LinkedHashSet<>();
-        for (Want want : wants) {
+        for (ArtifactRequest want : wants) {
             Builder.Prospect prospect = prospect(want);
             prospect.findings().forEach(finding -> findings.add(isWaived(finding) ? finding.waive() : finding));
             prospect.built().ifPresentOrElse(file -> files.put(want, file), () -> pending.add(want));
@@ -84,7 +84,7 @@ public final class BuildSource implements Maker {
                 && finding.id().matches("go-(link-memory|version|c-compiler|module-download)|build-disk");
     }
 
-    private Builder.Prospect prospect(Want want) {
+    private Builder.Prospect prospect(ArtifactRequest want) {
         if (made.containsKey(want)) {
             return new Builder.Prospect(Optional.of(made.get(want)), List.of());
         }
@@ -94,7 +94,7 @@ public final class BuildSource implements Maker {
     }
 
     @Override
-    public List<Want> pending() {
+    public List<ArtifactRequest> pending() {
         return List.copyOf(pending);
     }
 
@@ -103,7 +103,7 @@ public final class BuildSource implements Maker {
     public List<Finding> make(Consumer<Progress> progress) throws InterruptedException {
         List<Finding> findings = new ArrayList<>();
         try (builder) {
-            for (Want want : pending) {
+            for (ArtifactRequest want : pending) {
                 Optional<Path> built = build(want, progress, finding -> {
                     findings.add(isWaived(finding) ? finding.waive() : finding);
                     return findings.stream().noneMatch(Finding::blocks);
@@ -122,7 +122,7 @@ public final class BuildSource implements Maker {
         return findings;
     }
 
-    private Optional<Path> build(Want want, Consumer<Progress> progress, Predicate<Finding> admit) {
+    private Optional<Path> build(ArtifactRequest want, Consumer<Progress> progress, Predicate<Finding> admit) {
         String subject = want.name() + " for " + want.arch();
         SshTarget host = builds.host();
         String note = "building on " + (host == null ? "the controller" : host.name());

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.artifacts.Elf;
 import provision.artifacts.Image;
-import provision.artifacts.Want;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
 
@@ -21,10 +21,10 @@ public final class BundleFit {
     private BundleFit() {}
 
     /** The artifacts must have every want. */
-    public static List<Finding> judge(Cluster cluster, List<Want> wants, Artifacts artifacts) {
+    public static List<Finding> judge(Cluster cluster, List<ArtifactRequest> wants, Artifacts artifacts) {
         Set<Finding> findings = new LinkedHashSet<>();
         Map<String, List<String>> foreign = new TreeMap<>();
-        for (Want want : wants) {
+        for (ArtifactRequest want : wants) {
             Path file;
             Optional<String> arch;
             if (want.isImage()) {
@@ -51,7 +51,7 @@ public final class BundleFit {
         return List.copyOf(findings);
     }
 
-    private static Optional<Finding> format(Want want, Binary binary) {
+    private static Optional<Finding> format(ArtifactRequest want, Binary binary) {
         return new Offered(want.name(), binary, null).isProgram()
                 ? Optional.empty()
                 : Optional.of(Finding.error("binary-format", want.name() + " is not a Linux program")
@@ -59,7 +59,7 @@ public final class BundleFit {
                         .fix("download or unpack the Linux build again"));
     }
 
-    private static Optional<Finding> version(Cluster cluster, Want want, Binary binary) {
+    private static Optional<Finding> version(Cluster cluster, ArtifactRequest want, Binary binary) {
         return binary.version()
                 .flatMap(found ->
                         BinaryVersions.mismatch(cluster, List.of(new Offered(want.name(), binary, null)), found));

@@ -82,7 +82,9 @@ final class NodeLinks implements Check {
     private static List<Cidr> adjacent(Machine host, Cidr pods) {
         return Stream.concat(
                         host.facts().addresses().stream().map(NodeLinks::subnet),
-                        Route.of(host.facts()).stream().filter(Route::direct).map(Route::range))
+                        IpRoute.of(host.facts()).stream()
+                                .filter(IpRoute::direct)
+                                .map(IpRoute::range))
                 .filter(range -> !pods.contains(range.toString()))
                 .distinct()
                 .toList();

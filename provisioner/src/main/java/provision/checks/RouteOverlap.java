@@ -44,7 +44,7 @@ final class RouteOverlap implements Check {
         boolean inUse = host.record()
                 .map(record -> range.toString().equals(record.settings().get(variable)))
                 .orElse(false);
-        List<Route> routes = Route.of(host.facts()).stream()
+        List<IpRoute> routes = IpRoute.of(host.facts()).stream()
                 .filter(route -> route.range().overlaps(range)
                         && !CLUSTER_LINK.matcher(route.after("dev")).matches())
                 // Once the cluster runs, routes to parts of its ranges are its own, whichever plugin made them.
@@ -82,7 +82,7 @@ final class RouteOverlap implements Check {
      * A wider route, such as a cloud's 10.0.0.0/8, may well have room for the range. One for exactly the range and
      * without a router is how people steer Service traffic to an interface.
      */
-    private static boolean collides(Route route, Cidr range) {
+    private static boolean collides(IpRoute route, Cidr range) {
         return route.after("proto").equals("kernel")
                 || route.range().prefix() > range.prefix()
                 || (route.range().prefix() == range.prefix() && !route.direct());

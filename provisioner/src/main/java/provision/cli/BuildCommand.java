@@ -4,7 +4,7 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import provision.diagnostic.Finding;
-import provision.engine.Stock;
+import provision.engine.ResolvedArtifacts;
 
 @Command(
         name = "build",
@@ -43,7 +43,7 @@ final class BuildCommand implements Action {
             session.note("Nothing to build: no entry of artifacts has the key build.");
             return session.end(0, null);
         }
-        Stock stock = workspace.build(project, arch.architectures());
+        ResolvedArtifacts stock = workspace.build(project, arch.architectures());
         session.note(stock.wants().stream()
                 .flatMap(want -> stock.artifacts().binary(want.name(), want.arch()).stream()
                         .map(binary -> want.name() + " for " + want.arch() + ": " + binary.path()))

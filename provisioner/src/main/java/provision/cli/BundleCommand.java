@@ -7,11 +7,11 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.BundleWriter;
-import provision.artifacts.Want;
 import provision.checks.BundleFit;
 import provision.diagnostic.Finding;
-import provision.engine.Stock;
+import provision.engine.ResolvedArtifacts;
 import provision.ssh.ShellWords;
 
 @Command(
@@ -51,7 +51,7 @@ final class BundleCommand implements Action {
     @Override
     public int run(Workspace workspace, Session session) {
         Project project = read(workspace, session);
-        Stock stock = workspace.stock(project, arch.architectures());
+        ResolvedArtifacts stock = workspace.stock(project, arch.architectures());
         List<Finding> findings = BundleFit.judge(project.cluster(), stock.wants(), stock.artifacts()).stream()
                 .map(finding -> options.skipChecks.contains(finding.id()) ? finding.waive() : finding.then(typed()))
                 .toList();
@@ -66,8 +66,11 @@ final class BundleCommand implements Action {
                 .toList();
         BundleWriter.Written written =
                 new BundleWriter(project.cluster(), stock.wants(), preloads, stock.artifacts()).write(file);
-        String architectures =
-                stock.wants().stream().map(Want::arch).distinct().sorted().collect(Collectors.joining(" and "));
+        String architectures = stock.wants().stream()
+                .map(ArtifactRequest::arch)
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" and "));
         session.problem(
                 Finding.info("bundle-written", file + " holds " + written.files() + " files for " + architectures)
                         .seen(written.size() + " bytes, sha256 " + written.sha256())

@@ -7,8 +7,8 @@ import provision.diagnostic.Finding;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.plan.Procedure;
+import provision.renewal.CertificateListing;
 import provision.renewal.Expiry;
-import provision.renewal.Listing;
 import provision.renewal.Renewal;
 
 @Command(
@@ -49,8 +49,8 @@ final class CertsCommand extends ProcedureCommand {
             return super.run(workspace, session);
         }
         Project project = workspace.readWithPasswords(workspace.playbook());
-        Listing listing =
-                new Listing(project.state().kubeconfig(), project.state().readKubeconfig());
+        CertificateListing listing = new CertificateListing(
+                project.state().kubeconfig(), project.state().readKubeconfig());
         Outcome outcome = workspace.run(project, listing, Request.Mode.PREFLIGHT, false);
         if (outcome == Outcome.INTERRUPTED) {
             return session.interrupted();

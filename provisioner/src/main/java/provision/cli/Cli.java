@@ -56,7 +56,7 @@ final class Cli {
             return print(help(chosen));
         }
         if (parsed.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
-            return print(Version.line());
+            return print(BuildInfo.line());
         }
         if (!(chosen.commandSpec().userObject() instanceof Action action)) {
             surroundings.err().accept(help(parsed) + "\n");

@@ -5,8 +5,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import provision.artifacts.Want;
-import provision.engine.Stock;
+import provision.artifacts.ArtifactRequest;
+import provision.engine.ResolvedArtifacts;
 
 @Command(
         name = "fetch",
@@ -38,9 +38,9 @@ final class FetchCommand implements Action {
     @Override
     public int run(Workspace workspace, Session session) {
         Project project = workspace.readWithPasswords(workspace.playbook());
-        Stock stock = workspace.stock(project, arch.architectures());
-        Map<String, Long> counts =
-                stock.wants().stream().collect(Collectors.groupingBy(Want::arch, TreeMap::new, Collectors.counting()));
+        ResolvedArtifacts stock = workspace.stock(project, arch.architectures());
+        Map<String, Long> counts = stock.wants().stream()
+                .collect(Collectors.groupingBy(ArtifactRequest::arch, TreeMap::new, Collectors.counting()));
         counts.forEach((name, count) -> session.note(count + " binaries and images for " + name + " are ready."));
         return session.end(0, options.appendTo("provision up"));
     }

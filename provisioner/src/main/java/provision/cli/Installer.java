@@ -7,7 +7,7 @@ import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
 import provision.engine.Request;
-import provision.engine.Stock;
+import provision.engine.ResolvedArtifacts;
 import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.SshOptions;
@@ -21,10 +21,12 @@ interface Installer {
     Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener);
 
     /** Like {@link #stock}, for the binaries that are built and no others. */
-    Stock build(Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+    ResolvedArtifacts build(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException;
 
     /** Obtains what the hosts need: for those architectures, or with none given for the hosts' own. */
-    Stock stock(Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+    ResolvedArtifacts stock(
+            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException;
 }

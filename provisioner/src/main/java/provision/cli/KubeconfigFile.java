@@ -10,7 +10,7 @@ import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.diagnostic.Secret;
-import provision.engine.StateFolder;
+import provision.journal.StateFolder;
 import provision.ssh.ShellWords;
 
 /** The state folder's kubeconfig, as the commands speak of it. */

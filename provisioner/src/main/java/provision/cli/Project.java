@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Set;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
-import provision.engine.StateFolder;
 import provision.engine.Task;
+import provision.journal.StateFolder;
 import provision.plan.Stage;
 
 /**

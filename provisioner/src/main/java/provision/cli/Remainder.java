@@ -5,9 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import provision.engine.JournalHistory;
 import provision.engine.Result;
 import provision.engine.Task;
+import provision.journal.JournalHistory;
 
 /** What is left to do, by the journal: the tasks that failed, were blocked or never ran. */
 final class Remainder {

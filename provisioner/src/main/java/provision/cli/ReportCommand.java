@@ -12,9 +12,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.engine.RecordedRun;
 import provision.engine.Request;
-import provision.engine.StateFolder;
+import provision.journal.RecordedRun;
+import provision.journal.StateFolder;
 import provision.report.PageFile;
 
 @Command(

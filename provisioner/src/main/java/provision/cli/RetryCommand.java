@@ -6,10 +6,10 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Task;
+import provision.journal.JournalHistory;
 import provision.plan.Up;
 
 @Command(

@@ -9,18 +9,18 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import provision.artifacts.Artifacts;
 import provision.artifacts.BundledSource;
-import provision.artifacts.Downloader;
 import provision.artifacts.Source;
+import provision.artifacts.download.Downloader;
 import provision.build.BuildSource;
 import provision.checks.Checks;
+import provision.engine.ArtifactResolver;
 import provision.engine.BuildRun;
 import provision.engine.Engine;
 import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
 import provision.engine.Request;
-import provision.engine.Stock;
-import provision.engine.Supplies;
+import provision.engine.ResolvedArtifacts;
 import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.Connector;
@@ -56,7 +56,7 @@ final class SshInstaller implements Installer {
     }
 
     @Override
-    public Stock stock(
+    public ResolvedArtifacts stock(
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {
         try (SshConnector connector = new SshConnector(ssh)) {
@@ -71,12 +71,12 @@ final class SshInstaller implements Installer {
     }
 
     @Override
-    public Stock build(
+    public ResolvedArtifacts build(
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {
         try (SshConnector connector = new SshConnector(ssh)) {
-            Supplies supplies =
-                    new Supplies(Artifacts.of(request.cluster(), cache), List.of(builds(request, connector, cache)));
+            ArtifactResolver supplies = new ArtifactResolver(
+                    Artifacts.of(request.cluster(), cache), List.of(builds(request, connector, cache)));
             return BuildRun.run(request, architectures, connector, supplies, clock, listener);
         }
     }
@@ -86,11 +86,11 @@ final class SshInstaller implements Installer {
         return new BuildSource(request.cluster().builds(), connector, cache, scope, request.waivers());
     }
 
-    private static Supplies supplies(
+    private static ArtifactResolver supplies(
             Request request, Connector connector, Map<String, String> environment, Path cache) {
         Optional<BundledSource> bundle = BundledSource.of(request.cluster(), cache);
         if (bundle.isPresent()) {
-            return new Supplies(bundle.get().artifacts(), List.of(bundle.get()));
+            return new ArtifactResolver(bundle.get().artifacts(), List.of(bundle.get()));
         }
         List<Source> sources = new ArrayList<>();
         // In order of precedence: a source for entries of `artifacts` goes before the releases.
@@ -99,6 +99,6 @@ final class SshInstaller implements Installer {
                 request.offline()
                         ? Downloader.offline(request.cluster(), cache)
                         : Downloader.online(request.cluster(), cache, environment));
-        return new Supplies(Artifacts.of(request.cluster(), cache), sources);
+        return new ArtifactResolver(Artifacts.of(request.cluster(), cache), sources);
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import provision.engine.JournalHistory;
+import provision.journal.JournalHistory;
 import provision.plan.Stage;
 import provision.report.StageListing;
 

@@ -23,15 +23,15 @@ import provision.diagnostic.Finding;
 import provision.diagnostic.Redaction;
 import provision.diagnostic.Secret;
 import provision.engine.Event;
-import provision.engine.JournalHistory;
 import provision.engine.Outcome;
 import provision.engine.Request;
-import provision.engine.StateFolder;
-import provision.engine.Stock;
+import provision.engine.ResolvedArtifacts;
 import provision.engine.Task;
 import provision.engine.Typed;
 import provision.inventory.Inventory;
 import provision.inventory.Vault;
+import provision.journal.JournalHistory;
+import provision.journal.StateFolder;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
@@ -187,21 +187,21 @@ final class Workspace {
      *
      * @param architectures if there are any, no host is asked
      */
-    Stock stock(Project project, List<String> architectures) {
+    ResolvedArtifacts stock(Project project, List<String> architectures) {
         return stock(project, architectures, false);
     }
 
     /** Like {@link #stock}, for the binaries that are built and no others. */
-    Stock build(Project project, List<String> architectures) {
+    ResolvedArtifacts build(Project project, List<String> architectures) {
         return stock(project, architectures, true);
     }
 
-    private Stock stock(Project project, List<String> architectures, boolean builtOnly) {
+    private ResolvedArtifacts stock(Project project, List<String> architectures, boolean builtOnly) {
         if (project.findings().stream().anyMatch(Finding::blocks)) {
             throw new Refusal(project.findings());
         }
         Request request = request(project, Up.PROCEDURE, Request.Mode.APPLY, task -> true, false, false);
-        Stock stock;
+        ResolvedArtifacts stock;
         try {
             stock = builtOnly
                     ? installer.build(request, architectures, ssh(), surroundings.cache(), session::event)

@@ -47,7 +47,7 @@ final class FlagReader {
 
     private static Collection<Setting> arguments(Setting setting) {
         return setting.value() instanceof Value.Scalar
-                ? Words.split(setting).stream().map(setting::with).toList()
+                ? ShellSplit.split(setting).stream().map(setting::with).toList()
                 : setting.items();
     }
 

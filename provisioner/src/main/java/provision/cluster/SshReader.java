@@ -16,12 +16,12 @@ final class SshReader {
         Inventory.Host host = settings.host();
         List<String> arguments = new ArrayList<>();
         // In the order of Ansible's command line, on which the first value wins.
-        settings.get("ansible_ssh_args", Words::split).ifPresent(arguments::addAll);
+        settings.get("ansible_ssh_args", ShellSplit::split).ifPresent(arguments::addAll);
         if (!settings.get("ansible_host_key_checking", Setting::bool).orElse(true)) {
             arguments.add("-oStrictHostKeyChecking=no");
         }
-        settings.get("ansible_ssh_common_args", Words::split).ifPresent(arguments::addAll);
-        settings.get("ansible_ssh_extra_args", Words::split).ifPresent(arguments::addAll);
+        settings.get("ansible_ssh_common_args", ShellSplit::split).ifPresent(arguments::addAll);
+        settings.get("ansible_ssh_extra_args", ShellSplit::split).ifPresent(arguments::addAll);
         return new SshTarget(
                 host.name(),
                 settings.get("ansible_host", Setting::address).orElse(host.name()),

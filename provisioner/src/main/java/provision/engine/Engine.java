@@ -13,7 +13,7 @@ import provision.ssh.Connector;
 
 /** Runs a request: preflight everywhere, and only then the stages. */
 public record Engine(
-        Connector connector, Supplies supplies, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
+        Connector connector, ArtifactResolver supplies, KubeconfigStore store, Clock clock, Consumer<Event> listener) {
 
     public Outcome run(Request request) {
         RunScope scope = RunScope.open(request, connector, clock, listener);
@@ -114,16 +114,16 @@ public record Engine(
     }
 
     /** Obtains what the hosts need, and changes none. With architectures given, it connects to none either. */
-    public static Stock stock(
+    public static ResolvedArtifacts stock(
             Request request,
             List<String> architectures,
             Connector connector,
-            Supplies supplies,
+            ArtifactResolver supplies,
             Clock clock,
             Consumer<Event> listener)
             throws InterruptedException {
         Reporter reporter = new Reporter(listener, request.waivers());
-        Making making = new Making(supplies, reporter, clock);
+        PendingBuilds making = new PendingBuilds(supplies, reporter, clock);
         if (!architectures.isEmpty()) {
             return making.complete(() -> supplies.forArchitectures(request, architectures, reporter));
         }

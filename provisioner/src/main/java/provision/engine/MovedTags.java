@@ -5,17 +5,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Holdings;
 import provision.artifacts.Receipt;
 import provision.artifacts.Releases;
-import provision.artifacts.Want;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
 
 /** Holds what comes out of an image to what the cluster first got under that tag, as the hosts' receipts record it. */
 record MovedTags(Cluster cluster, Releases releases, Map<String, List<Holdings>> hostsByArchitecture) {
-    List<Finding> among(Collection<Want> wants, Artifacts artifacts) {
+    List<Finding> among(Collection<ArtifactRequest> wants, Artifacts artifacts) {
         return wants.stream()
                 .flatMap(want -> releases
                         .holding(want.name())
@@ -68,7 +68,7 @@ record MovedTags(Cluster cluster, Releases releases, Map<String, List<Holdings>>
         if (!first.digest().isEmpty()) {
             return "to keep the cluster's, set " + line(image, first.digest());
         }
-        return Want.isImage(first.name())
+        return ArtifactRequest.isImage(first.name())
                 ? "to keep the cluster's, set " + line(image, "...")
                         + " to the digest that `ctr --namespace k8s.io images list` shows for it on a node"
                 : "to keep the cluster's, run this on the machine whose cache has it";

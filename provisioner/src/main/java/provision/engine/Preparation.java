@@ -18,7 +18,7 @@ final class Preparation {
 
     private final RunScope scope;
     private final Request request;
-    private final Making making;
+    private final PendingBuilds making;
     private final Fleet fleet;
     private final Graph graph;
     private final Lookahead lookahead;
@@ -27,11 +27,11 @@ final class Preparation {
     private Site site;
 
     /** Obtains the artifacts that the surveyed hosts need. */
-    Preparation(RunScope scope, Survey survey, Supplies supplies) throws InterruptedException {
+    Preparation(RunScope scope, Survey survey, ArtifactResolver supplies) throws InterruptedException {
         this.scope = scope;
         request = scope.request();
-        Stock stock = supplies.forSite(request, survey, scope.reporter(), scope.parallel());
-        making = new Making(supplies, scope.reporter(), scope.clock());
+        ResolvedArtifacts stock = supplies.forSite(request, survey, scope.reporter(), scope.parallel());
+        making = new PendingBuilds(supplies, scope.reporter(), scope.clock());
         site = survey.site().using(stock.artifacts());
         fleet = new Fleet(site, survey.shells(), scope.brake(), scope.lease(), scope.reporter()::emit);
         graph = new Graph(
@@ -88,7 +88,7 @@ final class Preparation {
             return false;
         }
         List<Finding> built = making.run();
-        findings = Making.merge(findings, built);
+        findings = PendingBuilds.merge(findings, built);
         if (!blocked()) {
             scope.reporter().found(PREFLIGHT, built);
         }

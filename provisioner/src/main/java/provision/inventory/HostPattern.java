@@ -69,7 +69,7 @@ final class HostPattern {
                 : COLON_TERM.matcher(pattern).results().map(match -> match.group());
         return terms.map(String::strip)
                 .flatMap(term -> term.startsWith("@")
-                        ? TextFile.read(UserPath.of(term.substring(1), ORIGIN))
+                        ? InputFile.read(UserPath.of(term.substring(1), ORIGIN))
                                 .lines()
                                 .map(String::strip)
                         : Stream.of(term))

@@ -147,7 +147,7 @@ final class JinjaRun {
                 .matcher(template.source());
         return template.failure(
                 "the " + kind + " " + name + " is not known",
-                use.find() ? TextFile.lineAt(template.source(), use.start()) : 1);
+                use.find() ? InputFile.lineAt(template.source(), use.start()) : 1);
     }
 
     /** Jinjava's own messages quote the template and its values. */

@@ -33,7 +33,7 @@ final class JinjaSource {
             if (at < 0 || OTHER_FILE.matcher(code).lookingAt()) {
                 throw template.failure(
                         at < 0 ? start.group() + " is never closed" : "other templates cannot be included",
-                        TextFile.lineAt(source, start.start()));
+                        InputFile.lineAt(source, start.start()));
             }
             result.append(
                     LOOKUP.matcher(COLLECTION.matcher(code).replaceAll("$1")).replaceAll(JinjaRun.SELF + ".lookup("));

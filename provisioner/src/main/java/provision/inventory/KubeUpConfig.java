@@ -47,7 +47,7 @@ public final class KubeUpConfig {
 
     /** Reads the file, and runs no part of it. */
     public static Converted convert(Path file) {
-        KubeUpConfig config = new KubeUpConfig(new ShellAssignments(file.toString(), TextFile.read(file)));
+        KubeUpConfig config = new KubeUpConfig(new ShellAssignments(file.toString(), InputFile.read(file)));
         config.readHosts();
         config.readSettings();
         if (config.users.isEmpty() && config.settings.isEmpty()) {

@@ -223,7 +223,7 @@ final class ShellAssignments {
     }
 
     private Origin origin(int offset, String name) {
-        return new Origin(file, TextFile.lineAt(text, offset), name);
+        return new Origin(file, InputFile.lineAt(text, offset), name);
     }
 
     private Failure unreadable(String seen, int offset) {

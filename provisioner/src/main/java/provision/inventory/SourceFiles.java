@@ -51,7 +51,7 @@ final class SourceFiles {
             try (Stream<Path> paths = Files.list(folder)) {
                 paths.forEach(path -> entries.put(String.valueOf(path.getFileName()), path));
             } catch (IOException e) {
-                throw TextFile.unreadable(folder, e);
+                throw InputFile.unreadable(folder, e);
             }
         }
         entries.keySet().removeIf(name -> name.startsWith(".") || name.endsWith("~"));
@@ -91,7 +91,7 @@ final class SourceFiles {
             return List.of(path);
         }
         if (depth > MAX_FOLDER_DEPTH) {
-            throw TextFile.unreadable(path, new IOException("folders nest too deeply, or a link leads in a circle"));
+            throw InputFile.unreadable(path, new IOException("folders nest too deeply, or a link leads in a circle"));
         }
         return list(path).values().stream()
                 .filter(wanted)

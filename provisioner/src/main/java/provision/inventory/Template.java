@@ -118,7 +118,7 @@ record Template(String source, Origin origin, Names names) {
     private @Nullable Object named(String name, int offset) {
         Object value = names.get(name);
         if (value instanceof Undefined undefined) {
-            throw failure(undefined, TextFile.lineAt(source, offset));
+            throw failure(undefined, InputFile.lineAt(source, offset));
         }
         return value;
     }

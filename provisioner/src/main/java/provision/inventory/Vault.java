@@ -43,7 +43,7 @@ public final class Vault {
 
     /** The file's text, decrypted if need be. */
     String read(Path file) {
-        String text = TextFile.read(file);
+        String text = InputFile.read(file);
         if (!VaultEnvelope.holds(text)) {
             return text;
         }

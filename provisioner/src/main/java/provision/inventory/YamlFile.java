@@ -36,7 +36,7 @@ public final class YamlFile {
      * @throws Failure if it cannot be read, is not well formed or is ambiguous
      */
     public static Value read(Path file) {
-        return parse(file.toString(), TextFile.read(file));
+        return parse(file.toString(), InputFile.read(file));
     }
 
     /** Every document of a file that may hold several, without the empty ones. */
@@ -44,7 +44,7 @@ public final class YamlFile {
         List<Value> documents = new ArrayList<>();
         YamlTree tree = new YamlTree(file.toString());
         int linesAbove = 0;
-        for (String part : TextFile.read(file).split("(?m)^(?=---(\\s|$))", -1)) {
+        for (String part : InputFile.read(file).split("(?m)^(?=---(\\s|$))", -1)) {
             documents.add(parse(file.toString(), "\n".repeat(linesAbove) + part, tree));
             linesAbove += (int) part.lines().count();
         }
@@ -66,7 +66,7 @@ public final class YamlFile {
         } catch (ReaderException e) {
             throw new Failure(Finding.error("file-encoding", "the file holds a character that YAML does not allow")
                     .seen(String.format("U+%04X", e.getCodePoint()))
-                    .from(new Origin(name, TextFile.lineAt(source, source.indexOf(e.getCodePoint())), ""))
+                    .from(new Origin(name, InputFile.lineAt(source, source.indexOf(e.getCodePoint())), ""))
                     .fix("remove the character, and save the file as UTF-8"));
         } catch (YAMLException e) {
             throw new Failure(YamlTree.tooLarge(new Origin(name, 0, "")));
@@ -78,7 +78,7 @@ public final class YamlFile {
         // Every host may merge shared defaults, so YamlTree bounds the expanded size instead.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setNestingDepthLimit(YamlTree.MAX_DEPTH);
-        options.setCodePointLimit(TextFile.MAX_BYTES);
+        options.setCodePointLimit(InputFile.MAX_BYTES);
         // Nothing is constructed from tags, and YamlTree refuses those it does not know.
         options.setTagInspector(tag -> true);
         Resolver resolver = JSON_START.matcher(source).lookingAt() ? new Resolver() : new AnsibleResolver();

@@ -27,7 +27,7 @@ record CommandStep(
 
     private static final int TIMED_OUT = 124;
 
-    static Optional<OwnStep> read(Keys keys, String key) {
+    static Optional<OwnStep> read(PlaybookMap keys, String key) {
         boolean guarded = keys.has("creates") || keys.has("unless");
         boolean always = keys.flag("always").orElse(false);
         keys.holds(

@@ -22,7 +22,7 @@ record FileStep(String dest, OwnFile.Access access, Function<Inventory.Host, Con
             "(/var/lib/provision|/etc/kubernetes/pki)/.*|/etc/containerd/config\\.toml|/etc/kubernetes/admin\\.conf"
                     + "|/etc/(systemd/system|init)/(" + ServiceStep.OURS + ")\\.(service|conf)");
 
-    static Optional<OwnStep> read(String kind, Keys keys, List<String> files) {
+    static Optional<OwnStep> read(String kind, PlaybookMap keys, List<String> files) {
         keys.only(List.of("src", "content", "dest", "mode", "owner", "group", "diff"))
                 .needs(kind, "dest");
         keys.holds(
@@ -66,7 +66,7 @@ record FileStep(String dest, OwnFile.Access access, Function<Inventory.Host, Con
         return !Files.exists(beside) && Files.exists(usual) ? usual : beside;
     }
 
-    private static Optional<Function<Inventory.Host, Content>> fromFile(String kind, Path file, Keys keys) {
+    private static Optional<Function<Inventory.Host, Content>> fromFile(String kind, Path file, PlaybookMap keys) {
         if (!keys.holds(
                 "src",
                 !Files.isDirectory(file),

@@ -26,7 +26,7 @@ record Guards(List<Guard> before, List<Guard> after) {
         Optional<Expectation> on(Site site, Machine host);
     }
 
-    static Guards read(Keys stage) {
+    static Guards read(PlaybookMap stage) {
         return new Guards(read(stage, "before"), read(stage, "after"));
     }
 
@@ -45,11 +45,11 @@ record Guards(List<Guard> before, List<Guard> after) {
                 .toList());
     }
 
-    private static List<Guard> read(Keys stage, String when) {
+    private static List<Guard> read(PlaybookMap stage, String when) {
         List<Guard> guards = new ArrayList<>();
         for (Value item : stage.list(when)) {
             if (item instanceof Value.Mapping map) {
-                command(new Keys(map, stage.findings()), when).ifPresent(guards::add);
+                command(new PlaybookMap(map, stage.findings()), when).ifPresent(guards::add);
             } else if (item instanceof Value.Scalar id && NamedChecks.ids().contains(id.text())) {
                 guards.add((site, host) -> NamedChecks.on(id.text(), site, host));
             } else {
@@ -68,7 +68,7 @@ record Guards(List<Guard> before, List<Guard> after) {
         return List.copyOf(guards);
     }
 
-    private static Optional<Guard> command(Keys keys, String when) {
+    private static Optional<Guard> command(PlaybookMap keys, String when) {
         keys.only(List.of("name", "command", "cmd", "wait"));
         String key = keys.has("cmd") ? "cmd" : "command";
         keys.needs("a check", key);

@@ -31,7 +31,7 @@ record OwnStage(
         implements Stage {
     private static final List<String> KINDS = List.of("copy", "template", "command", "service", "sysctl");
 
-    static OwnStage read(String name, Keys keys) {
+    static OwnStage read(String name, PlaybookMap keys) {
         keys.holds(
                 "name",
                 name.matches("[A-Za-z0-9][\\w-]{0,62}") && !name.equals("preflight"),
@@ -49,7 +49,7 @@ record OwnStage(
         List<String> files = new ArrayList<>();
         for (Value item : keys.list("steps")) {
             if (item instanceof Value.Mapping map) {
-                step(name, new Keys(map, keys.findings()), files).ifPresent(steps::add);
+                step(name, new PlaybookMap(map, keys.findings()), files).ifPresent(steps::add);
             } else {
                 keys.findings()
                         .add(Finding.error("playbook-invalid", "a step is not a map")
@@ -62,7 +62,7 @@ record OwnStage(
     }
 
     /** @param files the stage's files so far, to which a file step adds its own */
-    private static Optional<OwnStep> step(String stage, Keys step, List<String> files) {
+    private static Optional<OwnStep> step(String stage, PlaybookMap step, List<String> files) {
         List<String> given = step.map().entries().keySet().stream()
                 .filter(key -> KINDS.contains(kind(key)))
                 .toList();
@@ -94,7 +94,7 @@ record OwnStage(
                     "write each argument as \"key: value\", indented below it, and not as key=value");
             return Optional.empty();
         }
-        Keys keys = new Keys(map, step.findings());
+        PlaybookMap keys = new PlaybookMap(map, step.findings());
         return switch (kind) {
             case "command" ->
                 CommandStep.read(

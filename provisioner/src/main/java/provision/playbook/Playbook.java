@@ -83,7 +83,7 @@ public final class Playbook {
                             + " and \"manifests:\" for Kubernetes YAML"));
         }
         if (document instanceof Value.Mapping playbook) {
-            Keys keys = new Keys(playbook, findings).only(PLAYBOOK_KEYS);
+            PlaybookMap keys = new PlaybookMap(playbook, findings).only(PLAYBOOK_KEYS);
             catalogue.put(ManifestsStage.NAME, new ManifestsStage(Manifests.read(keys.list("manifests"), findings)));
             if (playbook.get("stages") instanceof Value.Sequence stages
                     && !stages.items().isEmpty()) {
@@ -126,7 +126,7 @@ public final class Playbook {
             malformed("a stage is not a map", item.kind(), item.origin());
             return;
         }
-        Keys keys = new Keys(entry, findings).only(STAGE_KEYS);
+        PlaybookMap keys = new PlaybookMap(entry, findings).only(STAGE_KEYS);
         Origin origin = entry.originOf("name");
         Guards guards = Guards.read(keys);
         if (!(entry.get("name") instanceof Value.Scalar name) || name.isNull()) {

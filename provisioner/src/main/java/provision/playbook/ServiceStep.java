@@ -37,7 +37,7 @@ record ServiceStep(
             "etcd|kube-apiserver|kube-controller-manager|kube-scheduler|containerd|kubelet|kube-proxy|flanneld";
     private static final String ON_CHANGE = "restart_on_change";
 
-    static Optional<OwnStep> read(String stage, Keys keys, List<String> files) {
+    static Optional<OwnStep> read(String stage, PlaybookMap keys, List<String> files) {
         keys.only(List.of("name", "state", "enabled", ON_CHANGE)).needs("service", "name");
         keys.holds(
                 "name",
@@ -70,7 +70,7 @@ record ServiceStep(
                         keys.origin("name")));
     }
 
-    private static List<String> watched(Keys keys, List<String> files) {
+    private static List<String> watched(PlaybookMap keys, List<String> files) {
         if (keys.map().get(ON_CHANGE) instanceof Value.Sequence list) {
             return list.items().stream()
                     .map(item -> item instanceof Value.Scalar scalar ? scalar.text() : item.kind())

@@ -15,7 +15,7 @@ import provision.plan.Resource;
 
 /** A kernel setting, now and from the next boot. */
 record SysctlStep(String name, String value, Origin origin) implements OwnStep, Resource {
-    static Optional<OwnStep> read(Keys keys) {
+    static Optional<OwnStep> read(PlaybookMap keys) {
         keys.only(List.of("name", "value")).needs("sysctl", "name", "value");
         Optional<String> name = keys.matching("name", "\\w+([./][\\w-]+)+", "a name such as vm.max_map_count");
         Optional<String> value =

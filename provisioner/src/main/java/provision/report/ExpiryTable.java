@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
-import provision.engine.JsonLine;
+import provision.journal.JsonLine;
 import provision.renewal.Expiry;
 
 /** When each certificate ends. */

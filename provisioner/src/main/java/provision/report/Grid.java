@@ -45,7 +45,7 @@ final class Grid {
         List<String> lines = new ArrayList<>();
         if (!rows.isEmpty()) {
             int room = height - cluster.size() - 1;
-            Layout layout = layout(rows.size() > room);
+            GridLayout layout = layout(rows.size() > room);
             List<List<Integer>> bands = layout.bands(width);
             List<Integer> band = bands.stream()
                     .filter(each -> count(each, Mark.RUNNING) > 0)
@@ -67,7 +67,7 @@ final class Grid {
             return List.of();
         }
         List<String> lines = new ArrayList<>();
-        Layout layout = layout(rows.size() > FINAL_ROWS);
+        GridLayout layout = layout(rows.size() > FINAL_ROWS);
         for (List<Integer> band : layout.bands(width)) {
             if (!lines.isEmpty()) {
                 lines.add("");
@@ -79,16 +79,16 @@ final class Grid {
     }
 
     /** It does not depend on which rows are shown, so that the columns stand still. */
-    private Layout layout(boolean folded) {
+    private GridLayout layout(boolean folded) {
         int name = rows.stream()
                 .mapToInt(row -> Columns.width(Columns.flat(row.name())))
                 .reduce(Mark.SHORT + 1, Math::max);
         // The longest names seldom head a large fold, and a column more would cost the headers their letters.
         int label = folded ? Math.max(14, name + Words.more(rows.size() - 1).length() - 2) : name + 1;
-        return Layout.of(board.stages(), Math.min(label, width * 3 / 8), width);
+        return GridLayout.of(board.stages(), Math.min(label, width * 3 / 8), width);
     }
 
-    private List<String> table(Layout layout, List<Integer> band, String corner, int room) {
+    private List<String> table(GridLayout layout, List<Integer> band, String corner, int room) {
         List<String> lines = new ArrayList<>();
         lines.add(line(layout, band, corner, column -> layout.headers().get(column), column -> Mark.NONE));
         if (rows.size() <= room) {
@@ -183,7 +183,7 @@ final class Grid {
         return rows.stream().filter(test).mapToInt(Row::hosts).sum();
     }
 
-    private static String line(Layout layout, List<Integer> band, Row row) {
+    private static String line(GridLayout layout, List<Integer> band, Row row) {
         String name = Columns.flat(row.name());
         String more = Words.more(row.hosts() - 1);
         if (row.hosts() > 1 && Columns.width(name + more) > layout.label()) {
@@ -198,7 +198,7 @@ final class Grid {
     }
 
     private static String line(
-            Layout layout, List<Integer> band, String label, IntFunction<String> texts, IntFunction<Mark> marks) {
+            GridLayout layout, List<Integer> band, String label, IntFunction<String> texts, IntFunction<Mark> marks) {
         StringBuilder line = new StringBuilder(Columns.pad(Columns.cut(label, layout.label()), layout.label()));
         for (int column : band) {
             line.append(' ').append(padded(texts.apply(column), marks.apply(column), layout.width(column)));

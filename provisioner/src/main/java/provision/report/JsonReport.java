@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import provision.diagnostic.Finding;
 import provision.engine.Event;
-import provision.engine.JsonLine;
 import provision.engine.Result;
+import provision.journal.JsonLine;
 
 /** JSON Lines: one finding per host, and the summary last. */
 public final class JsonReport implements Report {

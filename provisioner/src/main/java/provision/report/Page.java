@@ -2,9 +2,9 @@ package provision.report;
 
 import java.util.Base64;
 import org.apache.commons.codec.digest.DigestUtils;
-import provision.engine.LogTail;
-import provision.engine.RecordedRun;
 import provision.io.JarText;
+import provision.journal.LogTail;
+import provision.journal.RecordedRun;
 
 /** One run as one HTML document, which runs nothing and loads nothing. */
 final class Page {

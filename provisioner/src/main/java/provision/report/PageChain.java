@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import provision.engine.RecordedRun.Attempt;
+import provision.journal.RecordedRun.Attempt;
 
 /**
  * The tasks that determined a run's length. A journal does not say what a task waited for, but the scheduler starts

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import provision.engine.Event;
-import provision.engine.RecordedRun;
+import provision.journal.RecordedRun;
 
 /** What each task changed, folded by stage and host. */
 final class PageChanges {

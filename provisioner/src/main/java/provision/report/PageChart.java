@@ -3,10 +3,10 @@ package provision.report;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
-import provision.engine.RecordedRun;
-import provision.engine.RecordedRun.Activity;
-import provision.engine.RecordedRun.Attempt;
 import provision.engine.Result;
+import provision.journal.RecordedRun;
+import provision.journal.RecordedRun.Activity;
+import provision.journal.RecordedRun.Attempt;
 
 /** Draws rows of bars against a run's time. They are SVG because the page's policy forbids style attributes. */
 final class PageChart {

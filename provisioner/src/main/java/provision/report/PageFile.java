@@ -13,8 +13,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.engine.RecordedRun;
 import provision.io.AtomicFile;
+import provision.journal.RecordedRun;
 
 /** Puts a run's page on disk: whole or not at all, private, and never in place of a file of another kind. */
 public final class PageFile {

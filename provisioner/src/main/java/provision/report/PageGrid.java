@@ -10,10 +10,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import provision.engine.RecordedRun;
-import provision.engine.RecordedRun.Attempt;
 import provision.engine.Result;
 import provision.engine.Task;
+import provision.journal.RecordedRun;
+import provision.journal.RecordedRun.Attempt;
 
 /** Hosts by stages. Each cell has its result as a word, so colour only repeats it. */
 final class PageGrid {

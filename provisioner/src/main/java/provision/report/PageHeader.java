@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Objects;
 import provision.diagnostic.Severity;
 import provision.engine.Outcome;
-import provision.engine.RecordedRun;
 import provision.engine.Result;
+import provision.journal.RecordedRun;
 
 /** The top of the page: what was run, how it ended, and how far the record can be trusted. */
 record PageHeader(RecordedRun run) {

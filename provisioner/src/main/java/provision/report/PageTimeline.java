@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import provision.engine.RecordedRun;
-import provision.engine.RecordedRun.Activity;
-import provision.engine.RecordedRun.Attempt;
-import provision.engine.RecordedRun.Kind;
 import provision.engine.Result;
 import provision.engine.Task;
+import provision.journal.RecordedRun;
+import provision.journal.RecordedRun.Activity;
+import provision.journal.RecordedRun.Attempt;
+import provision.journal.RecordedRun.Kind;
 
 /** Where the time went: the chain that determined the total, every host's tasks, and the slowest things in them. */
 final class PageTimeline {

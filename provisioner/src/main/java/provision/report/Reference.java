@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
-import provision.engine.JsonLine;
 import provision.explain.Catalogue;
+import provision.journal.JsonLine;
 import provision.renewal.Expiry;
 
 /** The answers of {@code checks}, {@code explain}, {@code init}, {@code import} and {@code kubeconfig}, as text or JSON Lines. */

@@ -17,13 +17,13 @@ import provision.plan.Site;
 final class Belonging implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
-        return List.of(Manifest.probe());
+        return List.of(HostManifest.probe());
     }
 
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
         List<Finding> findings = new ArrayList<>();
-        Manifest.read(seen).ifPresent(manifest -> findings.addAll(manifest.findings()));
+        HostManifest.read(seen).ifPresent(manifest -> findings.addAll(manifest.findings()));
         host.record()
                 .flatMap(record -> objection(site, host, record))
                 .map(reason -> Finding.error("cluster-foreign", "the host belongs to another cluster")

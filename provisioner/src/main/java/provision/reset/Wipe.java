@@ -29,8 +29,8 @@ public final class Wipe {
     public static Work of(Site site, Machine host) {
         return Work.NONE.then(
                 "remove what provision installed",
-                Manifest.probe(),
-                seen -> Manifest.read(seen)
+                HostManifest.probe(),
+                seen -> HostManifest.read(seen)
                         .map(manifest -> removal(host, manifest, Part.afterServices(links(site, host))))
                         .orElse(Work.skip("nothing of ours is on the host")));
     }
@@ -44,7 +44,7 @@ public final class Wipe {
                 .toList();
     }
 
-    private static Work removal(Machine host, Manifest manifest, List<Part> rest) {
+    private static Work removal(Machine host, HostManifest manifest, List<Part> rest) {
         if (!manifest.findings().isEmpty()) {
             throw new Failure(manifest.findings());
         }
@@ -79,7 +79,7 @@ public final class Wipe {
     }
 
     private static Expectation gone(List<Part> parts) {
-        List<Probe<?>> probes = new ArrayList<>(List.of(Manifest.probe()));
+        List<Probe<?>> probes = new ArrayList<>(List.of(HostManifest.probe()));
         parts.forEach(part -> probes.add(part.remains()));
         return Expectation.of("nothing of ours to be left", probes, seen -> judge(parts, seen))
                 .within(Duration.ofSeconds(10));
@@ -88,7 +88,7 @@ public final class Wipe {
     static List<Finding> judge(List<Part> parts, Observations seen) {
         List<String> left = new ArrayList<>();
         List<String> spared = new ArrayList<>();
-        Manifest.read(seen).ifPresent(manifest -> manifest.services().forEach(name -> left.add("service " + name)));
+        HostManifest.read(seen).ifPresent(manifest -> manifest.services().forEach(name -> left.add("service " + name)));
         for (Part part : parts) {
             seen.known(part.remains(), "what is left").ifPresent(listing -> {
                 left.addAll(listing.going());

@@ -157,7 +157,7 @@ final class Dialer {
 
     /** A server that is over its MaxStartups drops connections at random, so those get a few more tries. */
     private Link persist(Hop hop, boolean jump, @Nullable Link previous, Consumer<Finding> remarks) {
-        List<Identity> identities = keyring.identities(hop);
+        List<SshIdentity> identities = keyring.identities(hop);
         for (int attempt = 1; ; attempt++) {
             int permits = hop.command() == null ? 0 : 1;
             commands.acquireUninterruptibly(permits);
@@ -180,7 +180,7 @@ final class Dialer {
     }
 
     private Link connect(
-            Hop hop, boolean jump, List<Identity> identities, @Nullable Link previous, Consumer<Finding> remarks) {
+            Hop hop, boolean jump, List<SshIdentity> identities, @Nullable Link previous, Consumer<Finding> remarks) {
         HostKeyCheck check = new HostKeyCheck(hop, store, remarks);
         Carrier carrier = carrier(hop, previous);
         Wire wire = previous == null || previous.shared() ? new Wire(carrier, timer) : previous.wire();

@@ -24,7 +24,7 @@ final class Keyring implements AutoCloseable {
 
     private final SshOptions options;
     private final Map<Path, KeyFile> files = new ConcurrentHashMap<>();
-    private final Map<String, List<Identity.InAgent>> agents = new ConcurrentHashMap<>();
+    private final Map<String, List<SshIdentity.InAgent>> agents = new ConcurrentHashMap<>();
     private final List<AgentProxy> connections = new CopyOnWriteArrayList<>();
 
     Keyring(SshOptions options) {
@@ -32,12 +32,12 @@ final class Keyring implements AutoCloseable {
     }
 
     /** The keys to offer, in order: the named ones, ssh_config's, the agent's, and the default files if none is named. */
-    List<Identity> identities(Hop hop) {
+    List<SshIdentity> identities(Hop hop) {
         Hop.Credentials credentials = hop.credentials();
         String socket = credentials.agentSocket();
-        List<Identity.InAgent> agent =
+        List<SshIdentity.InAgent> agent =
                 socket == null || socket.isEmpty() ? List.of() : agents.computeIfAbsent(socket, this::askAgent);
-        List<Identity> identities = new ArrayList<>();
+        List<SshIdentity> identities = new ArrayList<>();
         try {
             for (Path path : credentials.keyFiles()) {
                 identities.addAll(fromFile(path, credentials.certificate(), agent, true));
@@ -60,7 +60,7 @@ final class Keyring implements AutoCloseable {
     }
 
     /** Where the private file is missing or of no use here, its public half may still pick a key from the agent. */
-    private List<Identity> ifUsable(Path path, Hop.Credentials credentials, List<Identity.InAgent> agent) {
+    private List<SshIdentity> ifUsable(Path path, Hop.Credentials credentials, List<SshIdentity.InAgent> agent) {
         for (Path file : List.of(path, Path.of(path + ".pub"))) {
             try {
                 if (Files.exists(file)) {
@@ -73,22 +73,22 @@ final class Keyring implements AutoCloseable {
         return List.of();
     }
 
-    private List<Identity> fromFile(
-            Path path, @Nullable Path certificateFile, List<Identity.InAgent> agent, boolean named) {
+    private List<SshIdentity> fromFile(
+            Path path, @Nullable Path certificateFile, List<SshIdentity.InAgent> agent, boolean named) {
         KeyFile file = files.computeIfAbsent(path, KeyFile::new);
-        List<Identity> identities = new ArrayList<>();
+        List<SshIdentity> identities = new ArrayList<>();
         Optional<PublicKey> certificate =
                 KeyFile.readPublic(certificateFile != null ? certificateFile : Path.of(path + "-cert.pub"));
         for (Optional<PublicKey> key :
                 certificate.isPresent() ? List.of(certificate, file.publicKey()) : List.of(file.publicKey())) {
-            Optional<Identity.InAgent> held = agent.stream()
+            Optional<SshIdentity.InAgent> held = agent.stream()
                     .filter(candidate -> candidate.key().map(SshKey::of).equals(key.map(SshKey::of)))
                     .findFirst();
             if (file.unlocked().isEmpty() && held.isPresent()) {
                 identities.add(
-                        new Identity.InAgent(held.get().agent(), held.get().identity(), named));
+                        new SshIdentity.InAgent(held.get().agent(), held.get().identity(), named));
             } else if (!file.isPublicOnly()) {
-                identities.add(new Identity.InFile(file, key, named));
+                identities.add(new SshIdentity.InFile(file, key, named));
             }
         }
         if (identities.isEmpty()) {
@@ -97,13 +97,13 @@ final class Keyring implements AutoCloseable {
         return identities;
     }
 
-    private List<Identity.InAgent> askAgent(String socket) {
+    private List<SshIdentity.InAgent> askAgent(String socket) {
         try {
             AgentProxy agent = new AgentProxy(new UnixSocketAgentConnection(socket));
             connections.add(agent);
-            List<Identity.InAgent> identities = new ArrayList<>();
+            List<SshIdentity.InAgent> identities = new ArrayList<>();
             for (AgentIdentity identity : agent.getIdentities()) {
-                identities.add(new Identity.InAgent(agent, identity, false));
+                identities.add(new SshIdentity.InAgent(agent, identity, false));
             }
             return identities;
         } catch (IOException e) {

@@ -32,8 +32,8 @@ final class Login {
     private final Hop hop;
     private final boolean jump;
     private final Questions operator;
-    private final List<Identity> held;
-    private final Deque<Identity> untried;
+    private final List<SshIdentity> held;
+    private final Deque<SshIdentity> untried;
     private final List<String> tried = new ArrayList<>();
     private final List<String> questions = new ArrayList<>();
     private final List<String> typed = new ArrayList<>();
@@ -44,7 +44,7 @@ final class Login {
     private boolean passwordTried;
     private boolean passwordRejected;
 
-    Login(SSHClient client, Hop hop, boolean jump, List<Identity> identities, Questions operator) {
+    Login(SSHClient client, Hop hop, boolean jump, List<SshIdentity> identities, Questions operator) {
         this.client = client;
         this.hop = hop;
         this.jump = jump;
@@ -63,7 +63,7 @@ final class Login {
             boolean done = attempt(new AuthNone());
             while (!done) {
                 Secret password = passwordTried ? null : hop.credentials().password();
-                Identity key = allows("publickey") ? untried.peek() : null;
+                SshIdentity key = allows("publickey") ? untried.peek() : null;
                 if (password != null && (allows("password") || mayConverse()) && (key == null || !key.named())) {
                     // Only keyboard-interactive can bring a second question, which a terminal can answer.
                     done = (mayConverse() && (!allows("password") || canAsk())) ? converse() : offer(password);
@@ -88,7 +88,7 @@ final class Login {
         }
     }
 
-    private boolean offer(Identity identity) throws UserAuthException, TransportException {
+    private boolean offer(SshIdentity identity) throws UserAuthException, TransportException {
         tried.add(identity.description());
         // A server that lists its signature algorithms has been offered the best one.
         boolean everyAlgorithm =
@@ -96,7 +96,7 @@ final class Login {
         try {
             return attempt(identity.method(everyAlgorithm));
         } catch (UserAuthException e) {
-            if (e.getCause() instanceof Identity.Locked && identity instanceof Identity.InFile inFile) {
+            if (e.getCause() instanceof SshIdentity.Locked && identity instanceof SshIdentity.InFile inFile) {
                 return unlock(inFile.file()) && attempt(identity.method(everyAlgorithm));
             }
             if (!client.getTransport().isRunning()

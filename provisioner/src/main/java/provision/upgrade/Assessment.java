@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.artifacts.Want;
+import provision.artifacts.ArtifactRequest;
 import provision.backup.HostBackups;
 import provision.checks.ReleaseInUse;
 import provision.cluster.Component;
@@ -193,7 +193,7 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
 
     private String move(Standing standing, String name) {
         if (standing.receipts().containsKey(name)
-                && (Want.isImage(name) || standing.outdated().contains(name))) {
+                && (ArtifactRequest.isImage(name) || standing.outdated().contains(name))) {
             return standing.receipts().get(name) + " to "
                     + site.artifacts()
                             .release(name, standing.host().facts().arch())

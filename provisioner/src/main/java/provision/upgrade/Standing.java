@@ -11,8 +11,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Receipt;
-import provision.artifacts.Want;
 import provision.components.Daemons;
 import provision.host.Fields;
 import provision.host.FileState;
@@ -104,7 +104,10 @@ record Standing(
 
     /** The binaries and images that are yet to be replaced, and the services that may still run a replaced one. */
     List<String> pending() {
-        return Stream.of(outdated.stream(), receipts.keySet().stream().filter(Want::isImage), unsettled.stream())
+        return Stream.of(
+                        outdated.stream(),
+                        receipts.keySet().stream().filter(ArtifactRequest::isImage),
+                        unsettled.stream())
                 .flatMap(Function.identity())
                 .distinct()
                 .sorted()

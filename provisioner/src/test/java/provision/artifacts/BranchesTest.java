@@ -47,7 +47,7 @@ class BranchesTest {
         "cni/flannel, 1.9.1-flannel3, ghcr.io/flannel-io/flannel-cni-plugin:v1.9.1-flannel3"
     })
     void flannelComesFromTheRegistryThatHasItsVersion(String binary, String version, String image) {
-        assertThat(releases.holding(binary).orElseThrow().reference(new Want(binary, "amd64", version)))
+        assertThat(releases.holding(binary).orElseThrow().reference(new ArtifactRequest(binary, "amd64", version)))
                 .isEqualTo(image);
     }
 }

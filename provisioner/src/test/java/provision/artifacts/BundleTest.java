@@ -30,10 +30,10 @@ import provision.inventory.Inventory;
 
 /** format-1.bundle stands for those that users keep. Never replace it: a new format gets a file of its own. */
 class BundleTest {
-    private static final Want KUBELET = new Want("kubelet", "amd64", "1.34.3");
-    private static final Want PROXY = new Want("kube-proxy", "amd64", "1.34.3");
-    private static final Want BRIDGE = new Want("cni/bridge", "amd64", "1.9.1");
-    private static final Want PAUSE = new Want("pause", "amd64", "3.10");
+    private static final ArtifactRequest KUBELET = new ArtifactRequest("kubelet", "amd64", "1.34.3");
+    private static final ArtifactRequest PROXY = new ArtifactRequest("kube-proxy", "amd64", "1.34.3");
+    private static final ArtifactRequest BRIDGE = new ArtifactRequest("cni/bridge", "amd64", "1.9.1");
+    private static final ArtifactRequest PAUSE = new ArtifactRequest("pause", "amd64", "3.10");
 
     @TempDir
     Path folder;
@@ -79,9 +79,9 @@ class BundleTest {
                 "kube_version: 1.33.4, artifacts: {cni/bridge: {path: mine}}, preload_images: [other.tar]",
                 KUBELET,
                 BRIDGE,
-                new Want("kubelet", "arm64", ""),
-                new Want("flanneld", "amd64", ""),
-                new Want("etcd", "amd64", ""));
+                new ArtifactRequest("kubelet", "arm64", ""),
+                new ArtifactRequest("flanneld", "amd64", ""),
+                new ArtifactRequest("etcd", "amd64", ""));
 
         assertThat(got.findings()).allMatch(finding -> finding.id().equals("bundle-lacks") && finding.blocks());
         assertThat(got.findings())
@@ -231,7 +231,7 @@ class BundleTest {
 
         assertThat(BundleFit.judge(
                         cluster,
-                        List.of(KUBELET, new Want("pause", "arm64", "")),
+                        List.of(KUBELET, new ArtifactRequest("pause", "arm64", "")),
                         Artifacts.of(cluster, folder.resolve("cache"))))
                 .extracting(Finding::id)
                 .containsExactly("binary-checksum", "binary-format", "binary-arch");
@@ -251,7 +251,7 @@ class BundleTest {
         assertThat(folder.resolve("cache/bundles")).isEmptyDirectory();
     }
 
-    private Supplied obtain(String variables, Want... wants) throws IOException, InterruptedException {
+    private Supplied obtain(String variables, ArtifactRequest... wants) throws IOException, InterruptedException {
         BundledSource source = BundledSource.of(cluster(bundle, variables), folder.resolve("cache"))
                 .orElseThrow();
         return Supplied.obtain(source.artifacts(), List.of(source), List.of(wants), progress -> {});

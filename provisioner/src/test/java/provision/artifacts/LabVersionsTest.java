@@ -41,7 +41,7 @@ class LabVersionsTest {
                 at = releases.next(release, at);
                 for (String name : release.holds().keySet()) {
                     for (String arch : List.of("amd64", "arm64")) {
-                        Want want = new Want(name, arch, at);
+                        ArtifactRequest want = new ArtifactRequest(name, arch, at);
                         assertThat(release.urls())
                                 .as("%s", want)
                                 .anyMatch(url -> releases.pins().containsKey(Release.fill(url, want)));

@@ -15,10 +15,10 @@ import provision.engine.Event;
 import provision.engine.KubeconfigStore;
 import provision.engine.Outcome;
 import provision.engine.Request;
+import provision.engine.ResolvedArtifacts;
 import provision.engine.Result;
-import provision.engine.StateFolder;
-import provision.engine.Stock;
 import provision.engine.Task;
+import provision.journal.StateFolder;
 import provision.plan.Check;
 import provision.plan.Stage;
 import provision.ssh.SshOptions;
@@ -105,14 +105,14 @@ final class FakeInstaller implements Installer {
     }
 
     @Override
-    public Stock build(
+    public ResolvedArtifacts build(
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {
         return new SshInstaller(Clock.systemUTC()).build(request, architectures, ssh, cache, listener);
     }
 
     @Override
-    public Stock stock(
+    public ResolvedArtifacts stock(
             Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
             throws InterruptedException {
         return new SshInstaller(Clock.systemUTC()).stock(request, architectures, ssh, cache, listener);

@@ -26,9 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.engine.Event;
-import provision.engine.JsonLine;
 import provision.engine.Result;
 import provision.engine.Task;
+import provision.journal.JsonLine;
 
 class ReportTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");

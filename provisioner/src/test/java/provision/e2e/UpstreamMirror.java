@@ -30,9 +30,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Release;
 import provision.artifacts.Releases;
-import provision.artifacts.Want;
 
 /**
  * A server on loopback with upstream's paths, filled from the lab's binaries and images. Like GitHub it redirects to
@@ -101,7 +101,7 @@ final class UpstreamMirror implements AutoCloseable {
         for (Release release : Releases.builtIn().all()) {
             if (!release.image().isEmpty()) {
                 for (Map.Entry<String, String> held : release.holds().entrySet()) {
-                    Want want = new Want(held.getKey(), "amd64", versions.get(release.name()));
+                    ArtifactRequest want = new ArtifactRequest(held.getKey(), "amd64", versions.get(release.name()));
                     image(release.reference(want), held.getKey(), held.getValue());
                 }
             }

@@ -80,7 +80,8 @@ class EngineTest {
                 procedure,
                 question -> agrees,
                 new Typed("provision try", null));
-        return new Engine(hosts, new Supplies(new FakeArtifacts(), List.of()), hosts, hosts.clock(), events::add)
+        return new Engine(
+                        hosts, new ArtifactResolver(new FakeArtifacts(), List.of()), hosts, hosts.clock(), events::add)
                 .run(request);
     }
 

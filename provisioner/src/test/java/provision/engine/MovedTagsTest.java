@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Holdings;
 import provision.artifacts.Receipt;
 import provision.artifacts.Releases;
-import provision.artifacts.Want;
 import provision.diagnostic.Finding;
 import provision.plan.TextFile;
 import provision.testing.FakeArtifacts;
@@ -40,7 +40,7 @@ class MovedTagsTest {
         };
         Holdings host = new Holdings(List.of(recorded), Map.of(), Map.of(), List.of(), Map.of());
         return new MovedTags(sites.cluster(), Releases.builtIn(), Map.of(arch, List.of(host)))
-                .among(List.of(new Want("busybox", "amd64", "1.37.0")), got);
+                .among(List.of(new ArtifactRequest("busybox", "amd64", "1.37.0")), got);
     }
 
     @Test

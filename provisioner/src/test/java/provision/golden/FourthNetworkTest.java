@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import provision.artifacts.Want;
+import provision.artifacts.ArtifactRequest;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.components.ApiObjects;
 import provision.components.Daemon;
 import provision.components.Issued;
+import provision.engine.ArtifactResolver;
 import provision.engine.Engine;
 import provision.engine.Request;
-import provision.engine.Supplies;
 import provision.engine.Typed;
 import provision.host.ServiceSpec;
 import provision.kube.Layout;
@@ -165,11 +165,11 @@ class FourthNetworkTest {
                                 request,
                                 List.of("arm64"),
                                 null,
-                                new Supplies(new FakeArtifacts(), List.of()),
+                                new ArtifactResolver(new FakeArtifacts(), List.of()),
                                 Sites.CLOCK,
                                 event -> {})
                         .wants())
-                .extracting(Want::name)
+                .extracting(ArtifactRequest::name)
                 .contains("meshd", "cni/mesh")
                 .doesNotContain("flanneld");
     }

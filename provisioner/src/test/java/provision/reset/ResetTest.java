@@ -60,7 +60,7 @@ class ResetTest {
                 .present("reset-pods.sh", "process 77 postgres\n")
                 .present("reset-data.sh", "!/var/lib/kubelet/disk, which is mounted\n");
         Observations seen =
-                host.to(List.of(Manifest.probe(), new Part("pods", "").remains(), new Part("data", "").remains()));
+                host.to(List.of(HostManifest.probe(), new Part("pods", "").remains(), new Part("data", "").remains()));
 
         assertThat(Wipe.judge(List.of(new Part("pods", ""), new Part("data", "")), seen))
                 .singleElement()
