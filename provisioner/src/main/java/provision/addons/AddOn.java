@@ -1,16 +1,10 @@
 package provision.addons;
 
 import java.util.List;
-import provision.cluster.Cluster;
-import provision.cluster.Node;
 import provision.plan.Installable;
 
 /** Pods that the cluster itself needs. Every node gets their image, so that none has to reach a registry. */
 public record AddOn(String name) implements Installable {
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
-    }
 
     @Override
     public List<String> images() {

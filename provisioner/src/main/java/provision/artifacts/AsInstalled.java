@@ -1,6 +1,5 @@
 package provision.artifacts;
 
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,51 +12,10 @@ import java.util.Optional;
  * @param hosts by architecture
  */
 public record AsInstalled(Artifacts rest, Releases releases, Map<String, List<Holdings>> hosts) implements Artifacts {
-    private record Absent(Receipt receipt, List<String> references) implements Binary, Image {
-        @Override
-        public Path path() {
-            return Path.of(Receipt.PATH);
-        }
-
-        @Override
-        public long size() {
-            return 0;
-        }
-
-        @Override
-        public String sha256() {
-            return receipt.sha256();
-        }
-
-        @Override
-        public Optional<Elf> elf() {
-            return Optional.empty();
-        }
-
-        @Override
-        public Optional<Answer> run(List<String> args) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Optional<String> version() {
-            return Optional.of(receipt.version());
-        }
-
-        @Override
-        public Optional<String> arch() {
-            return Optional.empty();
-        }
-
-        @Override
-        public InputStream open() {
-            throw new IllegalStateException(receipt.name() + " is known only by its receipt");
-        }
-    }
 
     @Override
     public Optional<Binary> binary(String name, String arch) {
-        return rest.binary(name, arch).or(() -> receipt(name, arch).map(receipt -> new Absent(receipt, List.of())));
+        return rest.binary(name, arch).or(() -> receipt(name, arch).map(receipt -> absent(receipt, List.of())));
     }
 
     @Override
@@ -65,7 +23,7 @@ public record AsInstalled(Artifacts rest, Releases releases, Map<String, List<Ho
         return rest.image(role, arch)
                 .or(() -> receipt(role, arch)
                         .flatMap(receipt -> releases.holding(role)
-                                .map(release -> new Absent(
+                                .map(release -> absent(
                                         receipt,
                                         List.of(release.reference(
                                                 new ArtifactRequest(role, arch, receipt.version())))))));
@@ -103,5 +61,9 @@ public record AsInstalled(Artifacts rest, Releases releases, Map<String, List<Ho
                         .filter(receipt.version()::equals)
                         .isPresent())
                 .findFirst();
+    }
+
+    private static StandIn absent(Receipt receipt, List<String> references) {
+        return new StandIn(Path.of(Receipt.PATH), receipt.sha256(), Optional.of(receipt.version()), references);
     }
 }

@@ -79,7 +79,7 @@ public final class Supplied implements Artifacts {
     @Override
     public Optional<Binary> binary(String name, String arch) {
         if (want(name, arch).filter(foreseen::contains).isPresent()) {
-            return Optional.of(new Unmade(name));
+            return Optional.of(StandIn.unmade(name));
         }
         return sourced(name, arch)
                 ? want(name, arch).map(files::get).map(file -> rest.program(name, file))

@@ -198,8 +198,7 @@ record Replacement(BackupFile backup, Instant now) {
                 .change(host, stopping(host, List.of(Component.ETCD.binary())))
                 .act(swap.description(), context -> {
                     context.apply(host, swap);
-                    context.observe(host, List.of(kept))
-                            .get(kept)
+                    context.ask(host, kept)
                             .ignoringUnknown()
                             .ifPresent(folders -> context.report(
                                     Finding.info("restore-kept", "the member's earlier data was moved aside")

@@ -47,12 +47,7 @@ final class Undo {
                             Probe<Fields> marker = UnfinishedRestore.probe();
                             Optional<Fields> begun = own.members().stream()
                                     .filter(host -> host.is(Role.ETCD) || host.is(Role.CONTROL_PLANE))
-                                    .flatMap(host ->
-                                            context
-                                                    .observe(host, List.of(marker))
-                                                    .get(marker)
-                                                    .ignoringUnknown()
-                                                    .stream())
+                                    .flatMap(host -> context.ask(host, marker).ignoringUnknown().stream())
                                     .filter(fields -> !fields.one("stopped").isEmpty())
                                     .findFirst();
                             names = begun.isPresent() ? begun.get().all("undo") : take(new Taking(own, context));

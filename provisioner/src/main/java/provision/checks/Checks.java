@@ -3,6 +3,7 @@ package provision.checks;
 import java.util.List;
 import java.util.stream.Stream;
 import provision.checks.flags.ComponentFlags;
+import provision.components.node.WayToApi;
 import provision.plan.Check;
 
 /** The checks of preflight. */
@@ -11,10 +12,10 @@ public final class Checks {
 
     public static List<Check> preflight() {
         return Stream.of(
-                        HostChecks.all(),
-                        BinaryChecks.all(),
-                        LeftoverChecks.all(),
-                        NetworkChecks.all(),
+                        host(),
+                        binaries(),
+                        leftovers(),
+                        network(),
                         List.of(
                                 new RunningCluster(),
                                 new EncryptionKeys(),
@@ -23,5 +24,54 @@ public final class Checks {
                                 new ComponentFlags()))
                 .<Check>flatMap(List::stream)
                 .toList();
+    }
+
+    static List<Check> host() {
+        return List.of(
+                new HostTools(),
+                new HostCapacity(),
+                new HostStorage(),
+                new HostDiskSpeed(),
+                new HostClocks(),
+                new HostIdentity(),
+                new HostKernel(),
+                new SparedHosts(),
+                new HostCgroups(),
+                new HostSysctls(),
+                new HostSelinux(),
+                new HostFapolicyd(),
+                new HostFirewall(),
+                new InventoryLines(List.of(
+                        new HostTools(), new HostStorage(), new HostKernel(), new HostSelinux(), new HostFirewall())));
+    }
+
+    static List<Check> binaries() {
+        return List.of(
+                new ArtifactsPresent(),
+                new BinaryChecksums(),
+                new BinaryFit(),
+                new BinaryVersions(),
+                new VersionSkew(),
+                new VersionLife());
+    }
+
+    static List<Check> leftovers() {
+        return List.of(
+                new PortsFree(),
+                new ForeignServices(),
+                new RuntimeSettings(),
+                new EtcdLeftovers(),
+                new CniLeftovers(),
+                new UnfinishedRestore());
+    }
+
+    static List<Check> network() {
+        return List.of(
+                new RouteOverlap(),
+                new NodeLinks(),
+                new IptablesBackEnds(),
+                new ForwardRules(),
+                new OpenPaths(),
+                new WayToApi());
     }
 }

@@ -71,10 +71,7 @@ final class HostCgroups extends HostReading {
         Machine host = kubelet.host();
         Optional<Version> version = kubelet.site().version("kubelet", host);
         if (host.facts().cgroupVersion() == 2) {
-            return version.filter(known -> !known.atLeast(1, 19))
-                    .map(old -> Finding.error("cgroup-mode", "this kubelet is too old for cgroup v2")
-                            .seen("the host has cgroup v2 alone, and the kubelet is " + old + "; support began in 1.19")
-                            .fix("use a newer Kubernetes, or " + switchTo(1, host)));
+            return Optional.empty();
         }
         if (kubelet.isOn("fail-cgroupv1", "failCgroupV1")) {
             return Optional.of(

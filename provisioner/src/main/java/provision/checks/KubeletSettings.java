@@ -41,12 +41,6 @@ record KubeletSettings(Site site, Machine host) {
                         && Boolean.TRUE.equals(gates.get(name)));
     }
 
-    boolean atLeast(int minor) {
-        return site.version("kubelet", host)
-                .filter(version -> version.atLeast(1, minor))
-                .isPresent();
-    }
-
     /** A hard eviction threshold as it is written; "0" if there is none. Setting any of them clears the other defaults. */
     String eviction(String signal) {
         Optional<String> flag = flag("eviction-hard");

@@ -2,7 +2,6 @@ package provision.cli;
 
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import provision.diagnostic.Finding;
 import provision.engine.ResolvedArtifacts;
 
@@ -10,27 +9,11 @@ import provision.engine.ResolvedArtifacts;
         name = "build",
         description = "Compile the binaries that have a build entry, into the cache.",
         footer = {"  provision build -i hosts.yaml", "  provision build -i hosts.yaml --arch arm64"})
-final class BuildCommand implements Action {
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Mixin
-    ArchOption arch = new ArchOption();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
+final class BuildCommand extends ClusterCommand.ForArchitectures {
 
     @Override
     public String typed() {
         return "provision build" + arch.typed();
-    }
-
-    @Override
-    public void validate() {
-        options.validate(true);
-        arch.architectures();
     }
 
     @Override

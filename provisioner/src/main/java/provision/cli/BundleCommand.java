@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import provision.artifacts.ArtifactRequest;
 import provision.artifacts.BundleWriter;
@@ -21,20 +20,9 @@ import provision.ssh.ShellWords;
             "  provision bundle cluster.bundle -i hosts.yaml --arch amd64",
             "  provision up -i hosts.yaml -e artifacts_dir=cluster.bundle"
         })
-final class BundleCommand implements Action {
+final class BundleCommand extends ClusterCommand.ForArchitectures {
     @Parameters(paramLabel = "FILE", description = "The bundle to write.")
     Path file = Path.of("");
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Mixin
-    ArchOption arch = new ArchOption();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     @Override
     public String typed() {
@@ -43,8 +31,7 @@ final class BundleCommand implements Action {
 
     @Override
     public void validate() {
-        options.validate(true);
-        arch.architectures();
+        super.validate();
         BundleWriter.checkTarget(file);
     }
 

@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import provision.artifacts.ArtifactRequest;
 import provision.engine.ResolvedArtifacts;
 
@@ -12,27 +11,11 @@ import provision.engine.ResolvedArtifacts;
         name = "fetch",
         description = "Download and verify all that the inventory needs, into the cache.",
         footer = {"  provision fetch -i hosts.yaml", "  provision fetch -i hosts.yaml --arch arm64"})
-final class FetchCommand implements Action {
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Mixin
-    ArchOption arch = new ArchOption();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
+final class FetchCommand extends ClusterCommand.ForArchitectures {
 
     @Override
     public String typed() {
         return "provision fetch" + arch.typed();
-    }
-
-    @Override
-    public void validate() {
-        options.validate(true);
-        arch.architectures();
     }
 
     @Override

@@ -2,7 +2,6 @@ package provision.cli;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -18,12 +17,13 @@ import provision.ssh.ShellWords;
             "  provision inventory -i hosts.ini --list",
             "  provision inventory -i hosts.ini --host node1 --implied"
         })
-final class InventoryCommand implements Action {
-    @Option(names = "--list", description = "Print every group, host and variable as JSON.")
+final class InventoryCommand extends ClusterCommand {
+    @Option(names = "--list", order = FIRST, description = "Print every group, host and variable as JSON.")
     boolean list;
 
     @Option(
             names = "--graph",
+            order = FIRST,
             arity = "0..1",
             fallbackValue = "all",
             paramLabel = "GROUP",
@@ -31,22 +31,15 @@ final class InventoryCommand implements Action {
     @Nullable
     String graph;
 
-    @Option(names = "--host", paramLabel = "HOST", description = "Print one host's variables as JSON.")
+    @Option(names = "--host", order = FIRST, paramLabel = "HOST", description = "Print one host's variables as JSON.")
     @Nullable
     String host;
 
     @Option(
             names = "--implied",
+            order = FIRST,
             description = "Add the variables of groups that a host is in without being listed, such as k8s_cluster.")
     boolean implied;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     @Override
     public String typed() {

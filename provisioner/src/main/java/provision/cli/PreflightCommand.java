@@ -1,21 +1,13 @@
 package provision.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import provision.engine.Outcome;
 
 @Command(
         name = "preflight",
         description = "Make every check that can be made beforehand; change nothing.",
         footer = {"  provision preflight -i hosts.yaml", "  provision preflight -i hosts.yaml --output json"})
-final class PreflightCommand implements Action {
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
+final class PreflightCommand extends ClusterCommand {
 
     @Override
     public String typed() {

@@ -1,19 +1,15 @@
 package provision.cli;
 
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.plan.Procedure;
 
 /** A command that runs a procedure on a cluster that exists. */
-abstract class ProcedureCommand implements Action {
-    @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
+abstract class ProcedureCommand extends ClusterCommand {
+    @Option(names = "--dry-run", order = FIRST, description = "Show what would be done, and change nothing.")
     boolean dryRun;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
 
     /** The command as typed, without {@code --dry-run} and the common options. */
     abstract String applying();
@@ -30,11 +26,6 @@ abstract class ProcedureCommand implements Action {
     @Nullable
     String done(Project project, Session session) {
         return null;
-    }
-
-    @Override
-    public CommonOptions options() {
-        return options;
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import provision.diagnostic.Failure;
@@ -21,7 +20,7 @@ import provision.report.PageFile;
         name = "report",
         description = "Write a run as one HTML page: results, timeline, findings and logs.",
         footer = {"  provision report -i hosts.yaml", "  provision report first.html -i hosts.yaml --run 1"})
-final class ReportCommand implements Action {
+final class ReportCommand extends ClusterCommand {
     private static final String COMMAND = "provision report";
 
     @Parameters(
@@ -31,17 +30,9 @@ final class ReportCommand implements Action {
     @Nullable
     Path file;
 
-    @Option(names = "--run", paramLabel = "N", description = "The run's number (default: the latest).")
+    @Option(names = "--run", order = FIRST, paramLabel = "N", description = "The run's number (default: the latest).")
     @Nullable
     Integer number;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     /** Without FILE, which is what a finding asks to change. */
     @Override

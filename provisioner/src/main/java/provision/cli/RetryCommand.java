@@ -4,7 +4,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.engine.Outcome;
 import provision.engine.Request;
@@ -16,19 +15,12 @@ import provision.plan.Up;
         name = "retry",
         description = "Run again the stages that failed, only where they failed.",
         footer = {"  provision retry -i hosts.yaml", "  provision retry -i hosts.yaml --limit node2"})
-final class RetryCommand implements Action {
+final class RetryCommand extends ClusterCommand {
     @Option(
             names = {"-y", "--yes"},
+            order = FIRST,
             description = "Go back to an older version without asking.")
     boolean yes;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     @Override
     public String typed() {

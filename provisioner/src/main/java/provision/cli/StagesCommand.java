@@ -3,7 +3,6 @@ package provision.cli;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import provision.journal.JournalHistory;
 import provision.plan.Stage;
 import provision.report.StageListing;
@@ -12,14 +11,7 @@ import provision.report.StageListing;
         name = "stages",
         description = "List the stages; with -i, also their last result on each host.",
         footer = {"  provision stages", "  provision stages -i hosts.yaml"})
-final class StagesCommand implements Action {
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
+final class StagesCommand extends ClusterCommand {
 
     @Override
     public String typed() {

@@ -1,7 +1,6 @@
 package provision.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import provision.engine.Outcome;
 import provision.engine.Request;
 
@@ -9,14 +8,7 @@ import provision.engine.Request;
         name = "status",
         description = "Check a cluster's health, and report drift; change nothing.",
         footer = {"  provision status -i hosts.yaml", "  provision status -i hosts.yaml --output json"})
-final class StatusCommand implements Action {
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
+final class StatusCommand extends ClusterCommand {
 
     @Override
     public String typed() {

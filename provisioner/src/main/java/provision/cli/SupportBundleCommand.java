@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import provision.diagnostic.Failure;
 import provision.engine.Event;
@@ -25,7 +24,7 @@ import provision.support.Gathering;
         description = "Collect logs, facts and findings into one archive that holds no secret.",
         footer = {"  provision support-bundle -i hosts.yaml", "  provision support-bundle evidence.tar.gz -i hosts.yaml"
         })
-final class SupportBundleCommand implements Action {
+final class SupportBundleCommand extends ClusterCommand {
     private static final int RUNS = 10;
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -36,14 +35,6 @@ final class SupportBundleCommand implements Action {
             description = "The archive to write (default: support-bundle-TIME.tar.gz).")
     @Nullable
     Path file;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     @Override
     public String typed() {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -25,15 +24,16 @@ import provision.ssh.ShellWords;
             "  provision up -i hosts.yaml --stage node --limit node3",
             "  provision up -i hosts.yaml -u ubuntu -K --accept-new-host-keys"
         })
-final class UpCommand implements Action {
-    @Option(names = "--dry-run", description = "Show what would change, and change nothing.")
+final class UpCommand extends ClusterCommand {
+    @Option(names = "--dry-run", order = FIRST, description = "Show what would change, and change nothing.")
     boolean dryRun;
 
-    @Option(names = "--preflight-only", description = "The same as the preflight command.")
+    @Option(names = "--preflight-only", order = FIRST, description = "The same as the preflight command.")
     boolean preflightOnly;
 
     @Option(
             names = "--stage",
+            order = FIRST,
             paramLabel = "NAME",
             split = ",",
             hideParamSyntax = true,
@@ -42,16 +42,9 @@ final class UpCommand implements Action {
 
     @Option(
             names = {"-y", "--yes"},
+            order = FIRST,
             description = "Go back to an older version without asking.")
     boolean yes;
-
-    @Mixin
-    CommonOptions options = new CommonOptions();
-
-    @Override
-    public CommonOptions options() {
-        return options;
-    }
 
     @Override
     public String typed() {

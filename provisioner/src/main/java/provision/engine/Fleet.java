@@ -113,7 +113,7 @@ final class Fleet {
         ProbeCache known = recall;
         long asked = System.nanoTime();
         Observations local =
-                ask(host, probes.stream().filter(probe -> !probe.onApi()).toList());
+                batch(host, probes.stream().filter(probe -> !probe.onApi()).toList());
         List<? extends Probe<?>> questions =
                 probes.stream().filter(Probe::onApi).toList();
         Observations seen = questions.isEmpty() ? local : local.and(askApi(questions));
@@ -121,6 +121,10 @@ final class Fleet {
             known.keep(host, probes, seen, asked);
         }
         return seen;
+    }
+
+    <T> Observation<T> ask(Machine host, Probe<T> probe) {
+        return observe(host, List.of(probe)).get(probe);
     }
 
     /** Tries each control-plane host until one can answer. If none can, the first one's reasons are kept. */
@@ -180,7 +184,7 @@ final class Fleet {
         return new Stalls(
                 probes -> {
                     brake.check();
-                    return ask(host, probes);
+                    return batch(host, probes);
                 },
                 etcdMembers);
     }
@@ -209,7 +213,7 @@ final class Fleet {
         return "mend what the message above names; the step is safe to repeat";
     }
 
-    private Observations ask(Machine host, List<? extends Probe<?>> probes) {
+    private Observations batch(Machine host, List<? extends Probe<?>> probes) {
         probes.stream()
                 .map(Probe::script)
                 .distinct()

@@ -35,8 +35,8 @@ record Installations(Map<Machine, Holdings> hosts, List<Finding> findings) {
         Map<Machine, List<Finding>> failures = parallel.map(members, host -> {
             Probe<Holdings> probe = Holdings.probe(host::binary);
             try {
-                fleet.observe(host, List.of(probe))
-                        .known(probe, "the versions that are installed")
+                fleet.ask(host, probe)
+                        .known("the versions that are installed")
                         .ifPresent(held -> hosts.put(host, held));
                 return List.of();
             } catch (Failure failure) {

@@ -146,7 +146,7 @@ final class Prerequisites {
 
     private boolean running(Machine host, Service service) {
         Probe<ServiceState> state = host.init().state(service.name());
-        return fleet.observe(host, List.of(state)).get(state).is(ServiceState::running);
+        return fleet.ask(host, state).is(ServiceState::running);
     }
 
     private Finding finding(String stage, Set<Task> unmet) {

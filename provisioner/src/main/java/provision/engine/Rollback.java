@@ -132,12 +132,12 @@ record Rollback(Run run, Task task, Machine host) {
     private Optional<Previous> previous(String service) {
         Probe<ServiceState> state = host.init().state(service);
         long pid = run.fleet()
-                .observe(host, List.of(state))
-                .known(state, service)
+                .ask(host, state)
+                .known(service)
                 .map(ServiceState::pid)
                 .orElse(0L);
         Probe<Previous> kept = Previous.probe(service, pid);
-        return run.fleet().observe(host, List.of(kept)).known(kept, "the previous files of " + service);
+        return run.fleet().ask(host, kept).known("the previous files of " + service);
     }
 
     /** The earlier stages that wrote these files are then still to do, and the journal must not say otherwise. */

@@ -101,10 +101,7 @@ final class RolloutGate implements TaskChanges.Gate {
             }
             Diagnosis.Suspect subject = charge.diagnosis().subject();
             Probe<ServiceState> state = ServiceWatcher.state(subject);
-            if (run.watcher()
-                    .died(
-                            subject,
-                            run.fleet().observe(subject.host(), List.of(state)).get(state))) {
+            if (run.watcher().died(subject, run.fleet().ask(subject.host(), state))) {
                 throw new Failure(run.watcher().explain(charge.diagnosis(), List.of()).stream()
                         .map(finding -> finding.host() == null ? finding.on(other.host()) : finding)
                         .toList());

@@ -50,7 +50,7 @@ record StatusRun(Run run, Graph graph, Parallel parallel) {
     private Observation<JsonNode> askApi() {
         // An object, because the version is served without etcd.
         Probe<JsonNode> probe = Kubectl.get("/api/v1/namespaces/kube-system");
-        return run.fleet().observe(run.fleet().apiHost(), List.of(probe)).get(probe);
+        return run.fleet().ask(run.fleet().apiHost(), probe);
     }
 
     private boolean apiAnswers() {

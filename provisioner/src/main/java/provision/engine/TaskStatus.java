@@ -223,9 +223,7 @@ final class TaskStatus implements Step.Visitor {
         // Where one of its files has drifted, that finding has said it all.
         if (outdated(service)) {
             Probe<String> edited = Restarts.edited(service);
-            stale(
-                    service,
-                    Restarts.reason(run.fleet().observe(host, List.of(edited)).known(edited, service.name())));
+            stale(service, Restarts.reason(run.fleet().ask(host, edited).known(service.name())));
         } else if (Collections.disjoint(
                 run.planned().getOrDefault(host.name(), Set.of()), service.allInputs(host.init()))) {
             check(host, restarts.runsAsDescribed(service));

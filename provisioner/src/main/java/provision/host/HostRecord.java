@@ -28,14 +28,7 @@ public record HostRecord(
     public static final String PATH = FOLDER + "/cluster";
 
     public static Probe<HostRecord> probe() {
-        Probe<FileState> file = FileState.withContent(PATH);
-        return new Probe<>(
-                file.script(),
-                file.limit(),
-                false,
-                output -> file.reader()
-                        .apply(output)
-                        .map(state -> parse(state.content().reveal())));
+        return FileState.withContent(PATH).map(state -> parse(state.content().reveal()));
     }
 
     /** Present while nothing has changed on the host since {@code verify} last passed. */

@@ -55,6 +55,10 @@ public record Probe<T>(
         return text(Script.of("exists", path));
     }
 
+    public <U> Probe<U> map(Function<T, U> function) {
+        return new Probe<>(script, limit, onApi, output -> reader.apply(output).map(function), wide);
+    }
+
     public Probe<T> within(Duration other) {
         return new Probe<>(script, other, onApi, reader, wide);
     }

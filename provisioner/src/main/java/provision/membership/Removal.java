@@ -1,10 +1,10 @@
 package provision.membership;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.controlplane.ApiHealth;
 import provision.components.etcd.Etcd;
 import provision.components.etcd.EtcdHealth;
 import provision.components.etcd.EtcdReconfiguration;
@@ -14,7 +14,6 @@ import provision.diagnostic.Observation;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
-import provision.kube.Documents;
 import provision.kube.EtcdRoll;
 import provision.kube.KubeNode;
 import provision.kube.Kubectl;
@@ -153,13 +152,10 @@ record Removal(Site site, Leaver leaver, Departure departure) {
     }
 
     private Expectation unlisted(String address) {
-        Probe<JsonNode> slice = Kubectl.get("/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes");
+        Probe<List<String>> slice = ApiHealth.endpoints();
         return Expectation.of("the kubernetes Service to drop " + address, List.of(slice), seen -> {
-                    Observation<JsonNode> answer = seen.get(slice);
-                    List<String> listed = answer.ignoringUnknown().stream()
-                            .flatMap(found -> Documents.elements(found.path("endpoints")))
-                            .map(endpoint -> endpoint.at("/addresses/0").asText())
-                            .toList();
+                    Observation<List<String>> answer = seen.get(slice);
+                    List<String> listed = answer.fold(addresses -> addresses, why -> List.of());
                     if (answer.isUnknown() ? answer.reason().contains("(NotFound)") : !listed.contains(address)) {
                         return List.of();
                     }

@@ -3,6 +3,7 @@ package provision.plan;
 import java.time.Duration;
 import java.util.List;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
@@ -12,6 +13,10 @@ import provision.ssh.Shell;
 /** What a guarded action may do, on any host that was reached. Whatever fails throws a failure with its findings. */
 public interface ActionContext {
     Observations observe(Machine host, List<? extends Probe<?>> probes);
+
+    default <T> Observation<T> ask(Machine host, Probe<T> probe) {
+        return observe(host, List.of(probe)).get(probe);
+    }
 
     void apply(Machine host, Change change) throws InterruptedException;
 

@@ -12,7 +12,9 @@ public interface Installable {
     /** For a service, also the name that its init system knows. */
     String name();
 
-    boolean runsOn(Cluster cluster, Node node);
+    default boolean runsOn(Cluster cluster, Node node) {
+        return node.runsPods();
+    }
 
     /** Named as in {@code artifacts_dir}. They depend on no host, since {@code bundle} may reach none. */
     default List<String> binaries() {

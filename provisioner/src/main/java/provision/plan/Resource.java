@@ -1,10 +1,13 @@
 package provision.plan;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
 
 /** Something that a host or the API should have. Dry run, apply and drift all come from this one description. */
 public interface Resource {
@@ -15,6 +18,39 @@ public interface Resource {
 
     /** What would make it so; nothing if it already is. */
     List<Change> compare(Observations seen);
+
+    /** One that a single answer decides. The comparison is given nothing if the thing is absent. */
+    static <T> Resource of(String name, Probe<T> probe, Function<Optional<T>, List<Change>> comparison) {
+        return new Resource() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public List<Probe<?>> probes() {
+                return List.of(probe);
+            }
+
+            @Override
+            public List<Change> compare(Observations seen) {
+                return comparison.apply(seen.known(probe, name));
+            }
+        };
+    }
+
+    /** One whose script lists what is lacking, a thing on each line. */
+    static Resource lacking(String name, Script list, Function<String, Change> remedy) {
+        return of(
+                name,
+                Probe.text(list),
+                things ->
+                        things
+                                .filter(text -> !text.isEmpty())
+                                .map(text -> remedy.apply(text.replace("\n", ", ")))
+                                .stream()
+                                .toList());
+    }
 
     /** The same comparison, as {@code status} reports it. */
     default List<Finding> drift(Observations seen) {

@@ -2,6 +2,7 @@ package provision.plan;
 
 import java.util.List;
 import java.util.stream.Stream;
+import provision.host.FileState;
 import provision.host.InitSystem;
 import provision.host.ServiceSpec;
 
@@ -23,8 +24,18 @@ public record Service(ServiceSpec spec, List<String> inputs, Expectation ready, 
         TextFile shown = host.facts().outdated().contains(name())
                 ? TextFile.secret(definition.name(), definition.content())
                 : definition;
-        return Stream.concat(files.stream(), Stream.of(new SecretsFile(spec), shown))
-                .toList();
+        return Stream.concat(files.stream(), Stream.of(secrets(), shown)).toList();
+    }
+
+    /** With the last of them the file is emptied and not deleted, so that a rollback can bring it back. */
+    private Resource secrets() {
+        String path = spec.secretsPath();
+        return Resource.of(
+                path,
+                FileState.withContent(path),
+                held -> spec.secrets().isEmpty() && held.isEmpty()
+                        ? List.of()
+                        : TextFile.secret(path, spec.secrets().render()).against(held));
     }
 
     public Service as(ServiceSpec.Account user) {

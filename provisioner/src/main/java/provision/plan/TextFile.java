@@ -48,7 +48,10 @@ public record TextFile(String name, String mode, Secret content, boolean secret)
 
     @Override
     public List<Change> compare(Observations seen) {
-        Optional<FileState> held = seen.known(FileState.withContent(name), name);
+        return against(seen.known(FileState.withContent(name), name));
+    }
+
+    public List<Change> against(Optional<FileState> held) {
         String sum = sha256(content.reveal());
         if (held.isPresent() && held.get().sha256().equals(sum)) {
             return permissions(name, mode, held.get());

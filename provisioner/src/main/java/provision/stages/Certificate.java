@@ -19,8 +19,12 @@ import provision.plan.Change;
 import provision.plan.Resource;
 import provision.plan.TextFile;
 
-/** A certificate and its key. They are kept for as long as issuer, names, key and remaining life are right. */
-record Certificate(Issued wanted, Clock clock) implements Resource {
+/**
+ * A certificate and its key. They are kept for as long as issuer, names, key and remaining life are right.
+ *
+ * @param renew whether the certificate is replaced however long it has left
+ */
+public record Certificate(Issued wanted, Clock clock, boolean renew) implements Resource {
     @Override
     public String name() {
         return Layout.certificate(wanted.name());
@@ -40,13 +44,15 @@ record Certificate(Issued wanted, Clock clock) implements Resource {
         Optional<Credential> held = content(seen, name())
                 .flatMap(certificate -> content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
         Optional<String> objection = held.flatMap(old -> wanted.authority().objection(old, wanted.identity(), clock));
-        Credential credential = held.map(
-                        old -> objection.isEmpty() ? old : wanted.authority().renew(old, wanted.identity(), clock))
+        Credential credential = held.map(old ->
+                        objection.isEmpty() && !renew ? old : wanted.authority().renew(old, wanted.identity(), clock))
                 .orElseGet(() -> wanted.authority().issue(wanted.identity(), clock));
+        Optional<String> reason =
+                renew ? Authority.expiry(credential.certificate()).map(end -> "valid until " + end) : objection;
         List<Change> changes =
                 new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));
         TextFile.of(name(), credential.certificate()).compare(seen).stream()
-                .map(change -> objection.map(change::because).orElse(change))
+                .map(change -> reason.map(change::because).orElse(change))
                 .forEach(changes::add);
         return changes;
     }

@@ -32,7 +32,7 @@ final class CertsStage {
         // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
         List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
         for (Issued issued : Identities.of(site, host)) {
-            resources.add(OutdatedHost.excusing(site, host, new Certificate(issued, site.clock())));
+            resources.add(OutdatedHost.excusing(site, host, new Certificate(issued, site.clock(), false)));
             if (issued.kubeconfig() == Issued.Kubeconfig.CERTS) {
                 resources.add(Kubeconfigs.daemon(site, host, issued.name()));
             }

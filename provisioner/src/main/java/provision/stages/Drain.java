@@ -94,8 +94,8 @@ public record Drain(String node, Purpose purpose) {
         Probe<KubeNode> probe = Kubectl.node(node);
         Change uncordon = patch("uncordon", null, null);
         return Work.NONE.act(uncordon.description(), context -> {
-            if (context.observe(host, List.of(probe))
-                    .known(probe, "node " + node)
+            if (context.ask(host, probe)
+                    .known("node " + node)
                     .filter(this::marks)
                     .isPresent()) {
                 context.apply(host, uncordon);

@@ -58,9 +58,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
         List<String> begun = new ArrayList<>();
         for (Machine other : site.with(Role.ETCD)) {
             Probe<String> probe = Etcd.founders(other);
-            context.observe(other, List.of(probe))
-                    .known(probe, "etcd's data on " + other.name())
-                    .ifPresent(begun::add);
+            context.ask(other, probe).known("etcd's data on " + other.name()).ifPresent(begun::add);
         }
         if (!begun.isEmpty()) {
             return begun.stream()
@@ -118,10 +116,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
         // A learner that an earlier run left ready counts as running, so its own task comes after this one.
         for (Machine other : Etcd.veterans(site)) {
             Optional<EtcdRoll.Member> ready = first.at(other.accessIp()).filter(each -> each.learner() && each.up());
-            if (ready.isPresent()
-                    && context.observe(other, List.of(HAS_SERVED))
-                            .get(HAS_SERVED)
-                            .isPresent()) {
+            if (ready.isPresent() && context.ask(other, HAS_SERVED).isPresent()) {
                 etcd.promote(ready.get());
             }
         }

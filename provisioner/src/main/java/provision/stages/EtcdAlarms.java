@@ -91,8 +91,6 @@ record EtcdAlarms(Site site, Machine host) {
     /** That of the running process, which the rollout may not have come to. */
     private static long quota(Machine member, ActionContext context) {
         Probe<ServiceState> state = member.init().state(Component.ETCD.binary());
-        return EtcdQuota.of(context.observe(member, List.of(state))
-                .known(state, "etcd")
-                .flatMap(running -> running.flag(EtcdQuota.FLAG)));
+        return EtcdQuota.of(context.ask(member, state).known("etcd").flatMap(running -> running.flag(EtcdQuota.FLAG)));
     }
 }

@@ -54,7 +54,7 @@ public final class EtcdStage {
         return ComponentFlags.checked(site, host, List.of(Etcd.DAEMON))
                 .watch(EtcdMembership.inGoodStanding(site, host))
                 .want(
-                        new Folder(host.node().etcdDataDir(), "700"),
+                        Folder.of(host.node().etcdDataDir(), "700"),
                         OutdatedHost.excusing(site, host, EtcdAccount.on(host)))
                 .then(
                         "start etcd",

@@ -2,32 +2,24 @@ package provision.stages;
 
 import java.util.List;
 import java.util.Optional;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Resource;
 
 /** A folder with a mode. */
-record Folder(String name, String mode) implements Resource {
-    @Override
-    public List<Probe<?>> probes() {
-        return List.of(probe());
-    }
+final class Folder {
+    private Folder() {}
 
-    private Probe<String> probe() {
-        return Probe.text(Script.of("directory", name));
-    }
-
-    @Override
-    public List<Change> compare(Observations seen) {
-        Optional<String> held = seen.known(probe(), name);
-        if (held.equals(Optional.of(mode))) {
-            return List.of();
-        }
-        return List.of(Change.of(
-                        (held.isEmpty() ? "create " : "change ") + name + " with mode " + mode,
-                        Script.of("make-directory", name, mode))
-                .creating(held.isEmpty()));
+    static Resource of(String path, String mode) {
+        return Resource.of(
+                path,
+                Probe.text(Script.of("directory", path)),
+                held -> held.equals(Optional.of(mode))
+                        ? List.of()
+                        : List.of(Change.of(
+                                        (held.isEmpty() ? "create " : "change ") + path + " with mode " + mode,
+                                        Script.of("make-directory", path, mode))
+                                .creating(held.isEmpty())));
     }
 }

@@ -32,7 +32,7 @@ final class NodeStage {
         }
         WorkerPath path = new WorkerPath(site, host);
         return ComponentFlags.checked(site, host, List.of(Kubelet.DAEMON, KubeProxy.DAEMON))
-                .want(new Folder(Kubelet.STATIC_PODS, "755"))
+                .want(Folder.of(Kubelet.STATIC_PODS, "755"))
                 .want(Kubelet.configurationFiles(site, host).stream()
                         .map(file -> OutdatedHost.excusing(site, host, file))
                         .toList())

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import provision.components.Kernel;
 import provision.components.Tools;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
@@ -14,25 +13,24 @@ import provision.plan.Resource;
 import provision.plan.Site;
 
 /**
- * What the host needs from its own package sources. Only what it lacks is asked for.
- *
- * @param lacking answers with names of the tools
- */
-record Packages(String name, Machine host, List<Tools.Tool> tools, Probe<List<String>> lacking) implements Resource {
-    static Packages ofTools(Site site, Machine host) {
+ * What the host needs from its own package sources. Only what it lacks is asked for. */
+final class Packages {
+    private Packages() {}
+
+    static Resource ofTools(Site site, Machine host) {
         List<Tools.Tool> tools = Tools.needed(site, host);
         Script script =
                 Script.of("missing-tools", tools.stream().map(Tools.Tool::name).toList());
-        return new Packages(
+        return of(
                 "the host's set of tools",
                 host,
                 tools,
                 Probe.of(script, text -> text.lines().toList()));
     }
 
-    static Packages ofModules(Site site, Machine host) {
+    static Resource ofModules(Site site, Machine host) {
         List<String> modules = Kernel.allModules(site, host);
-        return new Packages(
+        return of(
                 "the kernel's set of modules",
                 host,
                 modules.stream()
@@ -49,14 +47,12 @@ record Packages(String name, Machine host, List<Tools.Tool> tools, Probe<List<St
                                         .toList()));
     }
 
-    @Override
-    public List<Probe<?>> probes() {
-        return List.of(lacking);
+    /** @param lacking answers with names of the tools */
+    private static Resource of(String name, Machine host, List<Tools.Tool> tools, Probe<List<String>> lacking) {
+        return Resource.of(name, lacking, names -> install(host, tools, names.orElse(List.of())));
     }
 
-    @Override
-    public List<Change> compare(Observations seen) {
-        List<String> names = seen.known(lacking, name).orElse(List.of());
+    private static List<Change> install(Machine host, List<Tools.Tool> tools, List<String> names) {
         // Preflight has named what cannot be installed.
         List<Tools.Tool> missing = tools.stream()
                 .filter(tool -> names.contains(tool.name()) && tool.installable(host))

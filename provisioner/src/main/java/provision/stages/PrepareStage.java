@@ -9,7 +9,10 @@ import provision.cluster.Role;
 import provision.components.FirewallRules;
 import provision.components.Kernel;
 import provision.host.HostRecord;
+import provision.host.Probe;
+import provision.host.Script;
 import provision.kube.Layout;
+import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Resource;
@@ -65,7 +68,7 @@ final class PrepareStage {
         // A container shares its kernel with the machine, whose modules are not ours to load.
         if (!host.facts().container()) {
             resources.add(TextFile.of("/etc/modules-load.d/provision.conf", String.join("\n", modules) + "\n"));
-            modules.forEach(module -> resources.add(new KernelModule(module)));
+            modules.forEach(module -> resources.add(loaded(module)));
         }
         resources.add(TextFile.of(
                 Layout.SYSCTL_FILE,
@@ -75,5 +78,15 @@ final class PrepareStage {
             resources.add(new SysctlsAtBoot(host));
         }
         return resources;
+    }
+
+    /** Or built in. */
+    private static Resource loaded(String module) {
+        return Resource.of(
+                module,
+                Probe.text(Script.of("module", module)),
+                held -> held.isPresent()
+                        ? List.of()
+                        : List.of(Change.of("load the kernel module " + module, Script.of("load-module", module))));
     }
 }

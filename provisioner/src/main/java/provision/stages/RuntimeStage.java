@@ -4,14 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.artifacts.Image;
 import provision.cluster.Role;
 import provision.components.Selinux;
 import provision.components.node.Containerd;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
+import provision.plan.Payload;
 import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
@@ -39,16 +44,57 @@ final class RuntimeStage {
 
         List<Resource> files = new ArrayList<>(Containerd.configuration(site, host));
         if (Selinux.confines(host)) {
-            files.add(new SelinuxLabels(host));
+            files.add(labels(host));
         }
         return Work.NONE
                 .want(files)
                 .run(Containerd.DAEMON.service(site, host))
-                .want(Stream.concat(ours, users.stream()).map(LoadedImage::new).toList())
+                .want(Stream.concat(ours, users.stream())
+                        .map(RuntimeStage::loaded)
+                        .toList())
                 .want(new SupersededImages(
                         present,
                         users.stream()
                                 .flatMap(image -> image.references().stream())
                                 .collect(Collectors.toSet())));
+    }
+
+    /** The labels that put containerd into its own SELinux domain, from which alone it can confine pods. */
+    static Resource labels(Machine host) {
+        Function<String, Script> script = mode -> Script.of(
+                "selinux-labels",
+                mode,
+                host.binary("containerd"),
+                host.binary("containerd-shim-runc-v2"),
+                host.binary("runc"));
+        return Resource.lacking(
+                "the SELinux labelling of containerd's files",
+                script.apply("list"),
+                paths -> Change.of("label for SELinux: " + paths, script.apply("set"))
+                        .writing(host.binary("containerd"), ""));
+    }
+
+    /** An archive's images are labelled with its sha256, to tell when it changes. */
+    static Resource loaded(Image archive) {
+        String name = "the image " + String.join(", ", archive.references());
+        // One script for all archives, so that a host is asked once. A line has a name first, and the labels last.
+        Probe<List<String>> names = Probe.of(
+                Script.of("containerd", "images", "list", "labels.\"provision.archive\""),
+                text -> text.lines()
+                        .filter(line -> line.contains("provision.archive=" + archive.sha256()))
+                        .map(line -> line.split(" ", 2)[0])
+                        .toList());
+        Script load = Script.of(
+                "import-image",
+                Stream.concat(Stream.of(archive.sha256()), archive.references().stream())
+                        .toList());
+        return Resource.of(
+                name,
+                names,
+                held -> held.orElse(List.of()).containsAll(archive.references())
+                        ? List.of()
+                        : List.of(Change.of("import " + name, load)
+                                .creating(true)
+                                .reading(new Payload(archive.size(), archive::open))));
     }
 }

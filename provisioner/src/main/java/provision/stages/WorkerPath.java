@@ -92,7 +92,13 @@ record WorkerPath(Site site, Machine host) {
             for (Daemon daemon : others) {
                 work = seen.get(defined(daemon)).isAbsent() ? work : work.run(daemon.service(site, host));
             }
-            return work.want(new Retired(Haproxy.manifestPath(site, host)));
+            String path = Haproxy.manifestPath(site, host);
+            return work.want(Resource.of(
+                    path,
+                    Probe.exists(path),
+                    held -> held.stream()
+                            .map(any -> Change.of("remove " + path, Script.of("retire-file", path)))
+                            .toList()));
         });
     }
 
@@ -155,20 +161,5 @@ record WorkerPath(Site site, Machine host) {
 
     private static Probe<FileState> kubeletConfig() {
         return FileState.withContent(Layout.kubeconfig(KUBELET));
-    }
-
-    /** A file of ours that is no longer wanted. */
-    private record Retired(String name) implements Resource {
-        @Override
-        public List<Probe<?>> probes() {
-            return List.of(Probe.exists(name));
-        }
-
-        @Override
-        public List<Change> compare(Observations seen) {
-            return seen.known(Probe.exists(name), name).isEmpty()
-                    ? List.of()
-                    : List.of(Change.of("remove " + name, Script.of("retire-file", name)));
-        }
     }
 }

@@ -3,13 +3,11 @@ package provision.support;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Role;
 import provision.components.Daemon;
 import provision.components.Daemons;
-import provision.diagnostic.Observation;
 import provision.host.HostRecord;
 import provision.host.Probe;
 import provision.host.Script;
@@ -34,7 +32,8 @@ record Piece(String path, Probe<String> probe) {
                         site.footprint(host).get(Footprint.Kind.EVIDENCE).stream())
                 .forEach(path -> general.add(evidence("files" + path, "file", path)));
         general.add(new Piece(
-                "certificates.txt", as(Expiry.probe(host.name(), site.clock().instant()), Piece::expiries)));
+                "certificates.txt",
+                Expiry.probe(host.name(), site.clock().instant()).map(Piece::expiries)));
         if (host.is(Role.ETCD)) {
             general.add(
                     new Piece("etcd/status.json", Probe.text(Script.of("etcdctl", "127.0.0.1", "endpoint", "status"))));
@@ -47,8 +46,8 @@ record Piece(String path, Probe<String> probe) {
             definitions.add(evidence(
                     "services/" + name + ".definition", "file", host.init().definitionPath(name)));
             definitions.add(evidence("services/" + name + ".overrides", "overrides", name));
-            definitions.add(
-                    new Piece("services/" + name + ".state", as(host.init().state(name), Piece::state)));
+            definitions.add(new Piece(
+                    "services/" + name + ".state", host.init().state(name).map(Piece::state)));
             logs.add(evidence("logs/" + name + ".log", "log", name));
         }
         return List.of(general, definitions, logs);
@@ -88,11 +87,6 @@ record Piece(String path, Probe<String> probe) {
         List<String> words =
                 Stream.concat(Stream.of("api"), Stream.of(arguments)).toList();
         return new Piece(name + ".txt", Probe.text(Script.of("evidence", words)).viaApi());
-    }
-
-    private static <T> Probe<String> as(Probe<T> probe, Function<T, String> text) {
-        return new Probe<>(
-                probe.script(), probe.limit(), false, probe.reader().andThen((Observation<T> seen) -> seen.map(text)));
     }
 
     private static String expiries(List<Expiry> all) {

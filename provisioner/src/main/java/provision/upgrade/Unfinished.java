@@ -19,15 +19,8 @@ final class Unfinished {
 
     /** Where the backup was put. */
     static Probe<String> probe() {
-        Probe<FileState> file = FileState.withContent(VersionChange.UNFINISHED_UPGRADE);
-        return new Probe<>(
-                file.script(),
-                file.limit(),
-                false,
-                output -> file.reader()
-                        .apply(output)
-                        .map(state ->
-                                Fields.parse(state.content().reveal(), ' ').one("backup")));
+        return FileState.withContent(VersionChange.UNFINISHED_UPGRADE)
+                .map(state -> Fields.parse(state.content().reveal(), ' ').one("backup"));
     }
 
     /** The goals keep a run that goes on from choosing other versions than the one that began. */

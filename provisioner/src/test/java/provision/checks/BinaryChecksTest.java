@@ -44,7 +44,7 @@ class BinaryChecksTest {
                 .with("etcd_version: 3.5.16")
                 .with("artifacts: {etcd: {sha256: " + TextFile.sha256("etcd") + "}}")
                 .build();
-        assertThat(BinaryChecks.all())
+        assertThat(Checks.binaries())
                 .allSatisfy(check -> assertThat(Recorded.answers()
                                 .present("libraries.sh", "glibc 2.34")
                                 .judgedBy(check, site, "node1"))

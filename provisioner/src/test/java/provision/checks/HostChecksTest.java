@@ -67,7 +67,7 @@ class HostChecksTest {
 
     private static List<Finding> judge(Sites sites, Recorded answers) {
         Site site = sites.build();
-        return HostChecks.all().stream()
+        return Checks.host().stream()
                 .flatMap(check -> answers.judgedBy(check, site, "node1").stream())
                 .toList();
     }
@@ -213,7 +213,7 @@ class HostChecksTest {
     @Test
     void aStockRockyGetsItsThreeLinesInOneFindingAndTheStarterHasThem() throws IOException {
         Site site = sites("missing iptables\npackager dnf").build();
-        List<Probe<?>> probes = HostChecks.all().stream()
+        List<Probe<?>> probes = Checks.host().stream()
                 .flatMap(check -> check.probes(site, site.targeted().get(0)).stream())
                 .toList();
         Map<String, Observations> seen = Map.of(
@@ -226,7 +226,7 @@ class HostChecksTest {
                 List.of("install_packages: true", "manage_firewall: true", "preinstall_selinux_state: permissive");
 
         assertOne(
-                HostChecks.all().stream()
+                Checks.host().stream()
                         .flatMap(check -> check.judgeTogether(site, seen).stream())
                         .toList(),
                 "inventory-lines",

@@ -110,7 +110,7 @@ class LeftoverChecksTest {
     }
 
     private static List<Finding> judge(Recorded answers, Site site) {
-        return LeftoverChecks.all().stream()
+        return Checks.leftovers().stream()
                 .flatMap(check -> answers.judgedBy(check, site, "node1").stream())
                 .toList();
     }

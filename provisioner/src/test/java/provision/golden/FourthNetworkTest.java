@@ -8,7 +8,6 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import provision.artifacts.ArtifactRequest;
 import provision.cluster.Cluster;
-import provision.cluster.Node;
 import provision.components.ApiObjects;
 import provision.components.Daemon;
 import provision.components.Issued;
@@ -42,11 +41,6 @@ class FourthNetworkTest {
         @Override
         public String name() {
             return "meshd";
-        }
-
-        @Override
-        public boolean runsOn(Cluster cluster, Node node) {
-            return node.runsPods();
         }
 
         @Override

@@ -18,7 +18,7 @@ class CertificateTest {
         Issued issued = Identities.of(site, site.machines().get("node1")).get(0);
         Credential held = issued.authority().issue(issued.identity().ofPerson(), site.clock());
         Recorded answers = Recorded.answers().file(".key", held.key().reveal()).file(".crt", held.certificate());
-        Certificate later = new Certificate(issued, site.clock());
+        Certificate later = new Certificate(issued, site.clock(), false);
 
         assertThat(later.compare(answers.to(later.probes())))
                 .extracting(Change::path)

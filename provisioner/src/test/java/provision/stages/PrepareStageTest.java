@@ -48,7 +48,7 @@ class PrepareStageTest {
     @Test
     void onlyMissingToolsAreInstalledByTheirFamilysNames() {
         Site site = Sites.of(1, 1).facts("node1", "packager dnf").build();
-        Packages packages = Packages.ofTools(site, site.targeted().get(0));
+        Resource packages = Packages.ofTools(site, site.targeted().get(0));
 
         assertThat(changes(packages, Recorded.answers().present("missing-tools.sh", "ip\nmount\numount\n")))
                 .extracting(Change::description)
@@ -62,7 +62,7 @@ class PrepareStageTest {
         Site site = Sites.of(1, 1)
                 .facts("node1", "packager dnf\nkernel 6.12.0-55.el10.x86_64")
                 .build();
-        Packages packages = Packages.ofModules(site, site.targeted().get(0));
+        Resource packages = Packages.ofModules(site, site.targeted().get(0));
         String bare = "overlay loadable\nbr_netfilter missing x\nnft_compat missing x\n";
 
         assertThat(changes(packages, Recorded.answers().present("modules.sh", bare)))

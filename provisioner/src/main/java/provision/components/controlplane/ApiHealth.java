@@ -1,6 +1,5 @@
 package provision.components.controlplane;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -110,17 +109,22 @@ public final class ApiHealth {
         return served.equalsIgnoreCase(name) || served.equalsIgnoreCase(name.replaceFirst("^[^.]+", "*"));
     }
 
+    /** The addresses that the {@code kubernetes} Service lists. */
+    public static Probe<List<String>> endpoints() {
+        return Kubectl.get("/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes")
+                .map(slice -> Documents.elements(slice.path("endpoints"))
+                        .map(endpoint -> endpoint.at("/addresses/0").asText())
+                        .toList());
+    }
+
     public static Expectation listedInService(Site site, Machine host) {
-        Probe<JsonNode> slice = Kubectl.get("/apis/discovery.k8s.io/v1/namespaces/default/endpointslices/kubernetes");
+        Probe<List<String>> slice = endpoints();
         String address = ApiServer.DAEMON.flag(site, host, "advertise-address").orElse(host.accessIp());
         boolean unmaintained =
                 ApiServer.DAEMON.flag(site, host, "endpoint-reconciler-type").equals(Optional.of("none"));
         return Expectation.of("the kubernetes Service to list this apiserver", List.of(slice), seen -> {
-                    Observation<JsonNode> answer = seen.get(slice);
-                    List<String> listed = answer.ignoringUnknown().stream()
-                            .flatMap(found -> Documents.elements(found.path("endpoints")))
-                            .map(endpoint -> endpoint.at("/addresses/0").asText())
-                            .toList();
+                    Observation<List<String>> answer = seen.get(slice);
+                    List<String> listed = answer.fold(addresses -> addresses, why -> List.of());
                     // Whoever turns the reconciler off may list a load balancer instead.
                     if (listed.contains(address) || (unmaintained && !listed.isEmpty())) {
                         return List.of();

@@ -6,7 +6,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.diagnostic.Finding;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSpec;
@@ -17,23 +16,21 @@ import provision.plan.Machine;
 import provision.plan.Resource;
 
 /** etcd's own user, with its copies of the member's keys. */
-public final class EtcdAccount implements Resource {
+public final class EtcdAccount {
     /** Keeps the copies that exist current. etcd reads key and certificate at each handshake, so they change together. */
-    public static final Resource KEY_COPIES = new EtcdAccount(
+    public static final Resource KEY_COPIES = resource(
             Script.of("etcd-account", "list-stale", Etcd.KEYS), Script.of("etcd-account", "refresh", Etcd.KEYS));
 
     private static final Pattern PATH = Pattern.compile("(?:^|(?<=[,=])|(?<=file://))/[^,]+");
 
-    private final Probe<String> lacking;
-    private final Script make;
+    private EtcdAccount() {}
 
-    private EtcdAccount(Script list, Script make) {
-        this.lacking = Probe.text(list);
-        this.make = make;
+    private static Resource resource(Script list, Script make) {
+        return Resource.lacking("etcd's own user with its keys", list, things -> Change.of("set up " + things, make));
     }
 
     public static Resource on(Machine host) {
-        return new EtcdAccount(
+        return resource(
                 Script.of("etcd-account", "list", Etcd.KEYS),
                 Script.of("etcd-account", "make", Etcd.KEYS, host.node().etcdDataDir(), Etcd.logDir(host)));
     }
@@ -73,21 +70,5 @@ public final class EtcdAccount implements Resource {
                 .fix("let that user through the folders above each path (chmod o+x), and give it the files that"
                         + " etcd_extra_args names (chown etcd); `up` then restarts etcd under it");
         return Expectation.finding("etcd's user", List.of(finding));
-    }
-
-    @Override
-    public String name() {
-        return "etcd's own user with its keys";
-    }
-
-    @Override
-    public List<Probe<?>> probes() {
-        return List.of(lacking);
-    }
-
-    @Override
-    public List<Change> compare(Observations seen) {
-        String things = seen.known(lacking, name()).orElse("");
-        return things.isEmpty() ? List.of() : List.of(Change.of("set up " + things.replace("\n", ", "), make));
     }
 }

@@ -99,8 +99,7 @@ public record EtcdReconfiguration(Site site, Machine host, ActionContext context
     /** For a member that is about to restart. Once another leads, the gate can see who follows that one. */
     public void yieldLeadership() throws InterruptedException {
         Probe<EtcdRoll> probe = Etcd.roll(site);
-        Optional<EtcdRoll> roll = context.observe(host, List.of(probe))
-                .get(probe)
+        Optional<EtcdRoll> roll = context.ask(host, probe)
                 .ignoringUnknown()
                 .filter(list -> list.voters().size() > 2);
         Optional<EtcdRoll.Member> own =

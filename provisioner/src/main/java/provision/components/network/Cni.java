@@ -3,8 +3,11 @@ package provision.components.network;
 import java.util.List;
 import java.util.Map;
 import provision.components.node.KubeProxy;
+import provision.host.FileState;
+import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.Layout;
+import provision.plan.Change;
 import provision.plan.Footprint;
 import provision.plan.Machine;
 import provision.plan.Resource;
@@ -21,8 +24,25 @@ public final class Cni {
 
     private Cni() {}
 
+    /** NetworkManager would otherwise take the links' addresses and routes. "+=" keeps what other files list. */
     static List<Resource> preparations(Machine host) {
-        return host.facts().networkManager() ? List.of(new UnmanagedLinks()) : List.of();
+        TextFile file = TextFile.of(
+                "/etc/NetworkManager/conf.d/zz-provision.conf",
+                "[keyfile]\nunmanaged-devices+=interface-name:cni0;interface-name:flannel*\n");
+        Resource unmanaged = Resource.of(
+                file.name(),
+                FileState.withContent(file.name()),
+                held -> file.against(held).stream()
+                        .map(write -> Change.of(
+                                        write.description() + ", and have NetworkManager reread it",
+                                        Script.of(
+                                                "reload-network-manager",
+                                                write.script().text()))
+                                .creating(write.creates())
+                                .writing(write.path(), write.diff())
+                                .reading(write.input()))
+                        .toList());
+        return host.facts().networkManager() ? List.of(unmanaged) : List.of();
     }
 
     /** Without the plugin's own masquerading, which would hide a pod's address from pods on other nodes. */

@@ -3,9 +3,7 @@ package provision.components.network;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import provision.cluster.Cluster;
 import provision.cluster.Component;
-import provision.cluster.Node;
 import provision.components.ApiObjects;
 import provision.components.ComponentDaemon;
 import provision.components.Flags;
@@ -28,11 +26,6 @@ public final class Flanneld extends ComponentDaemon {
 
     private Flanneld() {
         super(Component.FLANNELD);
-    }
-
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
     }
 
     @Override

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import provision.cluster.Cluster;
-import provision.cluster.Node;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
@@ -38,11 +36,6 @@ public record StaticRoutes() implements PodNetwork, Installable {
     @Override
     public String name() {
         return NAME;
-    }
-
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
     }
 
     @Override

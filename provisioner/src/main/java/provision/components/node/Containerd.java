@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.components.Daemon;
 import provision.components.Selinux;
@@ -38,11 +37,6 @@ public final class Containerd implements Daemon {
     @Override
     public String name() {
         return NAME;
-    }
-
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
     }
 
     @Override

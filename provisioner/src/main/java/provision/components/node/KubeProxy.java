@@ -1,10 +1,8 @@
 package provision.components.node;
 
 import java.util.List;
-import provision.cluster.Cluster;
 import provision.cluster.Component;
 import provision.cluster.Endpoint;
-import provision.cluster.Node;
 import provision.components.ComponentDaemon;
 import provision.components.Flags;
 import provision.components.Issued;
@@ -27,11 +25,6 @@ public final class KubeProxy extends ComponentDaemon {
 
     private KubeProxy() {
         super(Component.KUBE_PROXY);
-    }
-
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
     }
 
     @Override

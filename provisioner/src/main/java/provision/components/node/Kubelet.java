@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.cluster.Cluster;
 import provision.cluster.Component;
 import provision.cluster.Node;
 import provision.cluster.Role;
@@ -48,11 +47,6 @@ public final class Kubelet extends ComponentDaemon {
 
     private Kubelet() {
         super(Component.KUBELET);
-    }
-
-    @Override
-    public boolean runsOn(Cluster cluster, Node node) {
-        return node.runsPods();
     }
 
     @Override
