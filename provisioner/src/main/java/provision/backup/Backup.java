@@ -11,13 +11,13 @@ import provision.host.HostRecord;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.plan.Check;
+import provision.plan.Inspection;
 import provision.plan.Machine;
-import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
 
 /** {@code backup}: needs the keys of one control-plane host and the snapshot of one etcd member, and nothing else. */
-public final class Backup implements Procedure {
+public final class Backup implements Inspection {
     private final Path file;
 
     /** Throws a failure if no backup can be written there. */
@@ -39,16 +39,6 @@ public final class Backup implements Procedure {
     @Override
     public List<Check> preflight(List<Check> usual) {
         return List.of(new Members(), new UnfinishedRestore());
-    }
-
-    @Override
-    public Binaries binaries() {
-        return Binaries.NONE;
-    }
-
-    @Override
-    public boolean changesHosts() {
-        return false;
     }
 
     @Override
@@ -80,11 +70,7 @@ public final class Backup implements Procedure {
         @Override
         public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
             Donor best = Donor.chosen(
-                            site,
-                            Donor.ranked(
-                                    site,
-                                    host -> seen.getOrDefault(host.name(), Observations.NONE)
-                                            .get(Donor.probe())))
+                            site, Donor.ranked(site, host -> host.answers(seen).get(Donor.probe())))
                     .get(0);
             return best.hasLeader()
                     ? List.of()

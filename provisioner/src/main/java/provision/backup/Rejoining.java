@@ -30,8 +30,8 @@ final class Rejoining {
     /** The other hosts route to the address that the Node has when their turn comes. */
     private static Expectation readdressed(Machine host) {
         Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
-        return Expectation.of("the kubelet to report its address", List.of(node), seen -> {
-                    String address = seen.get(node).fold(KubeNode::address, why -> "unknown: " + why);
+        return Expectation.on("the kubelet to report its address", node, answer -> {
+                    String address = answer.fold(KubeNode::address, why -> "unknown: " + why);
                     return address.equals(host.ip())
                             ? List.of()
                             : List.of(Finding.error("node-address", "the Node keeps another address than its host's")

@@ -224,17 +224,16 @@ record Replacement(BackupFile backup, Instant now) {
 
     Expectation served() {
         Probe<JsonNode> status = Donor.probe();
-        return Expectation.of("etcd to serve the backup's data", List.of(status), seen -> {
-                    long revision = seen.get(status)
-                            .ignoringUnknown()
+        return Expectation.on("etcd to serve the backup's data", status, answer -> {
+                    long revision = answer.ignoringUnknown()
                             .map(found -> found.at("/header/revision").asLong())
                             .orElse(0L);
                     return revision >= backup.contents().revision()
                             ? List.of()
                             : List.of(Finding.error("restore-revision", "etcd does not serve the backup's data")
                                     .seen(
-                                            seen.get(status).isUnknown()
-                                                    ? seen.get(status).reason()
+                                            answer.isUnknown()
+                                                    ? answer.reason()
                                                     : "it is at revision " + revision + ", and the backup at "
                                                             + backup.contents().revision())
                                     .fix("look for a setting that gives etcd another data folder than etcd_data_dir"));

@@ -45,10 +45,6 @@ public final class Restore implements Procedure {
     private static final String NODES = "restore-nodes";
     private static final Set<Role> CENTRAL = Set.of(Role.ETCD, Role.CONTROL_PLANE);
 
-    /** What {@code up} says of the members' present data, which is about to be replaced. */
-    private static final Set<String> MOOT =
-            Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished", EncryptionKeys.ID);
-
     private final String name;
     private final Instant now;
     private final HostBackups onHosts;
@@ -208,10 +204,14 @@ public final class Restore implements Procedure {
                         Stream.of(
                                 new BackupFit(() -> backup().contents()),
                                 new RoomToUnpack(() -> backup().snapshotSize())),
-                        usual.stream()
-                                .filter(check -> !(check instanceof EtcdMembership))
-                                .<Check>map(check -> new Without(MOOT, check)))
+                        usual.stream().filter(check -> !(check instanceof EtcdMembership)))
                 .toList();
+    }
+
+    /** What {@code up} says of the members' present data, which is about to be replaced. */
+    @Override
+    public Set<String> moot() {
+        return Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished", EncryptionKeys.ID);
     }
 
     @Override

@@ -69,7 +69,7 @@ final class BinaryFit implements Check {
                 .flatMap(elf -> Stream.concat(files(elf), symbols(elf)))
                 .distinct()
                 .toList();
-        return Probe.of(Script.of("libraries", needs), text -> Fields.parse(text, ' '));
+        return Probe.fields(Script.of("libraries", needs));
     }
 
     private static Stream<String> files(Elf elf) {

@@ -98,9 +98,7 @@ record Census(Site site, Map<String, Observations> seen) {
                 .map(Sighting::question)
                 .distinct()
                 .toList();
-        return questions.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Probe.of(Script.of("who-answers", questions), text -> Fields.parse(text, ' ')));
+        return questions.isEmpty() ? Optional.empty() : Optional.of(Probe.fields(Script.of("who-answers", questions)));
     }
 
     private Optional<Probe<List<String>>> kubeletProbe() {
@@ -152,6 +150,6 @@ record Census(Site site, Map<String, Observations> seen) {
     }
 
     private Observations of(Machine host) {
-        return seen.getOrDefault(host.name(), Observations.NONE);
+        return host.answers(seen);
     }
 }

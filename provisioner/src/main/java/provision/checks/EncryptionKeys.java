@@ -60,7 +60,7 @@ public final class EncryptionKeys implements Check {
         Map<Set<String>, List<String>> holders = new LinkedHashMap<>();
         for (Machine host : site.with(Role.CONTROL_PLANE)) {
             own(host)
-                    .ifPresent(path -> seen.getOrDefault(host.name(), Observations.NONE)
+                    .ifPresent(path -> host.answers(seen)
                             .get(FileState.withContent(path))
                             .ignoringUnknown()
                             .ifPresent(file -> holders.computeIfAbsent(in(file.content()), keys -> new ArrayList<>())

@@ -23,7 +23,7 @@ final class EtcdLeftovers implements Check {
     }
 
     private static Probe<Fields> probe(Machine host) {
-        return Probe.of(Script.of("etcd-data", host.node().etcdDataDir()), text -> Fields.parse(text, ' '));
+        return Probe.fields(Script.of("etcd-data", host.node().etcdDataDir()));
     }
 
     @Override

@@ -47,13 +47,12 @@ public final class EtcdMembership implements Check {
             return List.of();
         }
         Optional<EtcdRoll> roll = roll(site, seen);
-        Function<Machine, Observation<String>> data =
-                host -> seen.getOrDefault(host.name(), Observations.NONE).get(Etcd.founders(host));
+        Function<Machine, Observation<String>> data = host -> host.answers(seen).get(Etcd.founders(host));
         List<Machine> hosts =
                 site.targeted().stream().filter(host -> host.is(Role.ETCD)).toList();
         List<Finding> findings = new ArrayList<>();
-        hosts.forEach(host -> standing(host, seen.getOrDefault(host.name(), Observations.NONE), roll)
-                .ifPresent(finding -> findings.add(finding.on(host.name()))));
+        hosts.forEach(host ->
+                standing(host, host.answers(seen), roll).ifPresent(finding -> findings.add(finding.on(host.name()))));
         List<Machine> empty =
                 hosts.stream().filter(host -> data.apply(host).isAbsent()).toList();
         if (roll.isPresent()) {
@@ -75,7 +74,7 @@ public final class EtcdMembership implements Check {
 
     /** Those that have their data are too few to elect a leader, so nothing that {@code up} does would bring one. */
     private static Optional<Finding> majorityLost(Site site, Map<String, Observations> seen) {
-        Function<Machine, Observations> of = host -> seen.getOrDefault(host.name(), Observations.NONE);
+        Function<Machine, Observations> of = host -> host.answers(seen);
         Map<Boolean, List<Machine>> empty = site.with(Role.ETCD).stream()
                 .collect(Collectors.partitioningBy(
                         host -> of.apply(host).get(Etcd.founders(host)).isAbsent()));
@@ -113,12 +112,7 @@ public final class EtcdMembership implements Check {
     /** The list that any of the hosts got for {@link Etcd#roll}. */
     public static Optional<EtcdRoll> roll(Site site, Map<String, Observations> seen) {
         return Etcd.veterans(site).stream()
-                .flatMap(host ->
-                        seen
-                                .getOrDefault(host.name(), Observations.NONE)
-                                .get(Etcd.roll(site))
-                                .ignoringUnknown()
-                                .stream())
+                .flatMap(host -> host.answers(seen).get(Etcd.roll(site)).ignoringUnknown().stream())
                 .findFirst();
     }
 

@@ -1,7 +1,6 @@
 package provision.checks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.util.Optional;
 import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
@@ -33,10 +32,10 @@ public final class EtcdQuota {
         Probe<JsonNode> status = Probe.of(
                 Script.of("etcdctl", "127.0.0.1", "endpoint", "status"),
                 text -> Documents.parse(text).at("/0/Status"));
-        return Expectation.of(
+        return Expectation.on(
                 "etcd to have room",
-                List.of(status),
-                seen -> seen.get(status).ignoringUnknown().stream()
+                status,
+                answer -> answer.ignoringUnknown().stream()
                         .filter(member -> member.path("dbSize").asLong() >= WARNING * quota)
                         .map(member -> nearlyFull(
                                 member.path("dbSize").asLong(),

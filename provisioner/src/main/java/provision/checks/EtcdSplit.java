@@ -36,7 +36,7 @@ public final class EtcdSplit {
     private EtcdSplit() {}
 
     static Probe<Fields> data(Machine host) {
-        return Probe.of(Script.of("etcd-data", Etcd.dataDir(host)), text -> Fields.parse(text, ' '));
+        return Probe.fields(Script.of("etcd-data", Etcd.dataDir(host)));
     }
 
     /** Given the answers to {@link #STATUS} and {@link #data}. */

@@ -256,7 +256,7 @@ final class FlowTrial {
     }
 
     private static Probe<Fields> probe(String script, Stream<String> arguments) {
-        return Probe.of(Script.of(script, arguments.toList()), text -> Fields.parse(text, ' '));
+        return Probe.fields(Script.of(script, arguments.toList()));
     }
 
     /** Remembered, because every flow of a host asks. Not computeIfAbsent: building one probe reads earlier answers. */
@@ -264,7 +264,7 @@ final class FlowTrial {
         String key = kind + " " + host.name();
         Observation<Fields> answer = answers.get(key);
         if (answer == null) {
-            answer = seen.getOrDefault(host.name(), Observations.NONE).get(probe.apply(host));
+            answer = host.answers(seen).get(probe.apply(host));
             answers.put(key, answer);
         }
         return answer;

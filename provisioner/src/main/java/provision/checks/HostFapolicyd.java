@@ -19,7 +19,7 @@ import provision.plan.Site;
 /** fapolicyd lets our programs run. It trusts only what a package installed. */
 final class HostFapolicyd implements Check {
     private static final String ID = "fapolicyd-denies";
-    private static final Probe<Fields> RULES = Probe.of(Script.of("fapolicyd"), text -> Fields.parse(text, ' '));
+    private static final Probe<Fields> RULES = Probe.fields(Script.of("fapolicyd"));
     /** A rule on what anyone may run, by folder or of all files. The first that matches decides. */
     private static final Pattern GENERAL = Pattern.compile(
             "(allow|deny)\\w*\\s+perm=(?:any|execute)\\s+all\\s+:\\s+(?:all|dir=(\\S+)|ftype=application/x-executable)");

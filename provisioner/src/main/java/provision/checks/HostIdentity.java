@@ -38,7 +38,7 @@ final class HostIdentity implements Check {
             if (!host.facts().init().equals("systemd")) {
                 continue;
             }
-            seen.getOrDefault(host.name(), Observations.NONE)
+            host.answers(seen)
                     .get(ID)
                     .ignoringUnknown()
                     .filter(id -> id.matches("\\p{XDigit}{32}"))

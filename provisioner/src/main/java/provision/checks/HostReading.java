@@ -2,7 +2,6 @@ package provision.checks;
 
 import java.util.List;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Observation;
 import provision.diagnostic.Severity;
 import provision.host.Fields;
 import provision.host.Observations;
@@ -39,9 +38,8 @@ abstract class HostReading implements Check {
         if (!concerns(host)) {
             return List.of();
         }
-        Observation<List<Finding>> verdict =
-                seen.get(Probe.of(script(site, host), text -> assess(site, host, Fields.parse(text, ' '))));
-        return verdict.ignoringUnknown().orElseGet(() -> List.of(unknown(id, subject, verdict.reason())));
+        return seen.get(Probe.of(script(site, host), text -> assess(site, host, Fields.parse(text, ' '))))
+                .fold(findings -> findings, why -> List.of(unknown(id, subject, why)));
     }
 
     static Finding unknown(String id, String subject, String reason) {

@@ -13,8 +13,7 @@ import provision.plan.Site;
 
 /** The kernel applies both legacy and nft rules, and each tool shows only its own. */
 final class IptablesBackEnds implements Check {
-    private static final Probe<Fields> RULES =
-            Probe.of(Script.of("iptables-back-ends"), text -> Fields.parse(text, ' '));
+    private static final Probe<Fields> RULES = Probe.fields(Script.of("iptables-back-ends"));
 
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {

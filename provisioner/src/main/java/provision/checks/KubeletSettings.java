@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.components.Flags;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -24,9 +25,7 @@ record KubeletSettings(Site site, Machine host) {
     private static final Pattern QUANTITY = Pattern.compile("(\\d+(?:\\.\\d+)?)(%|[kKMGT]i?)?");
 
     Optional<String> flag(String name) {
-        return host.node().extraFlags(Component.KUBELET).stream()
-                .filter(flag -> flag.name().equals(name))
-                .reduce((first, second) -> second)
+        return Flags.last(host.node().extraFlags(Component.KUBELET), name)
                 .map(flag -> Objects.requireNonNullElse(flag.value(), "true"));
     }
 

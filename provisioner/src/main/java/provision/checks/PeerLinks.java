@@ -33,9 +33,7 @@ public record PeerLinks(List<Machine> staying) {
         List<String> cut = up.stream()
                 .flatMap(from -> up.stream()
                         .filter(to -> !to.equals(from)
-                                && seen.getOrDefault(from.name(), Observations.NONE)
-                                        .get(knock(to))
-                                        .isUnknown())
+                                && from.answers(seen).get(knock(to)).isUnknown())
                         .map(to -> from.name() + " does not reach " + to.name() + " at " + to.accessIp() + ":"
                                 + Etcd.PEER_PORT))
                 .toList();

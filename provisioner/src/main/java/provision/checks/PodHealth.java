@@ -25,14 +25,14 @@ public final class PodHealth {
     /** No pod is admitted until the controller manager has made its namespace's account. */
     public static Expectation serviceAccount() {
         Probe<JsonNode> account = Kubectl.get("/api/v1/namespaces/kube-system/serviceaccounts/default");
-        return Expectation.of(
+        return Expectation.on(
                         "the default service account",
-                        List.of(account),
-                        seen -> seen.get(account).isUnknown()
+                        account,
+                        answer -> answer.isUnknown()
                                 ? List.of(Finding.error(
                                                 "pod-not-running",
                                                 "the controller manager has made no default service account")
-                                        .seen(seen.get(account).reason())
+                                        .seen(answer.reason())
                                         .fix("read the log of kube-controller-manager on the control-plane hosts"))
                                 : List.of())
                 .within(PATIENCE);

@@ -88,15 +88,15 @@ public final class PodTraffic {
     public static Expectation fromHost(Site site, Machine host, List<KubePod> pods, String serviceAddress) {
         Probe<String> page =
                 ServiceHealth.http(serviceAddress, portFrom(host.node().nodeName(), pods), "/hostname");
-        return Expectation.of(
+        return Expectation.on(
                         "the control plane to reach a Service",
-                        List.of(page),
-                        seen -> seen.get(page).isUnknown()
+                        page,
+                        answer -> answer.isUnknown()
                                 ? List.of(Finding.error(
                                                 "service-traffic",
                                                 "the control plane cannot reach a Service, so webhooks would fail")
                                         .on(host.name())
-                                        .seen(seen.get(page).reason())
+                                        .seen(answer.reason())
                                         .fix(checksums(site, pods)
                                                 + "the host needs a default route, or one that covers the Service range; then read `"
                                                 + host.init().logCommand("kube-proxy") + "`"))

@@ -61,8 +61,7 @@ public record StateFolderFit(Path folder, Optional<String> remembered, Optional<
                     .toList();
         }
         List<String> authorities = hosts.stream()
-                .flatMap(host ->
-                        seen.getOrDefault(host.name(), Observations.NONE).get(AUTHORITY).ignoringUnknown().stream())
+                .flatMap(host -> host.answers(seen).get(AUTHORITY).ignoringUnknown().stream())
                 .map(file -> file.content().reveal())
                 .toList();
         boolean fits = remembered

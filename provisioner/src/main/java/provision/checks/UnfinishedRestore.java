@@ -25,7 +25,7 @@ public final class UnfinishedRestore implements Check {
     public static final String MARKER = HostRecord.FOLDER + "/restoring";
 
     public static Probe<Fields> probe() {
-        return Probe.of(Script.of("restore-marker", MARKER), text -> Fields.parse(text, ' '));
+        return Probe.fields(Script.of("restore-marker", MARKER));
     }
 
     @Override

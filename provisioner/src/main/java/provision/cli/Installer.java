@@ -20,13 +20,13 @@ interface Installer {
 
     Outcome run(Request request, SshOptions ssh, Path cache, KubeconfigStore store, Consumer<Event> listener);
 
-    /** Like {@link #stock}, for the binaries that are built and no others. */
-    ResolvedArtifacts build(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
-            throws InterruptedException;
-
     /** Obtains what the hosts need: for those architectures, or with none given for the hosts' own. */
     ResolvedArtifacts stock(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            Request request,
+            List<String> architectures,
+            boolean builtOnly,
+            SshOptions ssh,
+            Path cache,
+            Consumer<Event> listener)
             throws InterruptedException;
 }

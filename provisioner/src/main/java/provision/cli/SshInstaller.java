@@ -14,7 +14,7 @@ import provision.artifacts.download.Downloader;
 import provision.build.BuildSource;
 import provision.checks.Checks;
 import provision.engine.ArtifactResolver;
-import provision.engine.BuildRun;
+import provision.engine.ArtifactRun;
 import provision.engine.Engine;
 import provision.engine.Event;
 import provision.engine.KubeconfigStore;
@@ -57,27 +57,20 @@ final class SshInstaller implements Installer {
 
     @Override
     public ResolvedArtifacts stock(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            Request request,
+            List<String> architectures,
+            boolean builtOnly,
+            SshOptions ssh,
+            Path cache,
+            Consumer<Event> listener)
             throws InterruptedException {
         try (SshConnector connector = new SshConnector(ssh)) {
-            return Engine.stock(
-                    request,
-                    architectures,
-                    connector,
-                    supplies(request, connector, ssh.environment(), cache),
-                    clock,
-                    listener);
-        }
-    }
-
-    @Override
-    public ResolvedArtifacts build(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
-            throws InterruptedException {
-        try (SshConnector connector = new SshConnector(ssh)) {
-            ArtifactResolver supplies = new ArtifactResolver(
-                    Artifacts.of(request.cluster(), cache), List.of(builds(request, connector, cache)));
-            return BuildRun.run(request, architectures, connector, supplies, clock, listener);
+            ArtifactResolver sources = builtOnly
+                    ? new ArtifactResolver(
+                            Artifacts.of(request.cluster(), cache), List.of(builds(request, connector, cache)))
+                    : supplies(request, connector, ssh.environment(), cache);
+            ArtifactRun run = new ArtifactRun(connector, sources, clock, listener);
+            return builtOnly ? run.build(request, architectures) : run.fetch(request, architectures);
         }
     }
 

@@ -20,15 +20,6 @@ record Surroundings(
         Map<String, String> environment,
         Clock clock,
         @Nullable Screen screen) {
-    Surroundings(
-            Consumer<String> out,
-            Consumer<String> err,
-            Prompter prompter,
-            Map<String, String> environment,
-            Clock clock) {
-        this(out, err, prompter, environment, clock, null);
-    }
-
     Path home() {
         String home = environment.getOrDefault("HOME", "");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);

@@ -64,9 +64,7 @@ final class Workspace {
                 : Playbook.read(
                         options.playbook,
                         catalogue,
-                        () -> options.inventories.isEmpty()
-                                ? Optional.empty()
-                                : Optional.of(Inventory.read(options.inventories, options.extraVars, vault())));
+                        () -> options.inventories.isEmpty() ? Optional.empty() : Optional.of(inventory()));
     }
 
     Inventory inventory() {
@@ -203,9 +201,7 @@ final class Workspace {
         Request request = request(project, Up.PROCEDURE, Request.Mode.APPLY, task -> true, false, false);
         ResolvedArtifacts stock;
         try {
-            stock = builtOnly
-                    ? installer.build(request, architectures, ssh(), surroundings.cache(), session::event)
-                    : installer.stock(request, architectures, ssh(), surroundings.cache(), session::event);
+            stock = installer.stock(request, architectures, builtOnly, ssh(), surroundings.cache(), session::event);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);

@@ -2,11 +2,7 @@ package provision.components;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
@@ -297,18 +293,8 @@ public final class AdminKubeconfig {
     }
 
     private boolean issuedAdmin(String authority) {
-        try {
-            String certificate = decode(held.get(USER, ADMIN).path(CERTIFICATE)).orElse("");
-            parse(certificate).verify(parse(authority).getPublicKey());
-            return true;
-        } catch (GeneralSecurityException another) {
-            return false;
-        }
-    }
-
-    private static Certificate parse(String pem) throws GeneralSecurityException {
-        return CertificateFactory.getInstance("X.509")
-                .generateCertificate(new ByteArrayInputStream(pem.getBytes(StandardCharsets.UTF_8)));
+        return Authority.signed(
+                authority, decode(held.get(USER, ADMIN).path(CERTIFICATE)).orElse(""));
     }
 
     private static Optional<Credential> credential(JsonNode user) {

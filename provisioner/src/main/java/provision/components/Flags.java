@@ -104,7 +104,7 @@ public final class Flags {
                 .filter(item -> !item.isEmpty());
     }
 
-    static Optional<Flag> last(List<Flag> flags, String name) {
+    public static Optional<Flag> last(List<Flag> flags, String name) {
         return flags.stream().filter(flag -> canonical(flag).equals(name)).reduce((first, second) -> second);
     }
 

@@ -22,14 +22,12 @@ public final class ServiceHealth {
     private ServiceHealth() {}
 
     public static Expectation answers(String service, Probe<String> health) {
-        return Expectation.of(
+        return Expectation.on(
                         service + " to be ready",
-                        List.of(health),
-                        seen -> seen.get(health).isUnknown()
-                                ? List.of(notReady(
-                                                service,
-                                                failingParts(seen.get(health).reason()))
-                                        .fix(untrusted(seen.get(health)) ? OWN_CERTIFICATE : ""))
+                        health,
+                        answer -> answer.isUnknown()
+                                ? List.of(notReady(service, failingParts(answer.reason()))
+                                        .fix(untrusted(answer) ? OWN_CERTIFICATE : ""))
                                 : List.of())
                 .within(PATIENCE)
                 .givingUpWhen(seen -> untrusted(seen.get(health)));

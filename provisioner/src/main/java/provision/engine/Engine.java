@@ -108,31 +108,9 @@ public record Engine(
         if (!survey.knowsKeys()) {
             return Outcome.FAILED;
         }
-        Graph graph = new Graph(scope.request(), preparation.site().cluster());
+        Graph graph = new Graph(
+                scope.request(), preparation.site().cluster(), scope.request().hosts());
         boolean passes = new StatusRun(preparation.begin(graph, store), graph, scope.parallel()).passes();
         return passes && !preparation.blocked() ? Outcome.DONE : Outcome.FAILED;
-    }
-
-    /** Obtains what the hosts need, and changes none. With architectures given, it connects to none either. */
-    public static ResolvedArtifacts stock(
-            Request request,
-            List<String> architectures,
-            Connector connector,
-            ArtifactResolver supplies,
-            Clock clock,
-            Consumer<Event> listener)
-            throws InterruptedException {
-        Reporter reporter = new Reporter(listener, request.waivers());
-        PendingBuilds making = new PendingBuilds(supplies, reporter, clock);
-        if (!architectures.isEmpty()) {
-            return making.complete(() -> supplies.forArchitectures(request, architectures, reporter));
-        }
-        Parallel parallel = Parallel.of(request.forks());
-        try {
-            Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock, reporter);
-            return making.complete(() -> supplies.forInventory(request, survey, reporter, parallel));
-        } finally {
-            parallel.pool().shutdownNow();
-        }
     }
 }

@@ -20,8 +20,8 @@ final class Graph {
     private final Map<String, List<Task>> byStage = new LinkedHashMap<>();
     private final Set<Task> selected = new LinkedHashSet<>();
 
-    /** @param cluster the request's, with what the hosts turned out to be */
-    Graph(Request request, Cluster cluster) {
+    /** @param hosts those whose tasks are run, in a cluster with what its hosts turned out to be */
+    Graph(Request request, Cluster cluster, Set<String> hosts) {
         cluster.nodes().forEach(node -> nodes.put(node.name(), node));
         for (Stage stage : request.stages()) {
             stages.put(stage.name(), stage);
@@ -33,7 +33,7 @@ final class Graph {
                             .toList();
             byStage.put(stage.name(), tasks);
             tasks.stream()
-                    .filter(task -> task.host() == null || request.hosts().contains(task.host()))
+                    .filter(task -> task.host() == null || hosts.contains(task.host()))
                     .filter(request.selected())
                     .forEach(selected::add);
         }

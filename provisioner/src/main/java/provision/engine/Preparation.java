@@ -35,7 +35,9 @@ final class Preparation {
         site = survey.site().using(stock.artifacts());
         fleet = new Fleet(site, survey.shells(), scope.brake(), scope.lease(), scope.reporter()::emit);
         graph = new Graph(
-                request.on(site.targeted().stream().map(Machine::name).collect(Collectors.toSet())), site.cluster());
+                request,
+                site.cluster(),
+                site.targeted().stream().map(Machine::name).collect(Collectors.toSet()));
         lookahead = Lookahead.begin(request, site, fleet);
         findings.addAll(scope.reporter().waive(request.inventoryFindings()));
         findings.addAll(survey.findings());
@@ -55,7 +57,10 @@ final class Preparation {
     }
 
     void preflight(List<Check> checks) throws InterruptedException {
-        findings.addAll(scope.reporter().waive(new Preflight(site, fleet, scope.parallel()).run(checks)));
+        List<Finding> found = new Preflight(site, fleet, scope.parallel()).run(checks);
+        scope.reporter().waive(found).stream()
+                .filter(finding -> !request.procedure().moot().contains(finding.id()))
+                .forEach(findings::add);
     }
 
     /** Binaries that are yet to be built get stand-ins, so that a plan can be shown. */

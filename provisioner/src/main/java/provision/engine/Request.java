@@ -42,24 +42,6 @@ public record Request(
         return mode == Mode.STATUS || procedure.binaries() != Procedure.Binaries.WANTED;
     }
 
-    Request on(Set<String> others) {
-        return new Request(
-                cluster,
-                blueprint,
-                inventoryFindings,
-                stages,
-                preflight,
-                mode,
-                others,
-                selected,
-                named,
-                waivers,
-                forks,
-                procedure,
-                consent,
-                typed);
-    }
-
     /** How far a run goes. Only {@link #APPLY} changes hosts. */
     public enum Mode {
         PREFLIGHT,

@@ -16,7 +16,7 @@ import provision.plan.Machine;
 record StatusRun(Run run, Graph graph, Parallel parallel) {
     /** Whether the cluster is healthy and as described. Stages go in order, so that first causes are reported first. */
     boolean passes() throws InterruptedException {
-        boolean apiAnswers = apiAnswers();
+        boolean apiAnswers = !askApi().isUnknown();
         List<Machine> strangers = run.site().targeted().stream()
                 .filter(host -> host.record().isEmpty())
                 .toList();
@@ -51,10 +51,6 @@ record StatusRun(Run run, Graph graph, Parallel parallel) {
         // An object, because the version is served without etcd.
         Probe<JsonNode> probe = Kubectl.get("/api/v1/namespaces/kube-system");
         return run.fleet().ask(run.fleet().apiHost(), probe);
-    }
-
-    private boolean apiAnswers() {
-        return !askApi().isUnknown();
     }
 
     private static Finding notSetUp() {

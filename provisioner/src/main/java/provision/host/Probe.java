@@ -42,6 +42,11 @@ public record Probe<T>(
         });
     }
 
+    /** For a script that prints a key, a space and a value on each line. */
+    public static Probe<Fields> fields(Script script) {
+        return of(script, text -> Fields.parse(text, ' '));
+    }
+
     public static Probe<String> text(Script script) {
         return of(script, String::strip);
     }

@@ -47,7 +47,7 @@ public final class Journal {
         }
     }
 
-    static String label(Request.Mode mode) {
+    public static String label(Request.Mode mode) {
         return mode.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 

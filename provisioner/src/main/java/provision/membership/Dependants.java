@@ -53,7 +53,7 @@ record Dependants(Site site, Leaver leaver, Map<String, Observations> seen) {
     }
 
     private <T> Stream<T> answer(Machine host, Probe<T> probe) {
-        return seen.getOrDefault(host.name(), Observations.NONE).get(probe).ignoringUnknown().stream();
+        return host.answers(seen).get(probe).ignoringUnknown().stream();
     }
 
     private Optional<Finding> among(Role role, String message, Predicate<Machine> depends) {

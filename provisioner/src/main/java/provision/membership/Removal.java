@@ -10,7 +10,6 @@ import provision.components.etcd.EtcdHealth;
 import provision.components.etcd.EtcdReconfiguration;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Observation;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
@@ -67,12 +66,10 @@ record Removal(Site site, Leaver leaver, Departure departure) {
         EtcdRoll.Member member = departure.member().get();
         Machine host = departure.etcdHost().orElseThrow();
         Probe<EtcdRoll> roll = Etcd.roll(site);
-        Expectation led = Expectation.of(
+        Expectation led = Expectation.on(
                         "etcd to go on without " + member.title(),
-                        List.of(roll),
-                        seen -> seen.get(roll).isUnknown()
-                                ? List.of(EtcdHealth.noQuorum(seen.get(roll).reason()))
-                                : List.of())
+                        roll,
+                        answer -> answer.isUnknown() ? List.of(EtcdHealth.noQuorum(answer.reason())) : List.of())
                 .within(Duration.ofSeconds(30));
         return Work.NONE
                 .act(
@@ -153,8 +150,7 @@ record Removal(Site site, Leaver leaver, Departure departure) {
 
     private Expectation unlisted(String address) {
         Probe<List<String>> slice = ApiHealth.endpoints();
-        return Expectation.of("the kubernetes Service to drop " + address, List.of(slice), seen -> {
-                    Observation<List<String>> answer = seen.get(slice);
+        return Expectation.on("the kubernetes Service to drop " + address, slice, answer -> {
                     List<String> listed = answer.fold(addresses -> addresses, why -> List.of());
                     if (answer.isUnknown() ? answer.reason().contains("(NotFound)") : !listed.contains(address)) {
                         return List.of();

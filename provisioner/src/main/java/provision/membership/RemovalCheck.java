@@ -69,7 +69,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         Optional<Machine> etcdHost = Etcd.veterans(site).stream()
-                .filter(host -> of(host, seen).get(Etcd.roll(site)).isPresent())
+                .filter(host -> host.answers(seen).get(Etcd.roll(site)).isPresent())
                 .findFirst();
         Optional<EtcdRoll> roll = EtcdMembership.roll(site, seen);
         Optional<EtcdRoll.Member> member = roll.flatMap(list -> leaver.member(site, list));
@@ -87,7 +87,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 && (leaver.is(Role.ETCD) || leaver.listed().isEmpty())) {
             refusals.add(EtcdHealth.noQuorum(Etcd.veterans(site).stream()
                     .findFirst()
-                    .map(host -> of(host, seen).get(Etcd.roll(site)).reason())
+                    .map(host -> host.answers(seen).get(Etcd.roll(site)).reason())
                     .orElse("no host of the etcd group that has run a member was reached")));
         }
         member.flatMap(own -> EtcdHealth.removal(roll.orElseThrow(), own)).ifPresent(refusals::add);
@@ -131,7 +131,8 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     private Optional<Finding> controlPlane(Site site, Map<String, Observations> seen) {
         List<Machine> others = leaver.others(site, Role.CONTROL_PLANE);
         if (leaver.is(Role.CONTROL_PLANE)
-                && others.stream().noneMatch(host -> of(host, seen).get(KEYS).isPresent())) {
+                && others.stream()
+                        .noneMatch(host -> host.answers(seen).get(KEYS).isPresent())) {
             return Optional.of(
                     Finding.error("last-host", "no other control-plane host is known to hold the cluster's keys")
                             .seen(
@@ -144,15 +145,15 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         if (witness(site).isEmpty()
                 || (!nodes.isUnknown()
                         && others.stream()
-                                .anyMatch(
-                                        host -> !of(host, seen).get(ready(host)).isUnknown()))) {
+                                .anyMatch(host ->
+                                        !host.answers(seen).get(ready(host)).isUnknown()))) {
             return Optional.empty();
         }
         return Optional.of(Finding.error("apiserver-last", "no apiserver is ready on the hosts that would remain")
                 .seen(Stream.concat(
                                 others.stream()
                                         .map(host -> host.name() + ": "
-                                                + of(host, seen)
+                                                + host.answers(seen)
                                                         .get(ready(host))
                                                         .reason()),
                                 Stream.of(nodes.reason()).filter(reason -> !reason.isEmpty()))
@@ -203,7 +204,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
     }
 
     private static Observations api(Site site, Map<String, Observations> seen) {
-        return witness(site).map(host -> of(host, seen)).orElse(Observations.NONE);
+        return witness(site).map(host -> host.answers(seen)).orElse(Observations.NONE);
     }
 
     private Optional<KubeNode> node(Site site, Map<String, Observations> seen) {
@@ -226,10 +227,6 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
 
     private static Probe<?> ready(Machine host) {
         return ApiHealth.ready(host).probes().get(0);
-    }
-
-    private static Observations of(Machine host, Map<String, Observations> seen) {
-        return seen.getOrDefault(host.name(), Observations.NONE);
     }
 
     private static String names(List<Machine> hosts) {

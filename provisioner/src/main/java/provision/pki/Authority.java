@@ -153,7 +153,7 @@ public final class Authority {
         if (leafKey == null) {
             return Optional.of("the key is unreadable");
         }
-        if (!issued(leaf)) {
+        if (!issued(certificate, leaf)) {
             return Optional.of("another authority issued it (" + leaf.getIssuerX500Principal() + ")");
         }
         if (!Keys.belongTogether(leafKey, leaf.getPublicKey())) {
@@ -179,10 +179,17 @@ public final class Authority {
         return Optional.empty();
     }
 
-    private boolean issued(X509Certificate leaf) {
+    /** Both are PEM. */
+    public static boolean signed(String issuer, String leaf) {
+        return Pem.certificate(issuer)
+                .flatMap(by -> Pem.certificate(leaf).filter(own -> issued(by, own)))
+                .isPresent();
+    }
+
+    private static boolean issued(X509Certificate issuer, X509Certificate leaf) {
         try {
-            leaf.verify(certificate.getPublicKey());
-            return leaf.getIssuerX500Principal().equals(certificate.getSubjectX500Principal());
+            leaf.verify(issuer.getPublicKey());
+            return leaf.getIssuerX500Principal().equals(issuer.getSubjectX500Principal());
         } catch (GeneralSecurityException e) {
             return false;
         }

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Observation;
 import provision.host.Observations;
 import provision.host.Probe;
 
@@ -28,6 +29,11 @@ public record Expectation(
 
     public static Expectation of(String what, List<Probe<?>> probes, Function<Observations, List<Finding>> judge) {
         return new Expectation(what, probes, judge, Duration.ZERO, seen -> false, null, List.of());
+    }
+
+    /** One that a single answer decides. */
+    public static <T> Expectation on(String what, Probe<T> probe, Function<Observation<T>, List<Finding>> judge) {
+        return of(what, List.of(probe), seen -> judge.apply(seen.get(probe)));
     }
 
     /** One that always holds. */

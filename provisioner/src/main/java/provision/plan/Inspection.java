@@ -3,7 +3,7 @@ package provision.plan;
 import java.util.List;
 import provision.diagnostic.Finding;
 
-/** A procedure that only looks, by its checks, at whichever hosts answer. What would stop another is a warning here. */
+/** A procedure that only looks. By default it does so by its checks, and what would stop another is a warning. */
 public interface Inspection extends Procedure {
     @Override
     default List<Stage> stages(List<Stage> playbook) {

@@ -1,5 +1,6 @@
 package provision.plan;
 
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import provision.cluster.Role;
 import provision.host.HostFacts;
 import provision.host.HostRecord;
 import provision.host.InitSystem;
+import provision.host.Observations;
 import provision.kube.Layout;
 
 /**
@@ -46,6 +48,11 @@ public record Machine(
     /** The address that its peers use. */
     public String accessIp() {
         return Objects.requireNonNullElse(node.accessIp(), ip());
+    }
+
+    /** Its own among every host's answers; none if it was lost. */
+    public Observations answers(Map<String, Observations> all) {
+        return all.getOrDefault(name(), Observations.NONE);
     }
 
     public boolean is(Role role) {

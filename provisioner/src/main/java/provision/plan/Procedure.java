@@ -3,6 +3,7 @@ package provision.plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import provision.diagnostic.Finding;
 import provision.ssh.Shell;
 
@@ -23,6 +24,11 @@ public interface Procedure {
     /** Its checks, given those of {@code up}. */
     default List<Check> preflight(List<Check> usual) {
         return usual;
+    }
+
+    /** The ids of the findings of those checks that do not concern it. */
+    default Set<String> moot() {
+        return Set.of();
     }
 
     default Binaries binaries() {

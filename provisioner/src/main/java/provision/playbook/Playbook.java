@@ -47,12 +47,10 @@ public final class Playbook {
         return new Playbook(catalogue).resolve(YamlFile.parse(BUILT_IN, JarText.read(BUILT_IN)));
     }
 
-    /** Throws one failure with everything that is wrong with the file. */
-    public static List<Stage> read(Path file, List<Stage> catalogue) {
-        return read(file, catalogue, Optional::empty);
-    }
-
-    /** The inventory is asked for only if the file has mistakes, so that those which need it are reported too. */
+    /**
+     * Throws one failure with everything that is wrong with the file. The inventory is asked for only if the file has
+     * mistakes, so that those which need it are reported too.
+     */
     public static List<Stage> read(Path file, List<Stage> catalogue, Supplier<Optional<Inventory>> inventory) {
         Playbook playbook = new Playbook(catalogue);
         Value document = YamlFile.read(file);

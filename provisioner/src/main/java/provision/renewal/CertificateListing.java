@@ -60,8 +60,7 @@ public final class CertificateListing implements Inspection, Check {
         List<Expiry> all = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         for (Machine host : site.targeted()) {
-            Observation<List<Expiry>> answer =
-                    seen.getOrDefault(host.name(), Observations.NONE).get(Expiry.probe(host.name(), now));
+            Observation<List<Expiry>> answer = host.answers(seen).get(Expiry.probe(host.name(), now));
             List<Expiry> its = answer.ignoringUnknown().orElse(List.of());
             if (answer.isUnknown()) {
                 findings.add(Finding.unknown("certificate-expiry", "the host's certificates could not be read")

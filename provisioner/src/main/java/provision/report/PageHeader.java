@@ -5,7 +5,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
 import provision.diagnostic.Severity;
-import provision.engine.Outcome;
 import provision.engine.Result;
 import provision.journal.RecordedRun;
 
@@ -57,32 +56,7 @@ record PageHeader(RecordedRun run) {
 
     private String verdict() {
         Integer exit = run.exit();
-        if (exit == null) {
-            return "Unfinished";
-        }
-        if (exit == Outcome.INTERRUPTED.exitCode()) {
-            return "Interrupted";
-        }
-        if (exit == Outcome.REFUSED.exitCode()) {
-            return "Stopped in preflight; no host was changed";
-        }
-        if (exit == Outcome.HELD.exitCode()) {
-            return "Another run held the hosts";
-        }
-        if (exit == Outcome.DECLINED.exitCode()) {
-            return "Not confirmed; no host was changed";
-        }
-        if (exit != 0) {
-            return run.mode().equals("status") ? "Unhealthy or drifted; nothing was changed" : "Failed";
-        }
-        return switch (run.mode()) {
-            case "status" -> "Healthy, and as the inventory describes";
-            case "preflight" -> "Preflight passed; no host was changed";
-            case "look" -> "Done; no host was changed";
-            case "dry-run" ->
-                any(Result.WOULD_CHANGE) ? "Dry run done; no host was changed" : "Dry run done; nothing would change";
-            default -> any(Result.CHANGED) ? "Done" : "Done; nothing had to change";
-        };
+        return exit == null ? "Unfinished" : Verdict.of(exit, run.mode(), this::any);
     }
 
     private boolean any(Result result) {

@@ -13,6 +13,7 @@ import provision.engine.Event;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.engine.Result;
+import provision.journal.Journal;
 
 /** The end of a text report: each host's results, the verdict and the next command. */
 final class Recap {
@@ -77,38 +78,12 @@ final class Recap {
     }
 
     private String verdict(Request.Mode mode, int exitCode, boolean dry) {
-        if (exitCode == Outcome.INTERRUPTED.exitCode()) {
-            return "Interrupted";
-        }
-        if (exitCode == Outcome.REFUSED.exitCode()) {
-            return "Stopped in preflight; no host was changed";
-        }
-        if (exitCode == Outcome.HELD.exitCode()) {
-            return "Another run holds the hosts";
-        }
-        if (exitCode == Outcome.DECLINED.exitCode()) {
-            return "Not confirmed; no host was changed";
-        }
-        if (mode == Request.Mode.STATUS) {
-            return exitCode == 0
-                    ? "Healthy, and as the inventory describes"
-                    : "Unhealthy or drifted; nothing was changed";
-        }
-        if (exitCode != 0) {
-            return "Failed";
-        }
-        if (mode == Request.Mode.LOOK) {
-            return "Done; no host was changed";
-        }
-        if (results.isEmpty()) {
-            return "Preflight passed; no host was changed";
-        }
-        if (dry) {
-            return any(Result.WOULD_CHANGE)
-                    ? "Dry run done; no host was changed"
-                    : "Dry run done; nothing would change";
-        }
-        return any(Result.CHANGED) ? "Done" : "Done; nothing had to change";
+        String kind =
+                switch (mode) {
+                    case STATUS, LOOK -> Journal.label(mode);
+                    default -> results.isEmpty() ? "preflight" : dry ? "dry-run" : "apply";
+                };
+        return Verdict.of(exitCode, kind, this::any);
     }
 
     private boolean any(Result result) {

@@ -75,17 +75,12 @@ final class Survivors implements Check {
 
     private static List<Finding> quorum(Site site, List<Machine> leaving, Map<String, Observations> seen) {
         List<Machine> serving = staying(site, Role.ETCD).stream()
-                .filter(host -> seen.getOrDefault(host.name(), Observations.NONE)
+                .filter(host -> host.answers(seen)
                         .get(Etcdctl.status(HERE))
                         .is(status -> status.hasLeader() && !status.learner()))
                 .toList();
         Set<String> members = serving.stream()
-                .flatMap(
-                        host -> seen
-                                .getOrDefault(host.name(), Observations.NONE)
-                                .get(Etcdctl.members(HERE))
-                                .ignoringUnknown()
-                                .stream())
+                .flatMap(host -> host.answers(seen).get(Etcdctl.members(HERE)).ignoringUnknown().stream())
                 .findFirst()
                 .orElse(Set.of());
         int size = members.isEmpty() ? site.cluster().with(Role.ETCD).size() : members.size();

@@ -11,14 +11,14 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.Layout;
 import provision.plan.Check;
+import provision.plan.Inspection;
 import provision.plan.Machine;
-import provision.plan.Procedure;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.StageSpec;
 
 /** {@code provision kubeconfig}: one control-plane host that holds the cluster's keys is all that it needs. */
-public final class FetchCredentials implements Procedure {
+public final class FetchCredentials implements Inspection {
     @Override
     public String name() {
         return "kubeconfig";
@@ -36,16 +36,6 @@ public final class FetchCredentials implements Procedure {
     @Override
     public List<Check> preflight(List<Check> usual) {
         return List.of(new KeysHeld());
-    }
-
-    @Override
-    public Binaries binaries() {
-        return Binaries.NONE;
-    }
-
-    @Override
-    public boolean changesHosts() {
-        return false;
     }
 
     @Override

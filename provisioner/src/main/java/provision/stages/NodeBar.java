@@ -86,18 +86,16 @@ public record NodeBar(String node) {
                 Probe<String> kubelet = Probe.text(Script.of("listens", address, Kubelet.port(host.node())));
                 context.await(
                         host,
-                        Expectation.of(
+                        Expectation.on(
                                 "the earlier " + node + " to be off",
-                                List.of(kubelet),
-                                seen -> List.of(
+                                kubelet,
+                                answer -> List.of(
                                         Finding.of(
                                                         "node-name-reused",
-                                                        seen.get(kubelet).isUnknown()
-                                                                ? Severity.WARNING
-                                                                : Severity.ERROR,
+                                                        answer.isUnknown() ? Severity.WARNING : Severity.ERROR,
                                                         "a removed machine that was never wiped has a certificate for this name")
                                                 .seen("it was at " + address + ", where "
-                                                        + (seen.get(kubelet).isUnknown() ? "no" : "a")
+                                                        + (answer.isUnknown() ? "no" : "a")
                                                         + " kubelet listens now")
                                                 .fix(
                                                         "keep that machine off until its disk is erased, or give the new host another name"))));

@@ -11,8 +11,6 @@ import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.cluster.Taint;
 import provision.components.ApiObjects;
-import provision.host.Observations;
-import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.KubeNode;
@@ -24,24 +22,19 @@ import provision.plan.Resource;
  * A node's labels and taints. Taints are one list shared with the controllers, so they are set one by one, and an
  * annotation remembers which are ours to take away.
  */
-record NodeMarks(Node node) implements Resource {
+record NodeMarks(Node node) {
     private static final String CONTROL_PLANE = Taint.CONTROL_PLANE.key();
     private static final String OURS = "provision/taints";
 
-    @Override
-    public String name() {
+    Resource resource() {
+        return Resource.of(name(), Kubectl.node(node.nodeName()), live -> compare(live.orElseThrow()));
+    }
+
+    private String name() {
         return "the labels and taints of node " + node.nodeName();
     }
 
-    @Override
-    public List<Probe<?>> probes() {
-        return List.of(Kubectl.node(node.nodeName()));
-    }
-
-    @Override
-    public List<Change> compare(Observations seen) {
-        KubeNode live = seen.known(Kubectl.node(node.nodeName()), "node " + node.nodeName())
-                .orElseThrow();
+    private List<Change> compare(KubeNode live) {
         List<Change> changes = new ArrayList<>();
         Stream.of(live.annotation(OURS).split(","))
                 .filter(taint -> live.taints().contains(taint) && !taints().contains(taint))

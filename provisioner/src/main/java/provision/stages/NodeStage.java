@@ -43,7 +43,7 @@ final class NodeStage {
                 .run(
                         Kubelet.DAEMON.service(site, host, path.andThen(Kubelet.DAEMON.ready(site, host))),
                         KubeProxy.DAEMON.service(site, host))
-                .want(new NodeMarks(host.node()))
+                .want(new NodeMarks(host.node()).resource())
                 .and(path.finish());
     }
 }

@@ -21,7 +21,7 @@ import provision.plan.Resource;
  * that open etcd to others than its peers and clients.
  */
 record OpenFirewall(FirewallRules traffic) implements Resource {
-    private static final Probe<Fields> OURS = Probe.of(Script.of("own-rules"), text -> Fields.parse(text, ' '));
+    private static final Probe<Fields> OURS = Probe.fields(Script.of("own-rules"));
     private static final Pattern SOURCE = Pattern.compile("(?:from |source address=\")([\\d./]+)");
 
     @Override

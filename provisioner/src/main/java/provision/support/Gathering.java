@@ -77,7 +77,7 @@ public final class Gathering implements Inspection, Check {
     private static Observation<String> answer(Site site, Map<String, Observations> seen, Piece piece) {
         return site.with(Role.CONTROL_PLANE).stream()
                 .findFirst()
-                .map(host -> seen.getOrDefault(host.name(), Observations.NONE).get(piece.probe()))
+                .map(host -> host.answers(seen).get(piece.probe()))
                 .orElse(Observation.unknown("no control-plane host was reached"));
     }
 
@@ -85,7 +85,7 @@ public final class Gathering implements Inspection, Check {
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         archive.conceal(site.trust().encryptionConfig());
         for (Machine host : site.targeted()) {
-            Observations its = seen.getOrDefault(host.name(), Observations.NONE);
+            Observations its = host.answers(seen);
             Piece.of(site, host).stream()
                     .flatMap(List::stream)
                     .forEach(piece -> add("hosts/" + host.name() + "/" + piece.path(), its.get(piece.probe())));

@@ -103,7 +103,7 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
     }
 
     private List<Finding> services(Machine host, List<String> names) {
-        Observations answers = seen.getOrDefault(host.name(), Observations.NONE);
+        Observations answers = host.answers(seen);
         return Standing.served(site, host).stream()
                 .filter(names::contains)
                 .flatMap(name -> trouble(host, name, answers)

@@ -55,11 +55,10 @@ record NodeTurn(Assessment assessment, Site site, Machine host) {
     Expectation back() {
         Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
         Optional<Version> wanted = site.version(KUBELET, host);
-        return Expectation.of(
+        return Expectation.on(
                         "the node to be Ready at the new version",
-                        List.of(probe),
-                        seen -> seen.get(probe)
-                                .fold(
+                        probe,
+                        answer -> answer.fold(
                                         node -> Assessment.kubeletVersion(node)
                                                 .filter(reported -> wanted.isPresent()
                                                         && !wanted.get().equals(reported))

@@ -101,12 +101,12 @@ final class Readiness implements Check {
                 site,
                 site.machines().values().stream()
                         .filter(host -> seen.containsKey(host.name()))
-                        .map(host -> Standing.of(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
+                        .map(host -> Standing.of(site, host, host.answers(seen)))
                         .toList(),
                 api.get(Kubectl.nodes()).ignoringUnknown().orElse(List.of()),
                 health.ofControlPlane().isEmpty(),
                 site.targeted().stream()
-                        .filter(host -> renews(site, host, seen.getOrDefault(host.name(), Observations.NONE)))
+                        .filter(host -> renews(site, host, host.answers(seen)))
                         .map(Machine::name)
                         .toList());
         assessment = found;

@@ -62,8 +62,7 @@ final class RemovedApis {
             return findings;
         }
         for (Machine host : assessment.site().with(Role.CONTROL_PLANE)) {
-            Observation<List<Map<String, String>>> counted =
-                    seen.getOrDefault(host.name(), Observations.NONE).get(probe());
+            Observation<List<Map<String, String>>> counted = host.answers(seen).get(probe());
             if (counted.isUnknown()) {
                 findings.add(Finding.unknown(ID, "the apiserver could not say which deprecated APIs are in use")
                         .on(host.name())

@@ -351,8 +351,8 @@ class CliTest {
                 return false;
             }
         };
-        Surroundings surroundings =
-                new Surroundings(out::add, err::add, prompter, Map.of("HOME", folder.toString()), Clock.systemUTC());
+        Surroundings surroundings = new Surroundings(
+                out::add, err::add, prompter, Map.of("HOME", folder.toString()), Clock.systemUTC(), null);
         List<String> words = Stream.of(arguments.split(" "))
                 .map(word -> word.replace("INV", inventory.toString()))
                 .toList();

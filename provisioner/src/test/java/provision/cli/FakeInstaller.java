@@ -105,16 +105,14 @@ final class FakeInstaller implements Installer {
     }
 
     @Override
-    public ResolvedArtifacts build(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
-            throws InterruptedException {
-        return new SshInstaller(Clock.systemUTC()).build(request, architectures, ssh, cache, listener);
-    }
-
-    @Override
     public ResolvedArtifacts stock(
-            Request request, List<String> architectures, SshOptions ssh, Path cache, Consumer<Event> listener)
+            Request request,
+            List<String> architectures,
+            boolean builtOnly,
+            SshOptions ssh,
+            Path cache,
+            Consumer<Event> listener)
             throws InterruptedException {
-        return new SshInstaller(Clock.systemUTC()).stock(request, architectures, ssh, cache, listener);
+        return new SshInstaller(Clock.systemUTC()).stock(request, architectures, builtOnly, ssh, cache, listener);
     }
 }

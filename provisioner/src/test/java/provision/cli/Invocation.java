@@ -37,7 +37,8 @@ record Invocation(int exit, String out, String err) {
         };
         List<String> out = new ArrayList<>();
         List<String> err = new ArrayList<>();
-        Surroundings surroundings = new Surroundings(out::add, err::add, prompter, environment, Clock.systemUTC());
+        Surroundings surroundings =
+                new Surroundings(out::add, err::add, prompter, environment, Clock.systemUTC(), null);
         List<String> words = Stream.of(arguments).map(Object::toString).toList();
         int exit = new Cli(surroundings, installer, words).run();
         return new Invocation(exit, String.join("\n", out), String.join("\n", err));

@@ -41,7 +41,10 @@ class SchedulerTest {
         ExecutorService pool = Executors.newFixedThreadPool(4);
         try {
             Map<String, Result> results = new TreeMap<>();
-            new Scheduler(new Graph(request, request.cluster()), turns, new Reporter(event -> {}, Set.of()))
+            new Scheduler(
+                            new Graph(request, request.cluster(), request.hosts()),
+                            turns,
+                            new Reporter(event -> {}, Set.of()))
                     .run(pool, task -> {
                         started.add(name(task));
                         return List.of(failing).contains(name(task)) ? Result.FAILED : Result.CHANGED;

@@ -12,7 +12,7 @@ import provision.components.ApiObjects;
 import provision.components.Daemon;
 import provision.components.Issued;
 import provision.engine.ArtifactResolver;
-import provision.engine.Engine;
+import provision.engine.ArtifactRun;
 import provision.engine.Request;
 import provision.engine.Typed;
 import provision.host.ServiceSpec;
@@ -155,13 +155,8 @@ class FourthNetworkTest {
                 Up.PROCEDURE,
                 question -> true,
                 new Typed("provision bundle", null));
-        assertThat(Engine.stock(
-                                request,
-                                List.of("arm64"),
-                                null,
-                                new ArtifactResolver(new FakeArtifacts(), List.of()),
-                                Sites.CLOCK,
-                                event -> {})
+        assertThat(new ArtifactRun(null, new ArtifactResolver(new FakeArtifacts(), List.of()), Sites.CLOCK, event -> {})
+                        .fetch(request, List.of("arm64"))
                         .wants())
                 .extracting(ArtifactRequest::name)
                 .contains("meshd", "cni/mesh")

@@ -206,7 +206,8 @@ class GoldenTest {
                 .map(stage -> "- {name: %1$s, before: [{command: before-%1$s}], after: [{command: after-%1$s}]}\n"
                         .formatted(stage.name()))
                 .collect(Collectors.joining("", "stages:\n", ""));
-        return Playbook.read(Files.writeString(folder.resolve("playbook.yaml"), stages), Stages.builtIn());
+        return Playbook.read(
+                Files.writeString(folder.resolve("playbook.yaml"), stages), Stages.builtIn(), Optional::empty);
     }
 
     private static void compare(String name, String text) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +40,7 @@ class PlaybookTest {
 
     @Test
     void aPlaybookMayStopEarlyAndLeaveGroupsOut() throws IOException {
-        assertThat(Playbook.read(write("stages:;- name: prepare;- name: binaries"), Stages.builtIn()))
+        assertThat(Playbook.read(write("stages:;- name: prepare;- name: binaries"), Stages.builtIn(), Optional::empty))
                 .extracting(Stage::name)
                 .containsExactly("prepare", "binaries");
     }
@@ -60,7 +61,7 @@ class PlaybookTest {
             """)
     void refusesWithFileAndLine(String lines, String id, int line, String advice) throws IOException {
         Path file = write(lines);
-        assertThatThrownBy(() -> Playbook.read(file, Stages.builtIn()))
+        assertThatThrownBy(() -> Playbook.read(file, Stages.builtIn(), Optional::empty))
                 .isInstanceOfSatisfying(Failure.class, failure -> {
                     assertThat(failure.findings()).extracting(Finding::id).containsExactly(id);
                     assertThat(failure.findings().get(0).from()).isEqualTo(new Origin(file.toString(), line, ""));

@@ -13,7 +13,6 @@ import provision.cluster.Role;
 import provision.components.Identities;
 import provision.components.ServiceHealth;
 import provision.diagnostic.Finding;
-import provision.diagnostic.Observation;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Documents;
@@ -122,8 +121,7 @@ public final class ApiHealth {
         String address = ApiServer.DAEMON.flag(site, host, "advertise-address").orElse(host.accessIp());
         boolean unmaintained =
                 ApiServer.DAEMON.flag(site, host, "endpoint-reconciler-type").equals(Optional.of("none"));
-        return Expectation.of("the kubernetes Service to list this apiserver", List.of(slice), seen -> {
-                    Observation<List<String>> answer = seen.get(slice);
+        return Expectation.on("the kubernetes Service to list this apiserver", slice, answer -> {
                     List<String> listed = answer.fold(addresses -> addresses, why -> List.of());
                     // Whoever turns the reconciler off may list a load balancer instead.
                     if (listed.contains(address) || (unmaintained && !listed.isEmpty())) {

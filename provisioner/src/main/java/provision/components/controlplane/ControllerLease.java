@@ -29,19 +29,17 @@ public final class ControllerLease {
     }
 
     public static Expectation readable() {
-        return Expectation.of(
+        return Expectation.on(
                         "the controller managers' lease",
-                        List.of(probe()),
-                        seen -> seen.get(probe()).isPresent()
-                                ? List.of()
-                                : judge(MissingNode.getInstance(), seen.get(probe())))
+                        probe(),
+                        answer -> answer.isPresent() ? List.of() : judge(MissingNode.getInstance(), answer))
                 .within(ServiceHealth.PATIENCE);
     }
 
     /** Some controller manager has renewed the lease since it was seen as given, and has held it for a while. */
     public static Expectation heldSince(JsonNode before) {
         Probe<JsonNode> lease = probe();
-        return Expectation.of("a controller manager to lead", List.of(lease), seen -> judge(before, seen.get(lease)))
+        return Expectation.on("a controller manager to lead", lease, answer -> judge(before, answer))
                 .within(ServiceHealth.PATIENCE);
     }
 

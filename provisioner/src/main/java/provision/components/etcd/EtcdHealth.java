@@ -37,10 +37,10 @@ public final class EtcdHealth {
     /** An alarm holds for the whole cluster, so one that was there before says nothing of a change to this member. */
     public static Expectation servingDespite(Set<String> alarms) {
         Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
-        return Expectation.of(
+        return Expectation.on(
                         "etcd to have a leader",
-                        List.of(status),
-                        seen -> trouble(seen.get(status), alarms)
+                        status,
+                        answer -> trouble(answer, alarms)
                                 .map(reason -> List.of(
                                         ServiceHealth.notReady("etcd", reason).fix(remedy(reason))))
                                 .orElse(List.of()))
@@ -75,7 +75,7 @@ public final class EtcdHealth {
     /** Each host answers for itself, since others may be yet to join. {@link Membership} names those that left. */
     public static Expectation members(Site site, Machine host) {
         Probe<EtcdRoll> roll = Etcd.roll(site);
-        return Expectation.of("etcd to list its members", List.of(roll), seen -> compare(host, seen.get(roll)))
+        return Expectation.on("etcd to list its members", roll, answer -> compare(host, answer))
                 .within(Duration.ofSeconds(30));
     }
 

@@ -49,8 +49,8 @@ public record EtcdReconfiguration(Site site, Machine host, ActionContext context
                 given.fold(roll -> objection.apply(roll).stream().toList(), why -> List.of(EtcdHealth.noQuorum(why)));
         context.await(
                 host,
-                Expectation.of(what, List.of(probe), seen -> {
-                            last.set(seen.get(probe));
+                Expectation.on(what, probe, answer -> {
+                            last.set(answer);
                             return judge.apply(last.get());
                         })
                         .within(patience));

@@ -30,7 +30,10 @@ public final class NetworkHealth {
 
     /** Those of the nodes whose pod range has no route. */
     public static List<String> unrouted(List<KubeNode> nodes, Observations seen) {
-        List<String> table = seen.known(routeTable(), "the routes").orElse(List.of());
+        return unrouted(nodes, seen.known(routeTable(), "the routes").orElse(List.of()));
+    }
+
+    static List<String> unrouted(List<KubeNode> nodes, List<String> table) {
         return nodes.stream()
                 .filter(node -> table.stream().noneMatch(route -> route.startsWith(node.podRange() + " via ")))
                 .map(node -> node.podRange() + " (" + node.name() + ")")

@@ -8,8 +8,6 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.explain.ServiceDiagnosis;
-import provision.host.Observations;
-import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSpec;
 import provision.kube.KubeNode;
@@ -107,29 +105,18 @@ public record StaticRoutes() implements PodNetwork, Installable {
                 .want(
                         new TextFile(program, "755", new Secret(Script.source(NAME)), true),
                         TextFile.of(ROUTES_FILE, table),
-                        new Routes(others, Script.of("apply-routes", pods, ROUTES_FILE)))
+                        atOnce(others, Script.of("apply-routes", pods, ROUTES_FILE)))
                 .run(new Service(keeper, List.of(), routed))
                 .want(Cni.bridge(host, own));
     }
 
-    /** Sets the routes at once, where the service would take some seconds to. */
-    private record Routes(List<KubeNode> nodes, Script apply) implements Resource {
-        @Override
-        public String name() {
-            return "the routes to other nodes' pods";
-        }
-
-        @Override
-        public List<Probe<?>> probes() {
-            return List.of(NetworkHealth.routeTable());
-        }
-
-        @Override
-        public List<Change> compare(Observations seen) {
-            List<String> missing = NetworkHealth.unrouted(nodes, seen);
+    /** The service would take some seconds to set them. */
+    private static Resource atOnce(List<KubeNode> nodes, Script apply) {
+        return Resource.of("the routes to other nodes' pods", NetworkHealth.routeTable(), table -> {
+            List<String> missing = NetworkHealth.unrouted(nodes, table.orElse(List.of()));
             return missing.isEmpty()
                     ? List.of()
                     : List.of(Change.of("add routes to " + String.join(", ", missing), apply));
-        }
+        });
     }
 }

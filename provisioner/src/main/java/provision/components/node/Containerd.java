@@ -10,7 +10,6 @@ import provision.components.Daemon;
 import provision.components.Selinux;
 import provision.components.ServiceHealth;
 import provision.components.network.Cni;
-import provision.diagnostic.Observation;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSecrets;
@@ -76,8 +75,7 @@ public final class Containerd implements Daemon {
     @Override
     public Expectation ready(Site site, Machine host) {
         Probe<String> plugins = Probe.text(Script.of("containerd", "plugins", "list"));
-        return Expectation.of("containerd to serve CRI", List.of(plugins), seen -> {
-                    Observation<String> answer = seen.get(plugins);
+        return Expectation.on("containerd to serve CRI", plugins, answer -> {
                     List<String> cri = answer.ignoringUnknown()
                             .orElse("")
                             .lines()

@@ -58,12 +58,11 @@ public final class NodeHealth {
         String port = Kubelet.healthPort(host.node());
         Probe<String> health =
                 ServiceHealth.http(ServiceHealth.local(Kubelet.healthAddress(host.node())), port, "/healthz");
-        return Expectation.of(
+        return Expectation.on(
                         "the kubelet to answer",
-                        List.of(health),
-                        seen -> !port.equals("0") && seen.get(health).isUnknown()
-                                ? List.of(ServiceHealth.notReady(
-                                        KUBELET, seen.get(health).reason()))
+                        health,
+                        answer -> !port.equals("0") && answer.isUnknown()
+                                ? List.of(ServiceHealth.notReady(KUBELET, answer.reason()))
                                 : List.of())
                 .within(ServiceHealth.PATIENCE);
     }
@@ -71,15 +70,13 @@ public final class NodeHealth {
     public static Expectation ready(Site site, Machine host) {
         Probe<KubeNode> probe = Kubectl.node(host.node().nodeName());
         String expected = Kubelet.DAEMON.flag(site, host, "node-ip").orElse(host.ip());
-        return Expectation.of(
+        return Expectation.on(
                         "the node to be Ready",
-                        List.of(probe),
-                        seen -> seen.get(probe)
-                                .fold(
-                                        node -> judge(host, node, expected),
-                                        why -> List.of(
-                                                Finding.error("node-not-ready", "the node's state could not be read")
-                                                        .seen(why))))
+                        probe,
+                        answer -> answer.fold(
+                                node -> judge(host, node, expected),
+                                why -> List.of(Finding.error("node-not-ready", "the node's state could not be read")
+                                        .seen(why))))
                 .within(ServiceHealth.PATIENCE)
                 .givingUpWhen(
                         seen -> seen.get(probe).is(node -> !node.pressures().isEmpty()))

@@ -102,8 +102,8 @@ public final class ProxyHealth {
     /** Only warns. It allows a few seconds for HAProxy to notice an apiserver that has just come back. */
     public Expectation reachesAll() {
         Probe<State> probe = state(4);
-        return Expectation.of("HAProxy's view of the apiservers", List.of(probe), seen -> {
-            List<Server> down = seen.get(probe).ignoringUnknown().map(State::servers).orElse(List.of()).stream()
+        return Expectation.on("HAProxy's view of the apiservers", probe, answer -> {
+            List<Server> down = answer.ignoringUnknown().map(State::servers).orElse(List.of()).stream()
                     .filter(server -> server.status().startsWith("DOWN"))
                     .toList();
             return down.isEmpty()

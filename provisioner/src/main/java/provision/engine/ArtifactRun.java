@@ -9,21 +9,29 @@ import provision.artifacts.Supplied;
 import provision.diagnostic.Finding;
 import provision.ssh.Connector;
 
-/** {@code provision build}: makes every binary that has a recipe, and obtains nothing else. */
-public final class BuildRun {
-    private BuildRun() {}
+/** Obtains files, and changes no host. With architectures given, it connects to none either. */
+public record ArtifactRun(Connector connector, ArtifactResolver supplies, Clock clock, Consumer<Event> listener) {
+    /** All that the hosts need. */
+    public ResolvedArtifacts fetch(Request request, List<String> architectures) throws InterruptedException {
+        Reporter reporter = new Reporter(listener, request.waivers());
+        PendingBuilds making = new PendingBuilds(supplies, reporter, clock);
+        if (!architectures.isEmpty()) {
+            return making.complete(() -> supplies.forArchitectures(request, architectures, reporter));
+        }
+        Parallel parallel = Parallel.of(request.forks());
+        try {
+            Survey survey = Survey.take(request, connector, supplies.local(), parallel, clock, reporter);
+            return making.complete(() -> supplies.forInventory(request, survey, reporter, parallel));
+        } finally {
+            parallel.pool().shutdownNow();
+        }
+    }
 
-    /** With no architectures given, the hosts are asked for theirs. */
-    public static ResolvedArtifacts run(
-            Request request,
-            List<String> architectures,
-            Connector connector,
-            ArtifactResolver supplies,
-            Clock clock,
-            Consumer<Event> listener)
-            throws InterruptedException {
-        ResolvedArtifacts needs = Engine.stock(
-                request, architectures, connector, new ArtifactResolver(supplies.local(), List.of()), clock, listener);
+    /** Every binary that has a recipe, and nothing else. */
+    public ResolvedArtifacts build(Request request, List<String> architectures) throws InterruptedException {
+        ResolvedArtifacts needs = new ArtifactRun(
+                        connector, new ArtifactResolver(supplies.local(), List.of()), clock, listener)
+                .fetch(request, architectures);
         List<ArtifactRequest> wants = request.cluster().builds().recipes().keySet().stream()
                 .flatMap(name -> {
                     List<ArtifactRequest> used = needs.wants().stream()
