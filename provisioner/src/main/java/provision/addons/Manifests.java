@@ -117,7 +117,7 @@ public final class Manifests {
             throw new Failure(Finding.error("file-unreadable", "a path in manifests cannot be read")
                     .seen(Files.exists(path) ? e.toString() : path + " does not exist")
                     .from(name.origin())
-                    .fix("mend the path; a relative one starts at the folder of the file that names it"));
+                    .fix("fix the path; a relative one starts at the folder of the file that names it"));
         }
     }
 

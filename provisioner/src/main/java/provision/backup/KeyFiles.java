@@ -46,7 +46,7 @@ final class KeyFiles {
     private static Authority authority(Map<String, Secret> files, String name) {
         String certificate = Layout.certificate(name);
         return Authority.load(new Credential(file(files, certificate).reveal(), file(files, Layout.key(name))))
-                .orElseThrow(() -> new IllegalArgumentException(certificate + " and its key make no authority"));
+                .orElseThrow(() -> new IllegalArgumentException(certificate + " and its key make no CA"));
     }
 
     private static Secret file(Map<String, Secret> files, String path) {

@@ -91,7 +91,7 @@ record Taking(Site site, ActionContext context) {
         if (!output.ok()) {
             throw new Failure(Finding.error("backup-source", "etcd gave no snapshot")
                     .seen(output.complaint())
-                    .fix("mend what the message above names; an earlier backup is untouched"));
+                    .fix("fix what the message above names; an earlier backup is untouched"));
         }
     }
 

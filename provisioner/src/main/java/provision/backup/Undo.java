@@ -79,7 +79,7 @@ final class Undo {
                 taken.add(backups.take(taking, side, "before-restore-" + Destination.stamp(now) + of + ".backup"));
             } catch (Failure failure) {
                 Finding refusal = without(Severity.ERROR, failure)
-                        .fix("mend that; or add --skip-check restore-undo, and the data is only moved aside");
+                        .fix("fix that; or add --skip-check restore-undo, and the data is only moved aside");
                 // Through an expectation, which the operator can waive.
                 taking.context().await(side.get(0).host(), Expectation.finding("a way back", List.of(refusal)));
             }

@@ -72,7 +72,7 @@ public final class BuildSource implements Maker {
                     .seen(pending.stream()
                             .map(want -> builds.recipes().get(want.name()) + ", for " + want.arch())
                             .collect(Collectors.joining("\n")))
-                    .fix("nothing: `provision up` builds them on " + (host == null ? "the controller" : host.name())
+                    .fix("nothing: `provision up` builds them on " + (host == null ? "your machine" : host.name())
                             + " before it changes a host, and `provision build` does only that"));
         }
         return new Supply(files, List.copyOf(findings));
@@ -125,7 +125,7 @@ public final class BuildSource implements Maker {
     private Optional<Path> build(ArtifactRequest want, Consumer<Progress> progress, Predicate<Finding> admit) {
         String subject = want.name() + " for " + want.arch();
         SshTarget host = builds.host();
-        String note = "building on " + (host == null ? "the controller" : host.name());
+        String note = "building on " + (host == null ? "your machine" : host.name());
         progress.accept(new Progress(subject, Progress.State.STARTED, 0, 0, note));
         Optional<Path> built = Optional.empty();
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();

@@ -158,7 +158,7 @@ record Fitness(Target target, String place, Toolchain toolchain) {
                                         "no Go files|no main packages|directory not found|is not in std|requires exactly one main")
                                 ? "set build.package to the program's main package, such as ./cmd/"
                                         + target.name().replaceFirst(".*/", "")
-                                : "mend what Go names, in the source or in the build entry");
+                                : "fix what Go names, in the source or in the build entry");
     }
 
     Finding refused(Output output) {

@@ -51,7 +51,7 @@ final class Workshop implements AutoCloseable {
     }
 
     String title() {
-        return host == null ? "the controller" : "the build host";
+        return host == null ? "your machine" : "the build host";
     }
 
     /** Not /tmp, which is often held in memory. */
@@ -178,7 +178,7 @@ final class Workshop implements AutoCloseable {
             throw new Failure(Finding.error("build-transfer", "could not " + action)
                     .on(host)
                     .seen(output.complaint())
-                    .fix("mend what the message names; " + title() + " needs tar, gzip, and room in "
+                    .fix("fix what the message names; " + title() + " needs tar, gzip, and room in "
                             + scratchParent()));
         }
         return output.stdout();

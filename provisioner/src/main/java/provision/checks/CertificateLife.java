@@ -25,7 +25,7 @@ public final class CertificateLife {
                 Layout.FRONT_PROXY_CA,
                 site.trust().frontProxy()));
         return Expectation.of(
-                "the authorities to be valid",
+                "the CAs to be valid",
                 List.of(),
                 seen -> authorities.entrySet().stream()
                         .flatMap(entry ->
@@ -44,9 +44,8 @@ public final class CertificateLife {
         }
         Finding finding = end.isAfter(now)
                 ? Finding.warning(
-                        "certificate-expiry",
-                        "the authority " + path + " is near its end, and every certificate ends with it")
-                : Finding.error("certificate-expiry", "the authority " + path + " has expired");
+                        "certificate-expiry", "the CA " + path + " is near its end, and every certificate ends with it")
+                : Finding.error("certificate-expiry", "the CA " + path + " has expired");
         return Optional.of(finding.seen("it ends at " + end + "; it is now " + now)
                 .fix("sign it anew with its own key (openssl x509 -in CRT -signkey KEY -days 3650), put that on every"
                         + " control-plane host, and run `up`"));

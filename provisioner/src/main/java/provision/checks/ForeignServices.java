@@ -39,7 +39,7 @@ final class ForeignServices implements Check {
                     Finding.unknown("kubelet-foreign", "other tools' services could not be looked for")
                             .seen(answer.reason())
                             .fix(
-                                    "mend what the message above names, or make sure yourself that no other kubelet, containerd or etcd runs there"));
+                                    "fix what the message above names, or make sure yourself that no other kubelet, containerd or etcd runs there"));
         }
         Installed found = answer.known("the services").orElseThrow();
         List<Finding> findings = new ArrayList<>();

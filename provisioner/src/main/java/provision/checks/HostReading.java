@@ -45,7 +45,7 @@ abstract class HostReading implements Check {
     static Finding unknown(String id, String subject, String reason) {
         return Finding.unknown(id, "could not find out " + subject)
                 .seen(reason)
-                .fix("mend what the message above names, or check this by hand; it does not stop a run");
+                .fix("fix what the message above names, or check this by hand; it does not stop a run");
     }
 
     /** An error, but only a warning where the cluster already runs: there it must not keep `up` from a repair. */

@@ -36,7 +36,7 @@ record InventoryLines(List<Check> checks) implements Check {
             return List.of();
         }
         return List.of(Finding.info(
-                        "inventory-lines", lines.size() + " lines in the inventory cure several of these findings")
+                        "inventory-lines", lines.size() + " lines in the inventory fix several of these findings")
                 .seen(lines.stream()
                         .map(line -> line.substring(0, line.indexOf(':')) + " is for "
                                 + String.join(", ", curedBy(line, findings)))

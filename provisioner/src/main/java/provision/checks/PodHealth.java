@@ -88,9 +88,8 @@ public final class PodHealth {
                             .collect(Collectors.joining("\n"));
                     return List.of(Finding.error("pod-not-running", what + " did not start")
                             .seen(evidence.isEmpty() ? withoutWaitingPods(seen, pods, more) : evidence)
-                            .fix(
-                                    "mend what the pod's state names; there is more in `kubectl -n kube-system get events`,"
-                                            + " and in the logs of kubelet and containerd on its node"));
+                            .fix("fix what the pod's state names; there is more in `kubectl -n kube-system get events`,"
+                                    + " and in the logs of kubelet and containerd on its node"));
                 })
                 .withEvidenceFrom(events)
                 .within(PATIENCE)

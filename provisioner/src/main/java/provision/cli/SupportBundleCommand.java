@@ -21,7 +21,7 @@ import provision.support.Gathering;
 
 @Command(
         name = "support-bundle",
-        description = "Collect logs, facts and findings into one archive that holds no secret.",
+        description = "Collect logs, facts and findings into one archive, with secrets masked.",
         footer = {"  provision support-bundle -i hosts.yaml", "  provision support-bundle evidence.tar.gz -i hosts.yaml"
         })
 final class SupportBundleCommand extends ClusterCommand {

@@ -78,7 +78,7 @@ public final class AdminKubeconfig {
                                         "kubeconfig-invalid", "the kubeconfig cannot be parsed, and stays as it is")
                                 .seen(reason)
                                 .fix(
-                                        "mend the file, or move it away; `provision kubeconfig` then writes the cluster's entries"));
+                                        "fix the file, or move it away; `provision kubeconfig` then writes the cluster's entries"));
     }
 
     /** The admin's certificate as PEM, if there is one. */

@@ -17,7 +17,7 @@ public final class ServiceHealth {
     private static final Pattern UNTRUSTED = Pattern.compile(
             "x509: (certificate (signed by unknown|is valid for|is not valid for)|cannot validate certificate)");
     private static final String OWN_CERTIFICATE = "it serves a certificate that the cluster does not accept: remove"
-            + " --tls-cert-file from its extra args, or have the cluster's authority sign one with the host's address and localhost";
+            + " --tls-cert-file from its extra args, or have the cluster's CA sign one with the host's address and localhost";
 
     private ServiceHealth() {}
 

@@ -35,12 +35,12 @@ public final class Observation<T> {
         if (reason != null) {
             throw new Failure(Finding.error("probe-failed", "could not find out the state of " + what)
                     .seen(reason)
-                    .fix("mend what the message above names; nothing is changed on a guess"));
+                    .fix("fix what the message above names; nothing is changed on a guess"));
         }
         return Optional.ofNullable(value);
     }
 
-    /** @param otherwise is given why it is unknown, or "" if it is absent */
+    /** The second function is given why it is unknown, or "" if it is absent */
     public <R> R fold(Function<T, R> present, Function<String, R> otherwise) {
         return value == null ? otherwise.apply(reason()) : present.apply(value);
     }

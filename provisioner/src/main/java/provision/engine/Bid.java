@@ -92,7 +92,7 @@ final class Bid {
                 answer = claim.take(gone.get().token());
             }
             if (answer.ours()) {
-                String why = gone.isPresent() ? "that process has ended" : "its lease has expired";
+                String why = gone.isPresent() ? "that process has ended" : "its lock has expired";
                 answer.other()
                         .ifPresent(
                                 earlier -> findings.add(takenOver(earlier, why).on(claim.host())));
@@ -121,9 +121,9 @@ final class Bid {
             if (!answer.ours()) {
                 held.add(Finding.error("lease-held", "another run holds the hosts")
                         .on(claim.host())
-                        .seen(answer.other().map(Holder::describe).orElse("the lease names no holder")
-                                + "\nits lease expires in " + left + " s, unless that run renews it")
-                        .fix("wait for that run to end, or stop it; if it has died, wait for its lease to expire"));
+                        .seen(answer.other().map(Holder::describe).orElse("the lock names no holder")
+                                + "\nits lock expires in " + left + " s, unless that run renews it")
+                        .fix("wait for that run to end, or stop it; if it has died, wait for its lock to expire"));
             }
         });
         return held;

@@ -97,8 +97,7 @@ final class Claim {
                 Script.of("lease", verb, holder.token(), Long.toString(TERM.toSeconds()), holder.render(), deadToken);
         Output output = shell.run(script.text(), LIMIT);
         if (!output.ok()) {
-            throw new Failure(Finding.error(
-                            "lease-unavailable", "the lease that keeps other runs out cannot be written")
+            throw new Failure(Finding.error("lease-unavailable", "the lock that keeps other runs out cannot be written")
                     .on(host)
                     .seen(output.complaint())
                     .fix("make /run writable, with some free space; the host also needs flock, from util-linux"));

@@ -210,7 +210,7 @@ final class Fleet {
         if (complaint.contains("Read-only file system")) {
             return "remount it writable; for binaries, bin_dir can name another folder";
         }
-        return "mend what the message above names; the step is safe to repeat";
+        return "fix what the message above names; the step is safe to repeat";
     }
 
     private Observations batch(Machine host, List<? extends Probe<?>> probes) {

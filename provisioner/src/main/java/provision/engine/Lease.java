@@ -128,12 +128,12 @@ final class Lease implements Connector {
 
     private synchronized void lose(String host, Optional<Holder> successor) {
         if (losses.isEmpty()) {
-            losses.add(Finding.error("lease-lost", "this run has lost its lease, and changes nothing more")
+            losses.add(Finding.error("lease-lost", "this run has lost its lock, and changes nothing more")
                     .on(host)
                     .seen(successor
                             .map(other -> "it is now held by " + other.describe())
                             .orElse("it is gone: another run has come and gone, or it was removed"))
-                    .fix("keep the controller awake and connected, and run again once the other run has ended"));
+                    .fix("keep your machine awake and connected, and run again once the other run has ended"));
         }
         brake.pull();
     }
@@ -173,7 +173,7 @@ final class Lease implements Connector {
             throw new Brake.Stopped();
         }
         if (confirmed == 0 && !meeting.isEmpty()) {
-            throw new Failure(Finding.error("lease-lost", "the lease could not be renewed, so nothing more is changed")
+            throw new Failure(Finding.error("lease-lost", "the lock could not be renewed, so nothing more is changed")
                     .seen("no control-plane or etcd host has confirmed it for " + DOUBTFUL.toSeconds() + " s")
                     .fix("restore the connection to them, and run again"));
         }

@@ -43,6 +43,6 @@ final class Pilots {
     private static Finding halted(String description, String pilot) {
         return Finding.error("rollout-halted", "a change that failed on the first host was not made here")
                 .seen(pilot + " was the first to " + description)
-                .fix("mend what failed on " + pilot + "; if the fault is that host's alone, leave it out with --limit");
+                .fix("fix what failed on " + pilot + "; if the fault is that host's alone, leave it out with --limit");
     }
 }

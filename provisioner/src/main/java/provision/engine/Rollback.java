@@ -99,7 +99,7 @@ record Rollback(Run run, Task task, Machine host) {
         restamp(name);
         report(Finding.warning("rolled-back", name + " has its previous files back and is healthy; the rollout halted")
                 .seen("put back: " + String.join(", ", kept.files()))
-                .fix("mend what failed, then run the command again; `up --dry-run` shows what is still to change"));
+                .fix("fix what failed, then run the command again; `up --dry-run` shows what is still to change"));
     }
 
     private boolean undoWaiting() {
@@ -116,7 +116,7 @@ record Rollback(Run run, Task task, Machine host) {
             report(Finding.warning(
                             "rollback-failed", "the host keeps new files that its services have not started with")
                     .seen(cause(failure))
-                    .fix("do not reboot it until the command has run again, with the cause of the halt mended"));
+                    .fix("do not reboot it until the command has run again, with the cause of the halt fixed"));
             return false;
         }
     }
@@ -168,7 +168,7 @@ record Rollback(Run run, Task task, Machine host) {
                         "rollback-unsafe",
                         service + " was not taken back: another minor version may have rewritten its data")
                 .seen("before: " + kept.was() + "\nnow:    " + kept.is() + "\nthe rollout halted here")
-                .fix("mend what failed, then run the command again to go forward; the way back is `provision restore`,"
+                .fix("fix what failed, then run the command again to go forward; the way back is `provision restore`,"
                         + " with a backup from before the change");
     }
 

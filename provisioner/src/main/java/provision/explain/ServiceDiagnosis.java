@@ -86,7 +86,7 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
 
     private static String advice(Evidence evidence, Reading log) {
         return log.fix().isEmpty()
-                ? "no known cause is in these lines: mend what they name, or read on in " + wholeLog(evidence)
+                ? "no known cause is in these lines: fix what they name, or read on in " + wholeLog(evidence)
                 : log.fix() + "\nThe whole log is in " + wholeLog(evidence);
     }
 

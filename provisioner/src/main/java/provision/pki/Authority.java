@@ -74,7 +74,7 @@ public final class Authority {
                     Pem.certificate(pem).orElseThrow(),
                     pair.getPrivate());
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
-            throw new IllegalStateException("cannot make the authority " + commonName, e);
+            throw new IllegalStateException("cannot make the CA " + commonName, e);
         }
     }
 
@@ -154,7 +154,7 @@ public final class Authority {
             return Optional.of("the key is unreadable");
         }
         if (!issued(certificate, leaf)) {
-            return Optional.of("another authority issued it (" + leaf.getIssuerX500Principal() + ")");
+            return Optional.of("another CA issued it (" + leaf.getIssuerX500Principal() + ")");
         }
         if (!Keys.belongTogether(leafKey, leaf.getPublicKey())) {
             return Optional.of("the key does not match the certificate");

@@ -90,7 +90,7 @@ record FileStep(String dest, OwnFile.Access access, Function<Inventory.Host, Con
                                             ? " is not readable" + (kind.equals("copy") ? "" : " as UTF-8")
                                             : " does not exist"))
                             .from(keys.origin("src"))
-                            .fix("mend the path or the file; a relative path starts at the playbook's folder"));
+                            .fix("fix the path or the file; a relative path starts at the playbook's folder"));
             return Optional.empty();
         }
     }

@@ -47,7 +47,7 @@ record OwnFile(String name, Access access, Content content, Origin origin) imple
             throw new Failure(Finding.error("step-failed", name + " cannot be written as the playbook asks")
                     .seen(facts.one("obstacle"))
                     .from(origin)
-                    .fix("mend the step; a missing user or group can be added by a command step above it"));
+                    .fix("fix the step; a missing user or group can be added by a command step above it"));
         }
         Optional<FileState> held = seen.known(file(), name);
         String mode = access.mode().isEmpty() ? held.map(FileState::mode).orElse(newMode()) : access.mode();

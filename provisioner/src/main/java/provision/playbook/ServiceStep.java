@@ -126,7 +126,7 @@ record ServiceStep(
             throw new Failure(Finding.error("step-failed", "the host has no service " + name)
                     .seen("its init system knows no unit or job of that name")
                     .from(origin)
-                    .fix("mend the name, or install the service in a step above this one"));
+                    .fix("fix the name, or install the service in a step above this one"));
         }
         boolean running = status.get().one("running").equals("yes");
         String atBoot = status.get().one("enabled");

@@ -65,7 +65,7 @@ record SysctlStep(String name, String value, Origin origin) implements OwnStep, 
                 .orElseThrow(() -> new Failure(Finding.error("step-failed", "the kernel has no setting " + name)
                         .seen(path() + " does not exist")
                         .from(origin)
-                        .fix("mend the name, or load the module that brings it in a step above this one")));
+                        .fix("fix the name, or load the module that brings it in a step above this one")));
         return held.equals(value)
                 ? List.of()
                 : List.of(Change.of("set " + name + " to " + value, Script.of("set-sysctl", path(), value))

@@ -66,7 +66,7 @@ public final class CertificateListing implements Inspection, Check {
                 findings.add(Finding.unknown("certificate-expiry", "the host's certificates could not be read")
                         .on(host.name())
                         .seen(answer.reason())
-                        .fix("mend what the message above names"));
+                        .fix("fix what the message above names"));
             } else if (its.isEmpty()) {
                 findings.add(Finding.info("certificates-none", "the host has no certificates")
                         .on(host.name())

@@ -42,7 +42,7 @@ final class ExpiryTable {
                                         Printable.line(row.name()),
                                         row.end().map(Object::toString).orElse("-"),
                                         row.days().map(Object::toString).orElse("-"),
-                                        state(row) + (row.authority() ? " (authority)" : ""))))
+                                        state(row) + (row.authority() ? " (CA)" : ""))))
                 .toList();
     }
 

@@ -19,7 +19,7 @@ record HostManifest(List<String> damaged, List<String> services) {
     static final String PATH = HostRecord.FOLDER + "/manifest";
 
     static Probe<HostManifest> probe() {
-        return Probe.of(new Part("manifest", "").script("list"), text -> {
+        return Probe.of(Part.of("manifest", "").script().apply("list"), text -> {
                     Fields fields = Fields.parse(text, ' ');
                     return new HostManifest(
                             fields.all("damaged"),

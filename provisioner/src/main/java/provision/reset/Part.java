@@ -2,6 +2,7 @@ package provision.reset;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -10,13 +11,25 @@ import provision.plan.Change;
 import provision.plan.Resource;
 
 /** One kind of thing that a host should no longer have. Its script lists them, removes them, and checks. */
-record Part(String name, String action, List<String> arguments) implements Resource {
-    static final Part STEPS = new Part("steps", "end the playbook's services");
-    static final Part IMAGES = new Part("images", "take our containers and images out of the shared containerd");
-    static final Part RECORDS = new Part("records", "delete our records of the host");
+record Part(String name, String action, Function<String, Script> script) implements Resource {
+    static final Part STEPS = of("steps", "end the playbook's services");
+    static final Part IMAGES = of("images", "take our containers and images out of the shared containerd");
+    static final Part RECORDS = of("records", "delete our records of the host");
 
-    Part(String name, String action) {
-        this(name, action, List.of());
+    static Part of(String name, String action) {
+        return of(name, action, List.of());
+    }
+
+    private static Part of(String name, String action, List<String> arguments) {
+        return new Part(
+                name,
+                action,
+                mode -> Script.of(
+                                "reset-library",
+                                Stream.concat(Stream.of(mode), arguments.stream())
+                                        .toList())
+                        .followedBy("reset-undo")
+                        .followedBy("reset-" + name));
     }
 
     /**
@@ -26,15 +39,15 @@ record Part(String name, String action, List<String> arguments) implements Resou
      */
     static List<Part> afterServices(List<String> links) {
         return List.of(
-                new Part("pods", "end the pods"),
-                new Part("mounts", "unmount the pods' volumes and network namespaces"),
-                new Part("cgroups", "remove the pods' cgroups"),
-                new Part("links", "remove the pod network's links and routes", links),
-                new Part("rules", "remove the cluster's packet-filter rules"),
-                new Part("data", "delete the daemons' data"),
-                new Part("files", "delete our files"),
-                new Part("settings", "put kernel and firewall settings back, and remove etcd's user"),
-                new Part("packages", "remove the packages that we installed"));
+                of("pods", "end the pods"),
+                of("mounts", "unmount the pods' volumes and network namespaces"),
+                of("cgroups", "remove the pods' cgroups"),
+                of("links", "remove the pod network's links and routes", links),
+                of("rules", "remove the cluster's packet-filter rules"),
+                of("data", "delete the daemons' data"),
+                of("files", "delete our files"),
+                of("settings", "put kernel and firewall settings back, and remove etcd's user"),
+                of("packages", "remove the packages that we installed"));
     }
 
     /** What a script printed: the things that are to go, and those that it leaves alone. */
@@ -52,16 +65,8 @@ record Part(String name, String action, List<String> arguments) implements Resou
         }
     }
 
-    Script script(String mode) {
-        return Script.of(
-                        "reset-library",
-                        Stream.concat(Stream.of(mode), arguments.stream()).toList())
-                .followedBy("reset-undo")
-                .followedBy("reset-" + name);
-    }
-
     private Probe<Listing> probe(String mode) {
-        return Probe.of(script(mode), Listing::parse).within(Duration.ofMinutes(2));
+        return Probe.of(script.apply(mode), Listing::parse).within(Duration.ofMinutes(2));
     }
 
     /** What is still there once it has been removed. */
@@ -81,6 +86,6 @@ record Part(String name, String action, List<String> arguments) implements Resou
                 .orElse(List.of());
         return going.isEmpty()
                 ? List.of()
-                : List.of(Change.of(action, script("remove")).writing("", String.join("\n", going)));
+                : List.of(Change.of(action, script.apply("remove")).writing("", String.join("\n", going)));
     }
 }

@@ -102,7 +102,7 @@ public final class AdminAccess {
                             "load-balancer", "the load balancer leads to no apiserver, so it is passed over")
                     .seen(seen.get(readyz(balancer.address(), balancer.port())).reason())
                     .from(site.cluster().origin("loadbalancer_apiserver"))
-                    .fix("mend it, then run `kubectl config use-context "
+                    .fix("fix it, then run `kubectl config use-context "
                             + AdminKubeconfig.name(Entrance.LOAD_BALANCER, site.clusterId()) + "`"));
         }
         return write(seen, balancerWorks, false).expect(Expectation.finding("the API", warnings));

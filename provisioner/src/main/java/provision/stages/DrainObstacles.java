@@ -100,7 +100,7 @@ record DrainObstacles(List<KubeNode> nodes, List<Tenant> pods, List<DisruptionBu
         boolean resuming = nodes.stream().anyMatch(node -> new Drain(node.name(), purpose).marks(node));
         return Optional.of((resuming ? Finding.warning(BUDGET, blocks.message()) : blocks)
                 .seen(evidence)
-                .fix("wait for its other pods to be ready, or mend them; or loosen the budget for the time being"));
+                .fix("wait for its other pods to be ready, or fix them; or loosen the budget for the time being"));
     }
 
     private boolean hasNowhereToGo(Tenant pod) {

@@ -38,7 +38,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
     String description() {
         return Etcd.established(site)
                 ? "add " + host.name() + " to etcd as a learner, and let it copy the data"
-                : "found etcd with "
+                : "create an etcd cluster with "
                         + String.join(", ", site.addresses(Role.ETCD).keySet());
     }
 
@@ -70,7 +70,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
                 .toList();
         if (!away.isEmpty()) {
             throw new Failure(
-                    Finding.error("etcd-join", "etcd is not founded while a host that may hold its data is away")
+                    Finding.error("etcd-join", "no etcd cluster is created while a host that may hold its data is away")
                             .seen("not reached: " + String.join(", ", away))
                             .fix("make those hosts reachable; or take them out of the etcd group, and add them later"));
         }
@@ -128,7 +128,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
                         .map(member -> Finding.error(
                                         "etcd-join", "etcd takes no new member while another is still a learner")
                                 .seen(member.title() + " is joining\n" + member.summary())
-                                .fix("mend what keeps " + member.title()
+                                .fix("fix what keeps " + member.title()
                                         + " from joining, or run `provision remove-node " + member.title() + "`"))
                         .findFirst());
     }

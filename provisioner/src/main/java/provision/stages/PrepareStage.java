@@ -26,7 +26,7 @@ import provision.plan.Work;
 final class PrepareStage {
     static final Stage STAGE = StageSpec.of(
                     "prepare",
-                    "Claims the host for the cluster, mends what the inventory allows, and sets the kernel up for pods",
+                    "Claims the host for the cluster, fixes what the inventory allows, and sets the kernel up for pods",
                     Role.ALL,
                     PrepareStage::work)
 

@@ -51,7 +51,7 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
                                 .seen(finding.evidence())
                                 .fix("the unfinished upgrade may have left it so; this run deals with that host first")
                         : finding.fix(
-                                "`provision status` names the cause. Mend it first: `up` with the old versions starts"
+                                "`provision status` names the cause. Fix it first: `up` with the old versions starts"
                                         + " what is stopped, and `remove-node` takes a dead host out"))
                 .toList();
     }

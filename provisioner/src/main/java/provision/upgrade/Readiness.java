@@ -40,7 +40,7 @@ final class Readiness implements Check {
         Assessment made = assessment;
         if (made == null) {
             throw new Failure(Finding.error("probe-failed", "could not find out what there is to upgrade")
-                    .fix("mend what preflight found, without --skip-check"));
+                    .fix("fix what preflight found, without --skip-check"));
         }
         return made;
     }

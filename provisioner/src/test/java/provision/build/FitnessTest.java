@@ -103,10 +103,10 @@ class FitnessTest {
     @Test
     void flanneldNeedsACompilerOnAmd64AloneAndABuildHostNeedsDisk() {
         Toolchain mac = Toolchain.parse("platform Darwin arm64\ncompiler cc\ndisk-kib 1024000");
-        Fitness amd64 = new Fitness(target("flanneld", "amd64"), "the controller", mac);
+        Fitness amd64 = new Fitness(target("flanneld", "amd64"), "your machine", mac);
 
         assertThat(amd64.compiler().orElseThrow().fix()).contains("x86_64-linux-gnu-gcc");
-        assertThat(new Fitness(target("flanneld", "arm64"), "the controller", mac).compiler())
+        assertThat(new Fitness(target("flanneld", "arm64"), "your machine", mac).compiler())
                 .isEmpty();
         assertThat(amd64.disk("/var/tmp", true).orElseThrow().blocks()).isTrue();
         assertThat(amd64.disk("/cache", false).orElseThrow().blocks()).isFalse();

@@ -10,7 +10,6 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
@@ -25,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -106,14 +104,7 @@ class ScriptNamesTest {
             values = Stream.of(choice.getTrueExpression(), choice.getFalseExpression())
                     .flatMap(branch -> values(branch, place).stream())
                     .toList();
-        } else if (text.equals("name().toLowerCase(Locale.ROOT)")) {
-            values = fields(owner(place))
-                    .filter(field -> field.getInitializer() instanceof NewClassTree created
-                            && owner(place)
-                                    .getSimpleName()
-                                    .contentEquals(created.getIdentifier().toString()))
-                    .map(constant -> constant.getName().toString().toLowerCase(Locale.ROOT))
-                    .toList();
+
         } else if (text.matches("(\\w+\\.)?[A-Z_]+")) {
             values = constant(text, place);
         } else if (text.matches("\\w+")) {
@@ -159,10 +150,6 @@ class ScriptNamesTest {
                                 .equals(owner(node) == owner ? method.getName().toString() : qualified))
                 .flatMap(call -> argument(call, index).stream())
                 .toList();
-    }
-
-    private static Stream<VariableTree> fields(ClassTree type) {
-        return type.getMembers().stream().filter(VariableTree.class::isInstance).map(VariableTree.class::cast);
     }
 
     /** The top-level class. */

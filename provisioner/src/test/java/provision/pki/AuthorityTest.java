@@ -79,7 +79,7 @@ class AuthorityTest {
         assertThat(objection(new Credential(held.certificate(), new Secret("x")), SERVER))
                 .contains("key is unreadable");
         assertThat(objection(Authority.create("kubernetes", NOW).issue(SERVER, NOW), SERVER))
-                .contains("another authority");
+                .contains("another CA");
         assertThat(objection(new Credential(held.certificate(), Keys.newSigningKey()), SERVER))
                 .contains("does not match");
         assertThat(objection(held, ADMIN)).contains("subject");

@@ -59,16 +59,18 @@ class ResetTest {
                 .present("reset-manifest.sh", "")
                 .present("reset-pods.sh", "process 77 postgres\n")
                 .present("reset-data.sh", "!/var/lib/kubelet/disk, which is mounted\n");
-        Observations seen =
-                host.to(List.of(HostManifest.probe(), new Part("pods", "").remains(), new Part("data", "").remains()));
+        Observations seen = host.to(List.of(
+                HostManifest.probe(),
+                Part.of("pods", "").remains(),
+                Part.of("data", "").remains()));
 
-        assertThat(Wipe.judge(List.of(new Part("pods", ""), new Part("data", "")), seen))
+        assertThat(Wipe.judge(List.of(Part.of("pods", ""), Part.of("data", "")), seen))
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.id()).isEqualTo("reset-incomplete");
                     assertThat(finding.evidence()).isEqualTo("process 77 postgres");
                 });
-        assertThat(Wipe.judge(List.of(new Part("data", "")), seen))
+        assertThat(Wipe.judge(List.of(Part.of("data", "")), seen))
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.blocks()).isFalse();

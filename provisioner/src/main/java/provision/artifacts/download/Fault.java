@@ -67,7 +67,7 @@ final class Fault extends Exception {
         return switch (kind) {
             case UNREACHABLE ->
                 Finding.error("download-unreachable", server + " cannot be reached from this machine")
-                        .fix("mend this machine's network or DNS, or set HTTPS_PROXY in its environment; or "
+                        .fix("fix this machine's network or DNS, or set HTTPS_PROXY in its environment; or "
                                 + elsewhere);
             case PROXY ->
                 Finding.error("download-proxy", server + " cannot be reached through the proxy")
