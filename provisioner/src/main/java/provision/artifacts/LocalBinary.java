@@ -9,34 +9,19 @@ import java.util.List;
 import java.util.Optional;
 
 /** A binary that is a file on the controller. */
-final class LocalBinary implements Binary {
+final class LocalBinary extends LocalFile implements Binary {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
 
     private final String name;
-    private final LocalFile file;
+
     private final DiskCache cache;
     private final Lazy<Optional<Elf>> elf = new Lazy<>(() -> read().flatMap(ElfFile::needs));
     private final Lazy<Optional<String>> version = new Lazy<>(this::findVersion);
 
     LocalBinary(String name, Path path, DiskCache cache) {
+        super(path, cache);
         this.name = name;
-        this.file = new LocalFile(path, cache);
         this.cache = cache;
-    }
-
-    @Override
-    public Path path() {
-        return file.path();
-    }
-
-    @Override
-    public long size() {
-        return file.size();
-    }
-
-    @Override
-    public String sha256() {
-        return file.sha256();
     }
 
     @Override
@@ -49,7 +34,7 @@ final class LocalBinary implements Binary {
         try (InputStream in = Files.newInputStream(path())) {
             return FileKind.of(in.readNBytes(512));
         } catch (IOException e) {
-            throw file.unreadable(e);
+            throw unreadable(e);
         }
     }
 
@@ -90,7 +75,7 @@ final class LocalBinary implements Binary {
         try {
             return ElfFile.read(path());
         } catch (IOException e) {
-            throw file.unreadable(e);
+            throw unreadable(e);
         }
     }
 }

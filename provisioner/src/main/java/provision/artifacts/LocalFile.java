@@ -15,7 +15,7 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 
 /** A file whose digest is worked out once, and not again until the file changes. */
-public final class LocalFile {
+public class LocalFile {
     private final Path path;
     private final DiskCache cache;
     private final Lazy<String> sha256 = new Lazy<>(this::digest);
@@ -25,11 +25,11 @@ public final class LocalFile {
         this.cache = cache;
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
-    long size() {
+    public long size() {
         try {
             return Files.size(path);
         } catch (IOException e) {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import provision.checks.EncryptionKeys;
@@ -19,7 +18,6 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.ServiceState;
 import provision.kube.Layout;
@@ -49,7 +47,7 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
             new Use(Component.CONTROLLER_MANAGER, "cluster-signing-key-file"));
 
     /** What the running daemons name counts, whatever the inventory says by now. A key that cannot be read is a failure. */
-    static OwnKeys read(Site site, BiFunction<Machine, Probe<?>, Observations> ask) {
+    static OwnKeys read(Site site, Taking taking) {
         List<Machine> hosts = site.members().stream()
                 .filter(host -> host.is(Role.CONTROL_PLANE))
                 .toList();
@@ -57,7 +55,7 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
         Map<String, String> paths = new TreeMap<>();
         Map<String, Secret> files = new TreeMap<>();
         for (Use use : USES) {
-            daemons.computeIfAbsent(use.daemon(), daemon -> running(hosts, daemon, ask))
+            daemons.computeIfAbsent(use.daemon(), daemon -> running(hosts, daemon, taking))
                     .map(running -> running.flag(use.flag()))
                     .orElseGet(() -> hosts.stream()
                             .flatMap(host -> inInventory(host, use).stream())
@@ -67,18 +65,17 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
                             && !path.equals(Layout.SIGNING_PUBLIC_KEY))
                     .ifPresent(path -> {
                         paths.put(use.name(), path);
-                        files.put(path, content(hosts, use, path, ask));
+                        files.put(path, content(hosts, use, path, taking));
                     });
         }
         return new OwnKeys(paths, files);
     }
 
-    private static Optional<ServiceState> running(
-            List<Machine> hosts, Component daemon, BiFunction<Machine, Probe<?>, Observations> ask) {
+    private static Optional<ServiceState> running(List<Machine> hosts, Component daemon, Taking taking) {
         return hosts.stream()
                 .flatMap(host -> {
                     Probe<ServiceState> state = host.init().state(daemon.binary());
-                    return ask.apply(host, state).get(state).ignoringUnknown().stream();
+                    return taking.ask(host, state).ignoringUnknown().stream();
                 })
                 .filter(state -> !state.command().isEmpty())
                 .findFirst();
@@ -91,14 +88,11 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
                 .reduce((first, last) -> last);
     }
 
-    private static Secret content(
-            List<Machine> hosts, Use use, String path, BiFunction<Machine, Probe<?>, Observations> ask) {
+    private static Secret content(List<Machine> hosts, Use use, String path, Taking taking) {
         Probe<FileState> file = FileState.withContent(path);
         Map<String, Secret> copies = new LinkedHashMap<>();
-        hosts.forEach(host -> ask.apply(host, file)
-                .get(file)
-                .ignoringUnknown()
-                .ifPresent(held -> copies.put(host.name(), held.content())));
+        hosts.forEach(host ->
+                taking.ask(host, file).ignoringUnknown().ifPresent(held -> copies.put(host.name(), held.content())));
         if (copies.isEmpty()) {
             throw new Failure(
                     Finding.error(

@@ -15,7 +15,6 @@ import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
-import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Layout;
@@ -34,7 +33,7 @@ record Taking(Site site, ActionContext context) {
 
     /** The members that answer, the best first. Throws a failure if there are none, or if the keys are not at hand. */
     List<Donor> donors() {
-        List<Donor> donors = Donor.ranked(site, host -> ask(host, Donor.probe()).get(Donor.probe()));
+        List<Donor> donors = Donor.ranked(site, host -> ask(host, Donor.probe()));
         requireKeys();
         return donors;
     }
@@ -42,7 +41,7 @@ record Taking(Site site, ActionContext context) {
     /** A member that is lost or short of space gives way to the next. */
     Contents fill(String name, FileChannel file, List<Donor> donors) throws IOException, InterruptedException {
         Version kubernetes = kubernetes();
-        OwnKeys own = OwnKeys.read(site, this::ask);
+        OwnKeys own = OwnKeys.read(site, this);
         Map<String, Secret> keys = new TreeMap<>(KeyFiles.of(site.trust()));
         keys.putAll(own.files());
         if (own.needsKms()) {
@@ -100,7 +99,7 @@ record Taking(Site site, ActionContext context) {
         Probe<FileState> file = FileState.probe(Layout.ENCRYPTION_CONFIG);
         String sum = TextFile.sha256(site.trust().encryptionConfig().reveal());
         if (site.with(Role.CONTROL_PLANE).stream()
-                .flatMap(host -> ask(host, file).get(file).ignoringUnknown().stream())
+                .flatMap(host -> ask(host, file).ignoringUnknown().stream())
                 .noneMatch(state -> state.sha256().equals(sum))) {
             throw new Failure(Finding.error("backup-source", "no reached control-plane host holds the cluster's keys")
                     .seen(Layout.PKI + " is incomplete on each")
@@ -120,7 +119,7 @@ record Taking(Site site, ActionContext context) {
     private Version kubernetes() {
         Probe<String> version = Probe.text(Script.of("run", Component.APISERVER.binary(), "--version"));
         List<Observation<String>> answers = site.with(Role.CONTROL_PLANE).stream()
-                .map(host -> ask(host, version).get(version))
+                .map(host -> ask(host, version))
                 .toList();
         return answers.stream()
                 .flatMap(answer -> answer.ignoringUnknown().flatMap(Version::find).stream())
@@ -132,12 +131,11 @@ record Taking(Site site, ActionContext context) {
                         .fix("check bin_dir in the inventory; `up` puts back a binary that is missing")));
     }
 
-    private Observations ask(Machine host, Probe<?> probe) {
+    <T> Observation<T> ask(Machine host, Probe<T> probe) {
         try {
-            return context.observe(host, List.of(probe));
+            return context.ask(host, probe);
         } catch (Failure lost) {
-            return new Observations(Map.of(
-                    probe.script(), new Output(1, "", lost.findings().get(0).message())));
+            return Observation.unknown(lost.findings().get(0).message());
         }
     }
 }

@@ -19,6 +19,7 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.EtcdRoll;
+import provision.kube.Etcdctl;
 import provision.kube.KubeNode;
 import provision.kube.Kubectl;
 import provision.plan.Check;
@@ -37,14 +38,14 @@ record Census(Site site, Map<String, Observations> seen) {
     private Map<String, List<Probe<?>>> askEtcd() {
         return serving(Component.ETCD)
                 .collect(Collectors.toMap(
-                        Machine::name, host -> List.of(Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host))));
+                        Machine::name, host -> List.of(Etcd.roll(site), Etcdctl.OWN, EtcdSplit.data(host))));
     }
 
     /** Without a quorum each apiserver would only wait out the question's limit. */
     private Map<String, List<Probe<?>>> askApi() {
         boolean leaderless = rolls().isEmpty()
                 && serving(Component.ETCD)
-                        .anyMatch(host -> of(host).get(EtcdSplit.STATUS).is(status -> !status.hasLeader()));
+                        .anyMatch(host -> of(host).get(Etcdctl.OWN).is(status -> !status.hasLeader()));
         return apiHost()
                 .filter(host -> !leaderless)
                 .map(host -> Map.of(host.name(), List.<Probe<?>>of(Kubectl.nodes())))

@@ -11,7 +11,6 @@ import provision.diagnostic.Observation;
 import provision.host.Fields;
 import provision.host.Observations;
 import provision.host.Probe;
-import provision.host.Script;
 import provision.kube.Layout;
 import provision.plan.Check;
 import provision.plan.Machine;
@@ -26,11 +25,7 @@ final class CniLeftovers implements Check {
     @Override
     public List<Probe<?>> probes(Site site, Machine host) {
         // With a network of the user's own, all of this is theirs.
-        return host.node().runsPods() && site.podNetwork().makesNodesReady() ? List.of(probe()) : List.of();
-    }
-
-    private static Probe<Fields> probe() {
-        return Probe.of(Script.of("cni-state", Cni.FILE), text -> Fields.parse(text, '\t'));
+        return host.node().runsPods() && site.podNetwork().makesNodesReady() ? List.of(Cni.STATE) : List.of();
     }
 
     @Override
@@ -38,7 +33,7 @@ final class CniLeftovers implements Check {
         if (probes(site, host).isEmpty()) {
             return List.of();
         }
-        Observation<Fields> answer = seen.get(probe());
+        Observation<Fields> answer = seen.get(Cni.STATE);
         if (!answer.isPresent()) {
             return List.of(Finding.unknown(ID, "the remains of an earlier pod network could not be looked for")
                     .seen(answer.reason())

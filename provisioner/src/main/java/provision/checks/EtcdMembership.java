@@ -16,6 +16,7 @@ import provision.diagnostic.Observation;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.EtcdRoll;
+import provision.kube.Etcdctl;
 import provision.plan.Check;
 import provision.plan.Expectation;
 import provision.plan.Machine;
@@ -35,7 +36,7 @@ public final class EtcdMembership implements Check {
                 Etcd.veterans(site)
                         .forEach(host -> probes.put(
                                 host.name(),
-                                List.of(Etcd.founders(host), Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host))));
+                                List.of(Etcd.founders(host), Etcd.roll(site), Etcdctl.OWN, EtcdSplit.data(host))));
             }
             return probes;
         });
@@ -85,7 +86,7 @@ public final class EtcdMembership implements Check {
         boolean lost = !survivors.isEmpty()
                 && survivors.stream()
                         .allMatch(host -> of.apply(host)
-                                        .get(EtcdSplit.STATUS)
+                                        .get(Etcdctl.OWN)
                                         .ignoringUnknown()
                                         .map(status -> !status.hasLeader())
                                         .orElse(host.facts().verified())
@@ -120,7 +121,7 @@ public final class EtcdMembership implements Check {
     public static Expectation inGoodStanding(Site site, Machine host) {
         return Expectation.of(
                 "etcd to know this member",
-                List.of(Etcd.founders(host), Etcd.roll(site), EtcdSplit.STATUS, EtcdSplit.data(host)),
+                List.of(Etcd.founders(host), Etcd.roll(site), Etcdctl.OWN, EtcdSplit.data(host)),
                 seen -> standing(host, seen, seen.get(Etcd.roll(site)).ignoringUnknown()).stream()
                         .toList());
     }

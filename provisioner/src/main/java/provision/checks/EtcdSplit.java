@@ -25,7 +25,6 @@ import provision.plan.Site;
 /** Members whose data is of different etcd clusters. Each side may hold writes that exist nowhere else. */
 public final class EtcdSplit {
     public static final String ID = "etcd-member-foreign";
-    static final Probe<Etcdctl.Status> STATUS = Etcdctl.status("127.0.0.1");
 
     /** The metadata record of a write-ahead log: type 1, a checksum, then the member's and the cluster's id. */
     private static final Pattern METADATA =
@@ -39,9 +38,9 @@ public final class EtcdSplit {
         return Probe.fields(Script.of("etcd-data", Etcd.dataDir(host)));
     }
 
-    /** Given the answers to {@link #STATUS} and {@link #data}. */
+    /** Given the answers to {@link #Etcdctl.OWN} and {@link #data}. */
     static Optional<String> clusterOf(Machine host, Observations seen) {
-        return seen.get(STATUS)
+        return seen.get(Etcdctl.OWN)
                 .ignoringUnknown()
                 .map(Etcdctl.Status::cluster)
                 .or(() -> seen.get(data(host)).ignoringUnknown().flatMap(EtcdSplit::clusterId));
@@ -65,7 +64,7 @@ public final class EtcdSplit {
                         side.getKey(),
                         side.getValue(),
                         side.getValue().stream()
-                                .flatMap(name -> of.apply(name).get(STATUS).ignoringUnknown().stream())
+                                .flatMap(name -> of.apply(name).get(Etcdctl.OWN).ignoringUnknown().stream())
                                 .anyMatch(Etcdctl.Status::hasLeader)))
                 .toList();
         long serving = sides.stream().filter(Side::serves).count();

@@ -46,11 +46,6 @@ final class Fleet {
         void run() throws InterruptedException;
     }
 
-    /** For looking only. */
-    Fleet(Site site, Map<String, Shell> shells) {
-        this(site, shells, new Brake(), null, event -> {});
-    }
-
     /** @param lease null for a run that keeps no other out */
     Fleet(Site site, Map<String, Shell> shells, Brake brake, @Nullable Lease lease, Consumer<Event> listener) {
         this.listener = listener;

@@ -27,7 +27,7 @@ record Installations(Map<Machine, Holdings> hosts, List<Finding> findings) {
         if (site.cluster().artifactsDir() != null) {
             return NONE;
         }
-        Fleet fleet = new Fleet(site, survey.shells());
+        Fleet fleet = new Fleet(site, survey.shells(), new Brake(), null, event -> {});
         Map<Machine, Holdings> hosts = new ConcurrentHashMap<>();
         List<Machine> members = site.machines().values().stream()
                 .filter(host -> host.record().isPresent())

@@ -10,6 +10,9 @@ import provision.host.Script;
 
 /** Questions for an etcd member, asked from an etcd host. */
 public final class Etcdctl {
+    /** That of the member on the host at hand. */
+    public static final Probe<Status> OWN = status("127.0.0.1");
+
     private Etcdctl() {}
 
     public static final Set<String> ALARMS = Set.of("NOSPACE", "CORRUPT");

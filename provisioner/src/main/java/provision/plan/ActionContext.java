@@ -20,6 +20,12 @@ public interface ActionContext {
 
     void apply(Machine host, Change change) throws InterruptedException;
 
+    default void converge(Machine host, Resource resource) throws InterruptedException {
+        for (Change change : resource.compare(observe(host, resource.probes()))) {
+            apply(host, change);
+        }
+    }
+
     /** Streams what a script prints, of any size. The script's own failure is in the answer, and is not thrown. */
     Output download(Machine host, Script script, Shell.Sink sink, Duration limit);
 

@@ -21,22 +21,14 @@ public interface Resource {
 
     /** One that a single answer decides. The comparison is given nothing if the thing is absent. */
     static <T> Resource of(String name, Probe<T> probe, Function<Optional<T>, List<Change>> comparison) {
-        return new Resource() {
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public List<Probe<?>> probes() {
-                return List.of(probe);
-            }
-
+        record Probed(String name, List<Probe<?>> probes, Function<Observations, List<Change>> comparison)
+                implements Resource {
             @Override
             public List<Change> compare(Observations seen) {
-                return comparison.apply(seen.known(probe, name));
+                return comparison.apply(seen);
             }
-        };
+        }
+        return new Probed(name, List.of(probe), seen -> comparison.apply(seen.known(probe, name)));
     }
 
     /** One whose script lists what is lacking, a thing on each line. */

@@ -29,9 +29,7 @@ final class Survivors implements Check {
             links.staying()
                     .forEach(host -> probes.put(
                             host.name(),
-                            Stream.concat(
-                                            Stream.of(Etcdctl.status(HERE), Etcdctl.members(HERE)),
-                                            links.probes(host).stream())
+                            Stream.concat(Stream.of(Etcdctl.OWN, Etcdctl.members(HERE)), links.probes(host).stream())
                                     .toList()));
             return probes;
         });
@@ -75,9 +73,8 @@ final class Survivors implements Check {
 
     private static List<Finding> quorum(Site site, List<Machine> leaving, Map<String, Observations> seen) {
         List<Machine> serving = staying(site, Role.ETCD).stream()
-                .filter(host -> host.answers(seen)
-                        .get(Etcdctl.status(HERE))
-                        .is(status -> status.hasLeader() && !status.learner()))
+                .filter(host ->
+                        host.answers(seen).get(Etcdctl.OWN).is(status -> status.hasLeader() && !status.learner()))
                 .toList();
         Set<String> members = serving.stream()
                 .flatMap(host -> host.answers(seen).get(Etcdctl.members(HERE)).ignoringUnknown().stream())

@@ -159,9 +159,7 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
     private void start(ActionContext context, String members, boolean founding) throws InterruptedException {
         Service first = new Service(Etcd.firstStart(site, host, members, founding), List.of(), EtcdHealth.serving());
         for (Resource file : first.resources(host)) {
-            for (Change change : file.compare(context.observe(host, file.probes()))) {
-                context.apply(host, change);
-            }
+            context.converge(host, file);
         }
         context.apply(host, Change.of("start etcd", host.init().restart(List.of(ETCD))));
         Expectation serving = EtcdHealth.servingDespite(Etcdctl.ALARMS).explainedBy(Etcd.DAEMON.diagnosis(site, host));

@@ -24,7 +24,6 @@ import provision.plan.Work;
 
 /** An alarm that a rollout has passed, because the rollout may be its cure. */
 record EtcdAlarms(Site site, Machine host) {
-    private static final Probe<Etcdctl.Status> STATUS = Etcdctl.status("127.0.0.1");
 
     /** More than etcd's largest request. */
     private static final long ROOM = 2L << 20;
@@ -39,7 +38,7 @@ record EtcdAlarms(Site site, Machine host) {
                         member,
                         Expectation.of(
                                 "etcd to have no alarm",
-                                List.of(STATUS),
+                                List.of(Etcdctl.OWN),
                                 seen -> !raised(seen)
                                         ? List.of()
                                         : EtcdHealth.serving().judge().apply(seen).stream()
@@ -49,11 +48,11 @@ record EtcdAlarms(Site site, Machine host) {
     }
 
     private static boolean raised(Observations seen) {
-        return seen.get(STATUS).is(own -> !own.alarms().isEmpty());
+        return seen.get(Etcdctl.OWN).is(own -> !own.alarms().isEmpty());
     }
 
     Work afterRestart() {
-        return Work.NONE.then("look for etcd's alarms", STATUS, seen -> raised(seen) ? disarming() : Work.NONE);
+        return Work.NONE.then("look for etcd's alarms", Etcdctl.OWN, seen -> raised(seen) ? disarming() : Work.NONE);
     }
 
     /** The member that is the last to get room disarms. etcd raises the alarm again by itself if that was too early. */

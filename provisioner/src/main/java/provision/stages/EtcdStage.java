@@ -93,8 +93,10 @@ public final class EtcdStage {
         if (isNew && Etcd.established(site)) {
             return running.and(promotion);
         }
-        Probe<Etcdctl.Status> own = Etcdctl.status("127.0.0.1");
+
         return running.then(
-                "promote a learner", own, seen -> seen.get(own).is(Etcdctl.Status::learner) ? promotion : Work.NONE);
+                "promote a learner",
+                Etcdctl.OWN,
+                seen -> seen.get(Etcdctl.OWN).is(Etcdctl.Status::learner) ? promotion : Work.NONE);
     }
 }

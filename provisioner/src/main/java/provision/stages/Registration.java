@@ -24,8 +24,6 @@ import provision.plan.Work;
  */
 record Registration(Site site, Machine host) implements Resource {
     private static final String KUBELET = Component.KUBELET.binary();
-    private static final Probe<Fields> LINKS =
-            Probe.of(Script.of("cni-state", Cni.FILE), text -> Fields.parse(text, '\t'));
 
     static Work on(Site site, Machine host) {
         return host.facts().served().contains(KUBELET) ? Work.NONE.want(new Registration(site, host)) : Work.NONE;
@@ -38,7 +36,7 @@ record Registration(Site site, Machine host) implements Resource {
 
     @Override
     public List<Probe<?>> probes() {
-        return List.of(Kubectl.nodes(), LINKS);
+        return List.of(Kubectl.nodes(), Cni.STATE);
     }
 
     /** An API that does not answer is named by the wait for the kubelet. */
@@ -59,7 +57,7 @@ record Registration(Site site, Machine host) implements Resource {
         if (site.podNetwork().makesNodesReady()
                 && hasOtherRange(
                         own.flatMap(node -> Cidr.parse(node.podRange())),
-                        seen.known(LINKS, "cni0").orElseThrow())) {
+                        seen.known(Cni.STATE, "cni0").orElseThrow())) {
             changes.add(Change.of(
                     "remove cni0 and " + Cni.FILE + ", whose pod range the node no longer has",
                     Script.of("drop-bridge", Cni.FILE)));

@@ -138,9 +138,7 @@ record WorkerPath(Site site, Machine host) {
         } catch (Failure failure) {
             TextFile old = TextFile.of(
                     Haproxy.manifestPath(site, host), previous.content().reveal());
-            for (Change change : old.compare(context.observe(host, old.probes()))) {
-                context.apply(host, change);
-            }
+            context.converge(host, old);
             throw new Failure(failure.findings().stream()
                     .map(finding -> finding.seen(finding.evidence() + "\nthe previous " + old.name() + " was put back"))
                     .toList());

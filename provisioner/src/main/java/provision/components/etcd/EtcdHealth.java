@@ -21,7 +21,6 @@ import provision.plan.Site;
 
 /** etcd's leader, members and quorum. */
 public final class EtcdHealth {
-    private static final String HERE = "127.0.0.1";
 
     /** An older backup would lose the writes that a surviving member still has. */
     public static final String SAVE_THE_SURVIVOR =
@@ -36,10 +35,10 @@ public final class EtcdHealth {
 
     /** An alarm holds for the whole cluster, so one that was there before says nothing of a change to this member. */
     public static Expectation servingDespite(Set<String> alarms) {
-        Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
+
         return Expectation.on(
                         "etcd to have a leader",
-                        status,
+                        Etcdctl.OWN,
                         answer -> trouble(answer, alarms)
                                 .map(reason -> List.of(
                                         ServiceHealth.notReady("etcd", reason).fix(remedy(reason))))
@@ -62,11 +61,10 @@ public final class EtcdHealth {
     /** The member takes part in the quorum, whatever alarms there are. */
     public static Expectation voting() {
         Expectation serving = servingDespite(Etcdctl.ALARMS);
-        Probe<Etcdctl.Status> status = Etcdctl.status(HERE);
         return Expectation.of(
                         serving.what(),
                         serving.probes(),
-                        seen -> seen.get(status).is(Etcdctl.Status::learner)
+                        seen -> seen.get(Etcdctl.OWN).is(Etcdctl.Status::learner)
                                 ? List.of(ServiceHealth.notReady("etcd", "it is a learner, and has no vote yet"))
                                 : serving.judge().apply(seen))
                 .within(serving.patience());
@@ -153,9 +151,9 @@ public final class EtcdHealth {
         Map<String, Probe<Etcdctl.Status>> others = new TreeMap<>();
         site.addresses(Role.ETCD).forEach((name, address) -> others.put(name, Etcdctl.status(address)));
         others.remove(host.name());
-        Probe<Etcdctl.Status> own = Etcdctl.status(HERE);
+
         Probe<EtcdRoll> roll = Etcd.roll(site);
-        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own, roll))
+        List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(Etcdctl.OWN, roll))
                 .toList();
         return Expectation.of("the other etcd members to hold a quorum", probes, seen -> {
                     Map<String, Optional<String>> troubles = new TreeMap<>();
@@ -167,7 +165,7 @@ public final class EtcdHealth {
                                 .filter(voter -> !voter.address().equals(host.accessIp()))
                                 .forEach(voter -> troubles.put(voter.title(), apart(listed.get(), voter)));
                     }
-                    return outOfService(seen.get(own)) ? List.of() : restart(troubles);
+                    return outOfService(seen.get(Etcdctl.OWN)) ? List.of() : restart(troubles);
                 })
                 .within(Duration.ofSeconds(15));
     }

@@ -3,7 +3,9 @@ package provision.components.network;
 import java.util.List;
 import java.util.Map;
 import provision.components.node.KubeProxy;
+import provision.host.Fields;
 import provision.host.FileState;
+import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.Layout;
@@ -21,6 +23,9 @@ public final class Cni {
     static final Footprint RULES = Footprint.NONE
             .with(Footprint.Kind.NETFILTER, KubeProxy.IPTABLES)
             .with(Footprint.Kind.NETFILTER, "xt_nat", "xt_multiport");
+
+    /** The links' addresses, and the files in the CNI folder. */
+    public static final Probe<Fields> STATE = Probe.of(Script.of("cni-state", FILE), text -> Fields.parse(text, '\t'));
 
     private Cni() {}
 
