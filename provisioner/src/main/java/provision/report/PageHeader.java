@@ -5,6 +5,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
 import provision.diagnostic.Severity;
+import provision.engine.Outcome;
 import provision.engine.Result;
 import provision.journal.RecordedRun;
 
@@ -56,7 +57,10 @@ record PageHeader(RecordedRun run) {
 
     private String verdict() {
         Integer exit = run.exit();
-        return exit == null ? "Unfinished" : Verdict.of(exit, run.mode(), this::any);
+        if (exit == null) {
+            return "Unfinished";
+        }
+        return exit == Outcome.HELD.exitCode() ? "Another run held the hosts" : Verdict.of(exit, run.mode(), this::any);
     }
 
     private boolean any(Result result) {
