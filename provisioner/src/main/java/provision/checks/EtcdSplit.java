@@ -38,7 +38,7 @@ public final class EtcdSplit {
         return Probe.fields(Script.of("etcd-data", Etcd.dataDir(host)));
     }
 
-    /** Given the answers to {@link #Etcdctl.OWN} and {@link #data}. */
+    /** Given the answers to {@link Etcdctl#OWN} and {@link #data}. */
     static Optional<String> clusterOf(Machine host, Observations seen) {
         return seen.get(Etcdctl.OWN)
                 .ignoringUnknown()
