@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import provision.engine.Outcome;
 import provision.engine.Request;
@@ -33,12 +34,13 @@ public final class JournalHistory {
 
     private JournalHistory() {}
 
-    /** @param runs the numbered folders within the folder */
+    /** @param runs numbered folders within the folder, which may all be older than its summary */
     static JournalHistory read(Path folder, NavigableMap<Integer, Path> runs) throws IOException {
         JournalHistory history = new JournalHistory();
         history.fold(JsonLine.readIfAny(folder.resolve(SUMMARY)));
         history.through = summarised(folder);
-        for (Map.Entry<Integer, Path> run : runs.tailMap(history.through, false).entrySet()) {
+        for (Map.Entry<Integer, Path> run :
+                new TreeMap<>(runs).tailMap(history.through, false).entrySet()) {
             history.fold(JsonLine.readIfAny(run.getValue().resolve(Journal.FILE)));
             history.through = run.getKey();
         }

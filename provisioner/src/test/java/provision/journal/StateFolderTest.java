@@ -140,6 +140,15 @@ class StateFolderTest {
     }
 
     @Test
+    void aRunThatOutlivedLaterOnesIsPrunedInItsTurn() {
+        IntStream.range(0, 10).forEach(i -> begin(Request.Mode.PREFLIGHT).end(0));
+        IntStream.range(0, 20).forEach(i -> begin(Request.Mode.STATUS).end(0));
+        IntStream.range(0, 40).forEach(i -> begin(Request.Mode.DRY_RUN).end(0));
+        begin(Request.Mode.PREFLIGHT).end(0);
+        assertThat(new StateFolder(folder).runNumbers()).contains(2, 21).doesNotContain(1, 20);
+    }
+
+    @Test
     void aRunThatIsStillGoingIsNotPruned() {
         Journal going = begin(Request.Mode.APPLY);
         IntStream.range(0, 70).forEach(i -> begin(Request.Mode.APPLY).end(Outcome.HELD.exitCode()));
