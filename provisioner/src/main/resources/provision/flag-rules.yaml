@@ -134,6 +134,7 @@
 - {of: kube-apiserver, flags: etcd-servers, error: is set by provision, fix: remove it and list the hosts in the etcd group}
 - {of: kube-controller-manager, flags: secure-port, unless: "10257", error: &probed moves it from the port on which provision checks its health}
 - {of: kube-scheduler, flags: secure-port, unless: "10259", error: *probed}
+- {of: kubelet, flags: port, range: [1, 65535]}
 - {of: kubelet, flags: healthz-port, unless: "10248", error: *probed}
 - {of: [kube-apiserver, kube-controller-manager], flags: service-cluster-ip-range, error: "must agree with certificates, DNS and the other components", fix: remove it and set kube_service_addresses}
 - {of: [kube-controller-manager, kube-proxy], flags: cluster-cidr, error: must agree with the pod network, fix: remove it and set kube_pods_subnet}

@@ -64,6 +64,18 @@ final class PortsFree implements Check {
 
     @Override
     public List<Finding> judge(Site site, Machine host, Observations seen) {
+        List<Listener> all = site.footprint(host).listeners();
+        for (Listener ours : all) {
+            Socket bound =
+                    new Socket(ours.protocol(), ours.at().address(), ours.at().port(), "", "", "");
+            for (Listener other : all) {
+                if (!other.service().equals(ours.service()) && bound.blocks(other)) {
+                    return List.of(taken(ours)
+                            .seen(other.service() + " needs it too")
+                            .fix("in the inventory, give one of them another port"));
+                }
+            }
+        }
         Observation<Sockets> answer = seen.get(probe(site, host));
         if (!answer.isPresent()) {
             return List.of(Finding.unknown(ID, "the ports in use could not be listed")
@@ -71,7 +83,7 @@ final class PortsFree implements Check {
                     .fix("make `ss -lntup` work on the host; it comes with iproute2"));
         }
         Sockets sockets = answer.known("the ports").orElseThrow();
-        return site.footprint(host).listeners().stream()
+        return all.stream()
                 .flatMap(ours -> sockets.listeners().stream()
                         .filter(listener -> listener.blocks(ours))
                         .limit(1)
@@ -94,7 +106,7 @@ final class PortsFree implements Check {
         return taken(ours)
                 .seen(socket + " is held by " + listener.program() + ", pid " + listener.pid()
                         + (service ? ", of " + listener.unit() : ""))
-                .fix("move that program to another port, or stop it: "
+                .fix("if the inventory chose that port, choose another; else move that program, or stop it: "
                         + (service ? host.init().disableCommand(List.of(listener.unit())) : "kill " + listener.pid()));
     }
 

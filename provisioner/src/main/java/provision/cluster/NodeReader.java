@@ -80,8 +80,11 @@ final class NodeReader {
 
     private static Map<String, Object> kubeletConfig(Settings settings) {
         Map<String, Object> config = new LinkedHashMap<>();
-        settings.get("kubelet_config_extra_args", NodeReader::plainMap).ifPresent(config::putAll);
-        settings.get("kubelet_config", NodeReader::plainMap).ifPresent(config::putAll);
+        for (String variable : List.of("kubelet_config_extra_args", "kubelet_config")) {
+            settings.get(variable, NodeReader::plainMap).ifPresent(config::putAll);
+            settings.get(variable, all -> all.find("port").map(Setting::port))
+                    .ifPresent(port -> port.ifPresent(number -> config.put("port", number)));
+        }
         return Collections.unmodifiableMap(config);
     }
 

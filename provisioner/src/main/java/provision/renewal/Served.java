@@ -41,15 +41,18 @@ record Served(String daemon, Daemon.Serving at, Machine host) {
                         List.of(handshake),
                         seen -> seen.get(handshake).isPresent()
                                 ? List.of()
-                                : List.of(Finding.error(
-                                                "certificate-not-served",
-                                                daemon + " is not seen to serve its new certificate")
-                                        .seen("a client that trusts only " + path + " asked " + at.address() + ":"
-                                                + at.port() + ": "
-                                                + seen.get(handshake).reason())
-                                        .fix("see which certificate its definition names (`"
-                                                + host.init().overridesCommand(daemon)
-                                                + "`), and that nothing else answers on that port")))
+                                : List.of(
+                                        Finding.error(
+                                                        "certificate-not-served",
+                                                        daemon + " is not seen to serve its new certificate")
+                                                .seen("a client that trusts only " + path + " asked " + at.address()
+                                                        + ":"
+                                                        + at.port() + ": "
+                                                        + seen.get(handshake).reason())
+                                                .fix(
+                                                        "see which certificate its definition names (`"
+                                                                + host.init().overridesCommand(daemon)
+                                                                + "`), and that nothing else has that port; if the inventory moved it, run `up` first")))
                 .within(Duration.ofSeconds(30));
     }
 }

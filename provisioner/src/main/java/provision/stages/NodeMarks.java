@@ -31,7 +31,7 @@ record NodeMarks(Node node) {
     }
 
     private String name() {
-        return "the labels and taints of node " + node.nodeName();
+        return "the set of labels and taints of node " + node.nodeName();
     }
 
     private List<Change> compare(KubeNode live) {

@@ -2,7 +2,7 @@ title: Leftovers on a host
 checks:
   - id: port-in-use
     summary: Another process holds a port that one of the cluster's services needs
-    cause: An earlier cluster, a load balancer or an unrelated program listens there. The service would die on "address already in use".
+    cause: An earlier cluster, a load balancer or an unrelated program listens there, or the inventory gives two services one port. The service would die on "address already in use".
     fix: Stop the process that the finding names, or move it to another port.
   - id: kubelet-foreign
     summary: Another tool's kubelet runs on the host, or will at boot

@@ -67,7 +67,7 @@ checks:
     fix: Fix what they name.
   - id: kubelet-unreachable
     summary: The apiserver cannot reach a kubelet
-    cause: kubectl exec and logs go from the apiserver to TCP 10250 on the node.
+    cause: kubectl exec and logs go from the apiserver to the kubelet's port on the node, by default TCP 10250.
     fix: Open that port from the control-plane hosts.
   - id: pod-traffic
     summary: Pods cannot reach pods on another node

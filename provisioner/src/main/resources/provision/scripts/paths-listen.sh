@@ -74,6 +74,8 @@ start() {
 }
 
 starting() {
+    # A kubelet that listens elsewhere is being given another port, which is tested before it moves.
+    [ "$service" != kubelet ] || ! ss -lntp 2>/dev/null | grep -q '"kubelet"' || return 1
     if [ -d /run/systemd/system ]; then
         # Asking systemd is slow, and ours cannot be starting before its definition is written.
         [ -e "/etc/systemd/system/$service.service" ] || return 1

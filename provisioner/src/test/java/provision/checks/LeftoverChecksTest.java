@@ -1,12 +1,14 @@
 package provision.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Finding;
 import provision.plan.Site;
 import provision.testing.Recorded;
@@ -119,5 +121,30 @@ class LeftoverChecksTest {
         return findings.stream()
                 .map(finding -> finding.severity() + " " + finding.id())
                 .toList();
+    }
+
+    @Test
+    void twoOfOurServicesCannotShareAPort() {
+        assertThat(Recorded.answers()
+                        .judgedBy(
+                                new PortsFree(),
+                                Sites.of(1, 1)
+                                        .with("kubelet_config: {port: 10256}")
+                                        .build(),
+                                "node1"))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.blocks()).isTrue();
+                    assertThat(finding.message() + finding.evidence()).contains("10256", "kubelet", "kube-proxy");
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"banana", "0", "70000"})
+    void aKubeletPortThatIsNoPortIsRefused(String port) {
+        assertThatThrownBy(() -> Sites.of(1, 1)
+                        .with("kubelet_config: {port: " + port + "}")
+                        .cluster())
+                .hasMessageContaining("kubelet_config.port must be a port");
     }
 }

@@ -54,6 +54,9 @@ class KubeletChangesIT {
     @Test
     void aMovedPortServesTheTestPodsAndLeavesNoPreviousFiles() {
         inventory.setOn("node1", "kubelet_config", Map.of("port", 10260));
+        inventory
+                .provision("preflight", "-e", "{\"kubelet_extra_args\": [\"--port=70000\"]}")
+                .exited(3);
         inventory.provision("up").succeeded();
 
         assertThat(lab.host("node1").run("ss -lnt")).contains(":10260").doesNotContain(":10250");

@@ -139,13 +139,18 @@ class GoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"kubelet_config: {port: 10260}", "kubelet_extra_args: {port: 10260}"})
+    @ValueSource(
+            strings = {
+                "kubelet_config: {port: 10260}",
+                "kubelet_config: {port: '10260'}",
+                "kubelet_extra_args: {port: 10260}"
+            })
     void aMovedKubeletPortHoldsEverywhere(String setting) {
         Site site = sites("flannel").with(setting).build();
         Machine worker = site.machines().get("node3");
 
         assertThat(up(site))
-                .doesNotContain("10250")
+                .doesNotContain("10250", "port: '10260'")
                 .containsPattern("node3 asks port-holders .*10260")
                 .containsPattern("node3 asks paths-listen .*10260")
                 .contains("ufw allow 10260/tcp", "--add-port=10260/tcp");
