@@ -114,7 +114,8 @@ class ProxyChangesIT {
         assertThat(laptop.kubectl().run("get", "nodes")).contains("node4");
     }
 
+    /** The hosts that the inventory has dropped go on running. */
     private static Run onWorker() {
-        return inventory.provision("up", "--limit", "node4", "--stage", "node");
+        return inventory.provision("up", "--limit", "node4", "--stage", "node", "--skip-check", "host-departed");
     }
 }
