@@ -20,7 +20,7 @@ class RollingRenewalIT {
                 writer.assertNothingLostAndNoOutage();
             }
             assertThat(lab.serviceStarts().changedSince(starts))
-                    .hasSize(18)
+                    .hasSize(21)
                     .noneMatch(service -> service.endsWith("containerd"));
 
             lab.hosts().forEach(new ExpiredCertificates(lab.host("node1"))::plant);
