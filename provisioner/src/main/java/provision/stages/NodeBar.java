@@ -100,6 +100,9 @@ public record NodeBar(String node) {
                                                 .fix(
                                                         "keep that machine off until its disk is erased, or give the new host another name"))));
             }
+            // A kubelet that was refused may register at once, and then stay NotReady for minutes, backing off.
+            context.apply(
+                    host, Change.of("have the kubelet start anew", Script.of("forget-stamp", Kubelet.DAEMON.name())));
             context.apply(host, lifting());
             context.await(host, holds(false));
         }));
