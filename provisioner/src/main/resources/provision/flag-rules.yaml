@@ -17,6 +17,14 @@
 #   needs, conflicts    other flags; a warning beside needs lowers the severity and replaces that word
 #   disjoint            a flag with which it may share no item
 #   error, warning      the end of a headline that starts with the flag
+# The kubelet's also hold for the keys of kubelet_config that stand for those flags.
+#
+# An entry with running is about a change to a daemon that has been healthy:
+#   running     refused; drained, if the node is emptied first; or kept, if its items, or else the first, must stay in the list
+#   default     the value without the flag; default-from names another flag that gives it
+#   with        as above, for the new settings
+#   because     what the change would do
+#   checkpoint  the file in the kubelet's folder that must go
 
 # History
 
@@ -141,7 +149,7 @@
 - {of: kube-controller-manager, flags: allocate-node-cidrs, when: *off, warning: "leaves nodes without the pod range that flannel and routes need", fix: remove it unless kube_network_plugin is none}
 - {of: [kubelet, kube-proxy], flags: hostname-override, error: must be the name in the node's certificate, fix: remove it and rename the host in the inventory}
 - {of: kubelet, flags: node-ip, error: is set by provision, fix: remove it and set the host's ip}
-- {of: kubelet, flags: cluster-domain, warning: changes the domain for pods but not for CoreDNS, fix: remove it and set dns_domain}
+- {of: kubelet, flags: cluster-domain, warning: changes the domain for pods but not for CoreDNS, fix: "remove it; dns_domain sets both, before the first `up`"}
 - {of: kubelet, flags: config, error: replaces the configuration that provision writes, fix: remove it and put the settings in kubelet_config}
 - {of: kubelet, flags: register-node, when: *off, error: keeps the host from joining the cluster}
 - {of: [kubelet, kube-proxy, kube-controller-manager, kube-scheduler], flags: kubeconfig, error: replaces the identity that provision issues}
@@ -170,6 +178,7 @@
 - {of: kube-apiserver, flags: encryption-provider-config, when: "", error: makes the Secrets that are stored unreadable}
 - {of: kube-apiserver, flags: client-ca-file, when: "", error: "turns off authentication by certificate, which every component uses"}
 - {of: kubelet, flags: anonymous-auth, unless: *off, warning: turns authentication off for the kubelet's API}
+- {of: kubelet, flags: authentication-token-webhook, when: *off, warning: "turns off authentication by token, which metrics-server uses"}
 - {of: kubelet, flags: read-only-port, unless: "0", warning: serves every pod's details with no authentication}
 - {of: kubelet, flags: client-ca-file, when: "", warning: "turns off authentication by certificate, so kubectl logs and exec fail"}
 - {of: [kube-controller-manager, kube-scheduler], flags: authorization-always-allow-paths, when: "(.*,)?/?\\*(,.*)?", warning: turns authorisation off}
@@ -211,7 +220,20 @@
 - {of: kubelet, flags: [max-pods, pods-per-core, max-open-files, event-burst, event-qps, kube-api-burst, kube-api-qps, registry-burst, registry-qps], range: [0]}
 - {of: kubelet, flags: node-status-max-images, range: [-1]}
 - {of: kubelet, flags: container-log-max-files, range: [2]}
+- {of: kubelet, flags: container-log-max-size, when: '[\d.]+[num]', error: is less than a byte, fix: "write Mi for mebibytes, as in 10Mi"}
+- {of: kubelet, flags: pod-max-pids, when: '[1-9]\d?', warning: "counts threads too, and is too low for most programs", fix: "raise it, as to 4096"}
 - {of: kubelet, flags: read-only-port, range: *port}
+- of: kubelet
+  flags: [eviction-hard, eviction-soft]
+  unless: '((^|,)((memory|allocatableMemory|nodefs|imagefs|containerfs|pid)\.available|(nodefs|imagefs|containerfs)\.inodesFree)<((100|\d?\d(\.\d+)?)%|[\d.]+([eE]\d+|[numkMGTPE]|[KMGTPE]i)?))*'
+  error: has a signal or an amount that the kubelet does not take
+  fix: the signals are memory.available, pid.available, and nodefs or imagefs with .available or .inodesFree; an amount is such as 500Mi or 10%
+- of: kubelet
+  flags: [kube-reserved, system-reserved]
+  unless: '((^|,) *(cpu|memory|ephemeral-storage|pid)=[\d.]+([eE]\d+|[numkMGTPE]|[KMGTPE]i)?)*'
+  error: has a resource or an amount that the kubelet does not take
+  fix: the resources are cpu, memory, ephemeral-storage and pid; an amount is such as 500m or 1Gi
+- {of: kubelet, flags: cluster-dns, unless: '((^|,)([\d.]+|[\da-fA-F.:]*:[\da-fA-F.:]*))*', error: must list IP addresses, fix: remove it and set cluster_dns}
 - {of: [kubelet, kube-proxy], flags: oom-score-adj, range: [-1000, 1000]}
 - {of: kube-proxy, flags: proxy-mode, one-of: [iptables, ipvs, nftables]}
 - {of: kube-proxy, flags: detect-local-mode, one-of: [ClusterCIDR, NodeCIDR, BridgeInterface, InterfaceNamePrefix]}
@@ -245,9 +267,62 @@
 - {of: kube-apiserver, flags: [audit-log-path, audit-webhook-config-file], unless: "", needs: audit-policy-file, warning: records nothing without}
 - {of: kube-controller-manager, flags: node-cidr-mask-size, conflicts: [node-cidr-mask-size-ipv4, node-cidr-mask-size-ipv6]}
 - {of: kubelet, flags: reserved-cpus, unless: "", conflicts: [system-reserved-cgroup, kube-reserved-cgroup]}
+- {of: kubelet, flags: eviction-soft, unless: "", needs: eviction-soft-grace-period}
 - {of: kubelet, flags: exit-on-lock-contention, unless: *off, needs: lock-file}
 
 # Proportions
 
 - {of: etcd, flags: election-timeout, at-least: [5, heartbeat-interval, 100], fix: &timing change the two together}
 - {of: etcd, flags: heartbeat-interval, at-most: [0.2, election-timeout, 1000], fix: *timing}
+
+# Changes to a daemon that has been running
+
+- of: kube-apiserver
+  flags: etcd-prefix
+  default: /registry
+  running: refused
+  because: the apiserver would find an empty store, and every container would be killed
+  fix: &new-cluster set it back; only a new cluster can have another
+- {of: kube-apiserver, flags: etcd-servers-overrides, running: refused, because: the objects that it moves would be gone, fix: *new-cluster}
+- of: kube-apiserver
+  flags: [service-account-issuer, service-account-key-file]
+  running: kept
+  because: &void the token of every pod would be void
+  fix: &both give the flag twice, as a list, with the new value first; drop the old one a day later, when pods have new tokens
+- of: kube-apiserver
+  flags: api-audiences
+  default-from: service-account-issuer
+  running: kept
+  because: *void
+  fix: keep the present audience in the list, behind the new one
+- {of: kube-apiserver, flags: authorization-mode, items: [Node, RBAC], running: kept, because: the cluster's own daemons have their rights from these, fix: "keep Node,RBAC in the list"}
+- of: kube-apiserver
+  flags: service-account-signing-key-file
+  running: refused
+  because: new tokens are void unless a --service-account-key-file has their key
+  fix: first add the new key as a further --service-account-key-file, and run `up`; then change this with --skip-check running-setting
+- of: kube-controller-manager
+  flags: root-ca-file
+  running: refused
+  because: every pod would get that file as the apiserver's CA
+  fix: see that the file holds the cluster's CA too, then add --skip-check running-setting
+- of: etcd
+  flags: wal-dir
+  running: refused
+  because: the member would start without its log
+  fix: &anew set it back; or run `provision remove-node` for one host at a time, and add it again with the new value
+- of: flanneld
+  flags: ip-masq
+  running: kept
+  items: ["true"]
+  because: the old rules stay, so pods would lose their way out of the cluster only at the next reboot
+  fix: set it back; if your routers know the pod range, add --skip-check running-setting
+- {of: kubelet, flags: root-dir, default: /var/lib/kubelet, running: refused, because: pods would lose what their emptyDir volumes hold, fix: *anew}
+- {of: kubelet, flags: container-runtime-endpoint, running: refused, because: every pod would be started a second time, fix: set it back}
+- {of: kubelet, flags: cpu-manager-policy, default: none, running: drained, checkpoint: cpu_manager_state}
+- {of: kubelet, flags: [reserved-cpus, cpu-manager-policy-options], with: cpu-manager-policy=static, running: drained, checkpoint: cpu_manager_state}
+- {of: kubelet, flags: memory-manager-policy, default: None, running: drained, checkpoint: memory_manager_state}
+- {of: kubelet, flags: reserved-memory, with: memory-manager-policy=Static, running: drained, checkpoint: memory_manager_state}
+- {of: kubelet, flags: cgroup-root, default: /, running: drained, because: &cgroups pods would be killed for their new cgroups}
+- {of: kubelet, flags: cgroups-per-qos, default: "true", running: drained, because: *cgroups}
+- {of: kubelet, flags: pod-logs-dir, default: /var/log/pods, running: drained, because: the logs of running pods would no longer be rotated}

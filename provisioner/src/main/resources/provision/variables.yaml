@@ -158,7 +158,7 @@ Per host or group:
       read: true
       doc: The host's folder for etcd's data. An absolute path, which cannot change once it holds data.
       default: /var/lib/etcd
-    kubelet_config: {read: true, doc: A map that is merged into the kubelet's configuration.}
+    kubelet_config: {read: true, doc: "A map that is merged into the kubelet's configuration, and [judged beforehand](rollouts.md#what-is-judged-beforehand)."}
     kubelet_config_extra_args:
       read: true
       doc: Kubespray's name for `kubelet_config`. Where both set a top-level key, `kubelet_config` wins.
@@ -178,7 +178,7 @@ Per host or group:
         What is pulled without the proxy, as a list or with commas. Loopback, the host's address and the cluster's two
         ranges are added.
     additional_no_proxy: {read: true, doc: More entries for `no_proxy`.}
-    preload_images: {read: true, doc: A list of image archives on your machine to import on the node.}
+    preload_images: {read: true, doc: "A list of image archives on your machine to import on the node. An image that you take off it is left to the kubelet's garbage collection."}
     install_packages:
       read: true
       doc: Whether `prepare` installs missing tools and kernel modules with the host's package manager.
@@ -211,6 +211,8 @@ Flags:
     Values keep the text that you typed, and each stays one argument. In a map, a list is joined with commas, a map becomes
     `a=1,b=2`, no value gives a bare `--flag`, and an unquoted `yes` or `no` becomes `true` or `false`. Where Kubespray's
     name and ours set the same flag, ours wins.
+
+    A flag that names a file also takes `{file: NAME}`, which [delivers it](rollouts.md#files-that-flags-name).
   rows:
     kube_apiserver_extra_args: {read: true, overrides: kube_kubeadm_apiserver_extra_args, doc: Flags for kube-apiserver.}
     kube_kubeadm_apiserver_extra_args: {read: true, doc: Kubespray's name for `kube_apiserver_extra_args`.}
@@ -233,6 +235,12 @@ Flags:
 
 Other settings:
   rows:
+    serial:
+      read: true
+      doc: >-
+        How many nodes [change together](rollouts.md#nodes) after the first: a number, or a share of those within
+        `--limit`, rounded down. 0 means all.
+      default: 20%
     manifests:
       read: true
       doc: >-

@@ -21,7 +21,7 @@ class ArchitectureTest {
             List.of("journal"),
             List.of("engine"),
             List.of("upgrade"),
-            List.of("membership", "backup", "reset", "renewal", "support"),
+            List.of("maintenance", "membership", "backup", "reset", "renewal", "support"),
             List.of("stages", "checks"),
             List.of("addons"),
             List.of("components"),

@@ -8,19 +8,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import provision.checks.EncryptionKeys;
 import provision.cluster.Component;
 import provision.cluster.Flag;
 import provision.cluster.Role;
+import provision.components.Flags;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
-import provision.host.FileState;
+import provision.host.Observations;
+import provision.host.Previous;
 import provision.host.Probe;
 import provision.host.ServiceState;
 import provision.kube.Layout;
+import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -89,10 +93,10 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
     }
 
     private static Secret content(List<Machine> hosts, Use use, String path, Taking taking) {
-        Probe<FileState> file = FileState.withContent(path);
+        Probe<Secret> file = Previous.asRunning(use.daemon().binary(), path);
         Map<String, Secret> copies = new LinkedHashMap<>();
-        hosts.forEach(host ->
-                taking.ask(host, file).ignoringUnknown().ifPresent(held -> copies.put(host.name(), held.content())));
+        hosts.forEach(
+                host -> taking.ask(host, file).ignoringUnknown().ifPresent(held -> copies.put(host.name(), held)));
         if (copies.isEmpty()) {
             throw new Failure(
                     Finding.error(
@@ -146,5 +150,34 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
                                 + contents.ownKeys().get(use.name()))
                         .fix("give that flag in " + use.daemon().variable() + "; the restore puts the file in place"))
                 .toList();
+    }
+
+    /** A key file that the inventory delivers takes the place of the backup's, so it must hold all of those keys. */
+    static Check deliveredHoldAll(Supplier<BackupFile> backup) {
+        return new Check() {
+            @Override
+            public List<Finding> judge(Site site, Machine host, Observations seen) {
+                return USES.stream()
+                        .filter(use -> host.is(Role.CONTROL_PLANE))
+                        .flatMap(use -> Flags.last(host.node().extraFlags(use.daemon()), use.flag())
+                                .filter(flag -> {
+                                    Secret delivered = flag.content();
+                                    Secret saved = backup.get().keys().get(flag.value());
+                                    return delivered != null
+                                            && saved != null
+                                            && !EncryptionKeys.in(delivered).containsAll(EncryptionKeys.in(saved));
+                                })
+                                .stream())
+                        .map(flag -> Finding.error(
+                                        "backup-setting",
+                                        "the backup's data needs a key that the inventory's file no longer has")
+                                .seen("--" + flag.name() + " had other keys when the backup was taken")
+                                .from(flag.origin())
+                                .fix("add them from the entry "
+                                        + String.valueOf(flag.value()).substring(1)
+                                        + " of the backup, which is a zip archive"))
+                        .toList();
+            }
+        };
     }
 }

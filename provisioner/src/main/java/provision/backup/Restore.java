@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.addons.CoreDns;
+import provision.checks.EncryptionChange;
 import provision.checks.EncryptionKeys;
 import provision.checks.EtcdMembership;
 import provision.checks.EtcdSplit;
@@ -127,8 +128,9 @@ public final class Restore implements Procedure {
             switch (stage.name()) {
                 case "prepare" -> stages.add(same.needing(Need.all(BEGIN)));
                 case "certs" ->
-                    stages.add(same.doing((site, host) ->
-                            stage.describe(site, host).and(replacement().ownKeys(host))));
+                    stages.add(same.doing((site, host) -> stage.describe(site, host)
+                            .and(replacement().ownKeys(host))
+                            .and(NamedFiles.restored(site, host, backup().keys()))));
                 case "etcd" -> {
                     stages.addAll(replacingTheData());
                     stages.add(same.needing(Need.all(COMMIT))
@@ -203,6 +205,7 @@ public final class Restore implements Procedure {
         return Stream.concat(
                         Stream.of(
                                 new BackupFit(() -> backup().contents()),
+                                OwnKeys.deliveredHoldAll(this::backup),
                                 new RoomToUnpack(() -> backup().snapshotSize())),
                         usual.stream().filter(check -> !(check instanceof EtcdMembership)))
                 .toList();
@@ -211,7 +214,16 @@ public final class Restore implements Procedure {
     /** What {@code up} says of the members' present data, which is about to be replaced. */
     @Override
     public Set<String> moot() {
-        return Set.of("restore-unfinished", "version-change", "version-older", "upgrade-unfinished", EncryptionKeys.ID);
+        return Set.of(
+                "restore-unfinished",
+                "version-change",
+                "version-older",
+                "upgrade-unfinished",
+                EncryptionKeys.ID,
+                EncryptionChange.ID,
+                "node-drain",
+                "disruption-budget",
+                "taint-evicts");
     }
 
     @Override

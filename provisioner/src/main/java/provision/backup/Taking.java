@@ -44,6 +44,7 @@ record Taking(Site site, ActionContext context) {
         OwnKeys own = OwnKeys.read(site, this);
         Map<String, Secret> keys = new TreeMap<>(KeyFiles.of(site.trust()));
         keys.putAll(own.files());
+        keys.putAll(NamedFiles.read(site, this));
         if (own.needsKms()) {
             context.report(
                     Finding.warning("backup-kms", "the backup lacks the key that your key management service holds")

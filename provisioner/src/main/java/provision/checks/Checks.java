@@ -3,6 +3,8 @@ package provision.checks;
 import java.util.List;
 import java.util.stream.Stream;
 import provision.checks.flags.ComponentFlags;
+import provision.checks.flags.KubeletConfig;
+import provision.checks.flags.RunningSettings;
 import provision.components.node.WayToApi;
 import provision.plan.Check;
 
@@ -21,9 +23,21 @@ public final class Checks {
                                 new EncryptionKeys(),
                                 new EtcdMembership(),
                                 new VersionChange(),
-                                new ComponentFlags()))
+                                new PlaybookInUse()),
+                        settings())
                 .<Check>flatMap(List::stream)
                 .toList();
+    }
+
+    private static List<Check> settings() {
+        return List.of(
+                new ComponentFlags(),
+                new KubeletConfig(),
+                new KubeletRoom(),
+                new RunningSettings(),
+                new EncryptionChange(),
+                new EtcdQuota(),
+                new TaintEvictions());
     }
 
     static List<Check> host() {

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.cluster.Role;
 import provision.components.controlplane.AuditLog;
+import provision.components.node.Containerd;
+import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Fields;
@@ -26,7 +28,7 @@ import provision.plan.Site;
 /** The folders that the cluster writes to: writable, able to run programs, and with room, summed by file system. */
 final class HostStorage extends HostReading {
     private static final long MIB = 1 << 20;
-    private static final String IMAGES = "/var/lib/containerd";
+    private static final String IMAGES = Containerd.DATA;
     private static final Set<String> NO_OVERLAY_ON =
             Set.of("overlay", "aufs", "nfs", "nfs4", "cifs", "ecryptfs", "vfat");
 
@@ -89,15 +91,7 @@ final class HostStorage extends HostReading {
         if (host.node().runsPods()) {
             uses.add(new Use(Layout.CNI_BINARIES, "", "", 0, 20));
             uses.add(new Use(IMAGES, "", "imagefs", 400 * MIB, 5000));
-            uses.add(new Use(
-                    new KubeletSettings(site, host)
-                            .flag("root-dir")
-                            .filter(path -> path.startsWith("/"))
-                            .orElse("/var/lib/kubelet"),
-                    "",
-                    "nodefs",
-                    16 * MIB,
-                    500));
+            uses.add(new Use(Kubelet.rootDir(host.node()), "", "nodefs", 16 * MIB, 500));
         }
         return uses;
     }

@@ -3,11 +3,10 @@ package provision.checks;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.components.Flags;
+import provision.kube.Quantity;
 import provision.plan.Machine;
 import provision.plan.Site;
 
@@ -22,7 +21,6 @@ record KubeletSettings(Site site, Machine host) {
             "15%",
             "imagefs.inodesFree",
             "5%");
-    private static final Pattern QUANTITY = Pattern.compile("(\\d+(?:\\.\\d+)?)(%|[kKMGT]i?)?");
 
     Optional<String> flag(String name) {
         return Flags.last(host.node().extraFlags(Component.KUBELET), name)
@@ -58,23 +56,8 @@ record KubeletSettings(Site site, Machine host) {
         return Objects.toString(own.get(signal), merged ? usual : "0");
     }
 
-    /** The same in bytes or inodes. The kubelet reads 100% as off. */
+    /** The same in bytes or inodes. */
     long reserve(String signal, long total) {
-        Matcher form = QUANTITY.matcher(eviction(signal));
-        if (!form.matches() || form.group().equals("100%")) {
-            return 0;
-        }
-        double number = Double.parseDouble(form.group(1));
-        String unit = form.group(2);
-        if (unit == null) {
-            return (long) number;
-        }
-        return (long)
-                (unit.equals("%")
-                        ? number * total / 100
-                        : number
-                                * Math.pow(
-                                        unit.endsWith("i") ? 1024 : 1000,
-                                        1 + "KMGT".indexOf(Character.toUpperCase(unit.charAt(0)))));
+        return Quantity.threshold(eviction(signal), (double) total).orElse(0.0).longValue();
     }
 }

@@ -71,6 +71,14 @@ public final class PodHealth {
                         == count);
     }
 
+    /** One pod, which is given up on as soon as its sandbox has failed: on a node that was running, that does not pass. */
+    public static Expectation starts(Probe<List<KubePod>> pod) {
+        Expectation running = running(pod, 1);
+        return running.givingUpWhen(seen -> running.hopeless().test(seen)
+                || running.judge().apply(seen).stream()
+                        .anyMatch(finding -> finding.evidence().contains("FailedCreatePodSandBox")));
+    }
+
     private static Expectation waitFor(
             String what, Probe<List<KubePod>> pods, List<Probe<JsonNode>> more, Predicate<Observations> done) {
         Probe<JsonNode> events = Kubectl.get("/api/v1/namespaces/kube-system/events?fieldSelector=type%3DWarning");

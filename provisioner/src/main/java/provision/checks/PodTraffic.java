@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import provision.components.ServiceHealth;
 import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
+import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.KubePod;
@@ -64,7 +67,18 @@ public final class PodTraffic {
                     .mapToObj(peer -> pods.get(peer % pods.size()).address());
             calls.put(pod, Kubectl.run(Stream.concat(command, peers).toArray(String[]::new)));
         }
-        Instant usualEnd = site.clock().instant().plus(PATIENCE);
+        // Polling for long meets the kernel's limit on ICMP errors, so a datagram that seems lost just then proves
+        // nothing.
+        AtomicReference<Instant> usualEnd =
+                new AtomicReference<>(site.clock().instant().plus(PATIENCE));
+        Predicate<Observations> hopeless = seen -> {
+            if (calls.values().stream()
+                    .anyMatch(
+                            call -> seen.get(call).ignoringUnknown().orElse("").contains("NXDOMAIN"))) {
+                usualEnd.set(site.clock().instant().plus(PATIENCE));
+            }
+            return site.clock().instant().isAfter(usualEnd.get());
+        };
         return Expectation.of(
                         "traffic between the test pods",
                         List.copyOf(calls.values()),
@@ -72,12 +86,7 @@ public final class PodTraffic {
                                 .flatMap(call -> judge(site, pods, call.getKey(), seen.get(call.getValue())))
                                 .toList())
                 .within(DNS_PATIENCE)
-                .givingUpWhen(seen -> site.clock().instant().isAfter(usualEnd)
-                        && calls.values().stream()
-                                .noneMatch(call -> seen.get(call)
-                                        .ignoringUnknown()
-                                        .orElse("")
-                                        .contains("NXDOMAIN")));
+                .givingUpWhen(hopeless);
     }
 
     private static String portFrom(String node, List<KubePod> pods) {

@@ -140,12 +140,20 @@ final class CommonOptions {
     }
 
     String appendTo(String command, boolean keepLimit) {
-        if (!command.matches("provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
-                        + "|upgrade|remove-node|backup|restore|certs|reset|report|fetch|bundle|build)( .*)?")
-                || command.endsWith(" --help")) {
+        if (!command.matches(
+                        "(?s)provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
+                                + "|upgrade|reboot|restart|exec|remove-node|backup|restore|certs|reset|report|fetch|bundle|build)( .*)?")
+                || command.matches("provision [a-z-]+ --help")) {
             return command;
         }
-        List<String> own = List.of(command.split("[ =]", -1));
+        // What follows is the operator's own command.
+        int rest = command.startsWith("provision exec") ? command.indexOf(" -- ") : -1;
+        if (rest >= 0) {
+            return appendTo(command.substring(0, rest), keepLimit) + command.substring(rest);
+        }
+        List<String> own = ShellWords.split(command, c -> false).words().stream()
+                .map(word -> word.split("=", 2)[0])
+                .toList();
         StringBuilder line = new StringBuilder(command);
         BiConsumer<String, @Nullable Object> add = (option, value) -> {
             if (value != null && (option.equals("--skip-check") || !own.contains(option))) {

@@ -10,6 +10,7 @@ import provision.engine.Request;
 import provision.engine.ResolvedArtifacts;
 import provision.plan.Check;
 import provision.plan.Stage;
+import provision.ssh.Connector;
 import provision.ssh.SshOptions;
 
 /** The built-in stages and checks, and the way to real hosts. */
@@ -29,4 +30,6 @@ interface Installer {
             Path cache,
             Consumer<Event> listener)
             throws InterruptedException;
+
+    Connector connector(SshOptions ssh);
 }

@@ -19,7 +19,7 @@ final class RetryCommand extends ClusterCommand {
     @Option(
             names = {"-y", "--yes"},
             order = FIRST,
-            description = "Go back to an older version without asking.")
+            description = "Drain nodes, or go back to an older version, without asking.")
     boolean yes;
 
     @Override

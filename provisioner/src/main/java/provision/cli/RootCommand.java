@@ -75,6 +75,7 @@ final class RootCommand {
         codes.put("2", "Bad usage, an unreadable file, or a question that got no yes.");
         codes.put("3", "Preflight found errors, and nothing was changed.");
         codes.put("4", "Another run holds the hosts.");
+        codes.put("5", "With up --dry-run --exit-code: something would change.");
         codes.put("130", "Interrupted.");
         return codes;
     }

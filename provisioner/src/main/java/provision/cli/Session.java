@@ -7,7 +7,9 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Redaction;
@@ -20,6 +22,7 @@ import provision.journal.Journal;
 import provision.journal.StateFolder;
 import provision.plan.Procedure;
 import provision.plan.Up;
+import provision.report.ExecReport;
 import provision.report.InventoryReport;
 import provision.report.JsonReport;
 import provision.report.Printable;
@@ -30,6 +33,7 @@ import provision.report.Screen;
 import provision.report.StageListing;
 import provision.report.Summary;
 import provision.report.TextReport;
+import provision.ssh.Output;
 
 /**
  * Everything that one command says. Findings get their next command here, and go to the screen, the journal and the
@@ -103,7 +107,8 @@ final class Session {
         Event shown = Redacted.event(event, redaction);
         if (event instanceof Event.Found found) {
             shown = new Event.Found(found.stage(), admit(found.finding(), usualNext(found)));
-        } else if (event instanceof Event.Finished finished && finished.result() == Result.CHANGED) {
+        } else if (event instanceof Event.Finished finished
+                && (finished.result() == Result.CHANGED || finished.result() == Result.WOULD_CHANGE)) {
             changed++;
         } else if (event instanceof Event.Started started && !started.stage().equals(PREFLIGHT)) {
             changing = mode == Request.Mode.APPLY;
@@ -146,6 +151,19 @@ final class Session {
 
     synchronized InventoryReport inventory() {
         return new InventoryReport(surroundings.out(), options.output.equals("json"));
+    }
+
+    synchronized void executed(Map<String, Output> outputs) {
+        Map<String, Output> shown = new LinkedHashMap<>();
+        outputs.forEach((host, output) -> shown.put(
+                host,
+                new Output(output.status(), redaction.values(output.stdout()), redaction.values(output.stderr()))));
+        new ExecReport(surroundings.out(), options.output.equals("json")).show(shown);
+    }
+
+    /** Whether a stage has changed something, or in a dry run would. */
+    synchronized boolean hasChanged() {
+        return changed > 0;
     }
 
     synchronized void explained(List<Finding> findings) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import provision.artifacts.Artifacts;
 import provision.artifacts.BundledSource;
 import provision.artifacts.Source;
@@ -26,6 +27,7 @@ import provision.plan.Stage;
 import provision.ssh.Connector;
 import provision.ssh.SshConnector;
 import provision.ssh.SshOptions;
+import provision.stages.DrainCheck;
 import provision.stages.Stages;
 
 /** Wires the engine to real hosts. Nothing here is loaded until a command needs it. */
@@ -44,7 +46,8 @@ final class SshInstaller implements Installer {
 
     @Override
     public List<Check> preflight() {
-        return Checks.preflight();
+        return Stream.concat(Checks.preflight().stream(), Stream.of(DrainCheck.FOR_SETTINGS))
+                .toList();
     }
 
     @Override
@@ -72,6 +75,11 @@ final class SshInstaller implements Installer {
             ArtifactRun run = new ArtifactRun(connector, sources, clock, listener);
             return builtOnly ? run.build(request, architectures) : run.fetch(request, architectures);
         }
+    }
+
+    @Override
+    public Connector connector(SshOptions ssh) {
+        return new SshConnector(ssh);
     }
 
     private static Source builds(Request request, Connector connector, Path cache) {

@@ -28,6 +28,12 @@ final class UpCommand extends ClusterCommand {
     @Option(names = "--dry-run", order = FIRST, description = "Show what would change, and change nothing.")
     boolean dryRun;
 
+    @Option(
+            names = "--exit-code",
+            order = FIRST,
+            description = "With --dry-run, exit with 5 if something would change.")
+    boolean exitCode;
+
     @Option(names = "--preflight-only", order = FIRST, description = "The same as the preflight command.")
     boolean preflightOnly;
 
@@ -43,13 +49,14 @@ final class UpCommand extends ClusterCommand {
     @Option(
             names = {"-y", "--yes"},
             order = FIRST,
-            description = "Go back to an older version without asking.")
+            description = "Drain nodes, or go back to an older version, without asking.")
     boolean yes;
 
     @Override
     public String typed() {
         return applying()
                 + (dryRun ? " --dry-run" : "")
+                + (exitCode ? " --exit-code" : "")
                 + (preflightOnly ? " --preflight-only" : "")
                 + (yes ? " --yes" : "");
     }
@@ -65,6 +72,12 @@ final class UpCommand extends ClusterCommand {
     @Override
     public void validate() {
         options.validate(true);
+        if (exitCode && !dryRun) {
+            throw new Failure(
+                    Finding.error("usage", "--exit-code needs --dry-run")
+                            .fix(
+                                    "add --dry-run to see whether something would change, or leave --exit-code out to make the changes"));
+        }
         if (dryRun && preflightOnly) {
             throw new Failure(Finding.error("usage", "--dry-run and --preflight-only exclude each other")
                     .fix("keep one: --dry-run runs preflight too, and then shows what would change"));
@@ -86,7 +99,9 @@ final class UpCommand extends ClusterCommand {
         }
         Outcome outcome = workspace.run(project, mode(), selected, !stages.isEmpty(), yes);
         if (outcome == Outcome.DONE && mode() != Request.Mode.APPLY) {
-            return session.end(0, options.appendTo(applying()));
+            return session.end(
+                    exitCode && session.hasChanged() ? Outcome.WOULD_CHANGE.exitCode() : 0,
+                    options.appendTo(applying()));
         }
         if (outcome == Outcome.FAILED && mode() == Request.Mode.APPLY) {
             return session.end(outcome.exitCode(), options.appendTo("provision retry"));

@@ -2,7 +2,6 @@ package provision.cli;
 
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -10,18 +9,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import provision.checks.Membership;
 import provision.checks.StateFolderFit;
-import provision.cluster.Cluster;
 import provision.cluster.ClusterReader;
-import provision.cluster.ClusterReading;
-import provision.cluster.Defaults;
-import provision.cluster.Node;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Redaction;
-import provision.diagnostic.Secret;
 import provision.engine.Event;
 import provision.engine.Outcome;
 import provision.engine.Request;
@@ -29,15 +22,14 @@ import provision.engine.ResolvedArtifacts;
 import provision.engine.Task;
 import provision.engine.Typed;
 import provision.inventory.Inventory;
-import provision.inventory.Vault;
 import provision.journal.JournalHistory;
 import provision.journal.StateFolder;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
 import provision.plan.Up;
-import provision.playbook.Binding;
 import provision.playbook.Playbook;
+import provision.ssh.Connector;
 import provision.ssh.SshOptions;
 import provision.stages.Blueprints;
 import provision.stages.FetchCredentials;
@@ -48,13 +40,14 @@ final class Workspace {
     private final Surroundings surroundings;
     private final Installer installer;
     private final Session session;
-    private @Nullable Vault vault;
+    private final ProjectReader reader;
 
     Workspace(CommonOptions options, Surroundings surroundings, Installer installer, Session session) {
         this.options = options;
         this.surroundings = surroundings;
         this.installer = installer;
         this.session = session;
+        this.reader = new ProjectReader(options, surroundings, session);
     }
 
     List<Stage> playbook() {
@@ -68,12 +61,12 @@ final class Workspace {
     }
 
     Inventory inventory() {
-        return Inventory.read(options.inventories, options.extraVars, vault());
+        return reader.inventory();
     }
 
     /** Asks for nothing, so the result is not fit to connect with. */
     Project read(List<Stage> stages) {
-        return read(stages, null, null);
+        return reader.read(stages, false);
     }
 
     /** A file that cannot be read is reported before anyone types a password. */
@@ -82,16 +75,20 @@ final class Workspace {
     }
 
     Project withPasswords(Project project) {
-        if (!options.askPass && !options.askBecomePass) {
-            return project;
-        }
-        Secret password = options.askPass ? ask("-k", "SSH password") : null;
-        Secret sudo = null;
-        if (options.askBecomePass) {
-            sudo = ask("-K", password == null ? "sudo password" : "sudo password [the SSH password]");
-            sudo = sudo.reveal().isEmpty() && password != null ? password : sudo;
-        }
-        return read(project.stages(), password, sudo);
+        return options.askPass || options.askBecomePass ? reader.read(project.stages(), true) : project;
+    }
+
+    /** The hosts within the limit, which need not make a cluster. */
+    List<ClusterReader.Login> logins() {
+        return reader.logins();
+    }
+
+    Connector connector() {
+        return installer.connector(ssh());
+    }
+
+    boolean canAsk() {
+        return surroundings.prompter().interactive();
     }
 
     JournalHistory history(Project project) {
@@ -119,7 +116,7 @@ final class Workspace {
 
     /** The secrets that reading the inventory has met. */
     Redaction secrets() {
-        return vault().redaction();
+        return reader.vault().redaction();
     }
 
     Clock clock() {
@@ -225,7 +222,12 @@ final class Workspace {
             boolean confirmed) {
         return new Request(
                 project.cluster(),
-                Blueprints.of(project.cluster().network()),
+                Blueprints.of(project.cluster().network())
+                        .withPlaybook(
+                                options.playbook == null
+                                        ? ""
+                                        : String.valueOf(options.playbook.getFileName())
+                                                .strip()),
                 findings(project, procedure, mode),
                 procedure.stages(project.stages()),
                 preflight(project, procedure, mode),
@@ -263,7 +265,7 @@ final class Workspace {
         return checks;
     }
 
-    private boolean agreed(String question) {
+    boolean agreed(String question) {
         session.flush();
         boolean asked = surroundings.prompter().interactive();
         if (asked && surroundings.prompter().confirm(question + "\nGo on?")) {
@@ -301,54 +303,5 @@ final class Workspace {
                 surroundings.home(),
                 surroundings.environment(),
                 session::trace);
-    }
-
-    private Project read(List<Stage> stages, @Nullable Secret password, @Nullable Secret sudo) {
-        Inventory inventory = inventory();
-        Set<String> limit = options.limit == null ? null : inventory.select(options.limit);
-        ClusterReading reading =
-                ClusterReader.read(inventory, new Defaults(options.user, options.privateKey, password, sudo));
-        Cluster cluster = reading.cluster();
-        if (cluster == null) {
-            throw new Refusal(reading.findings());
-        }
-        List<String> all = cluster.nodes().stream().map(Node::name).toList();
-        Set<String> hosts = new LinkedHashSet<>(all);
-        if (limit != null) {
-            hosts.retainAll(limit);
-            if (hosts.isEmpty()) {
-                throw new Failure(Finding.error("limit-outside-cluster", "--limit leaves no host of the cluster")
-                        .seen("--limit " + options.limit + " matches " + String.join(", ", limit)
-                                + "; the cluster's hosts are " + String.join(", ", all))
-                        .fix("name a host that is in kube_control_plane, kube_node or etcd"));
-            }
-        }
-        StateFolder state = options.stateDir == null
-                ? StateFolder.beside(options.inventories.get(0))
-                : new StateFolder(options.stateDir);
-        Binding playbook = Binding.of(stages, inventory);
-        List<Finding> findings = Stream.concat(reading.findings().stream(), playbook.warnings().stream())
-                .toList();
-        return new Project(cluster, findings, playbook.stages(), hosts, state);
-    }
-
-    /** One for the whole command, so that its password is asked for once. */
-    private Vault vault() {
-        if (vault == null) {
-            vault = options.vault.open(surroundings);
-            session.conceal(vault.redaction());
-        }
-        return vault;
-    }
-
-    private Secret ask(String option, String question) {
-        return surroundings
-                .prompter()
-                .secret(question)
-                .orElseThrow(() -> new Failure(Finding.error("password-prompt", option + " got no password")
-                        .seen("nothing was typed on a terminal or piped to stdin")
-                        .fix("run it on a terminal, or leave " + option + " out and set "
-                                + (option.equals("-k") ? "ansible_password" : "ansible_become_password")
-                                + " in a file given as -e @FILE")));
     }
 }

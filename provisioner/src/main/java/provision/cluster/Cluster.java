@@ -27,6 +27,7 @@ public record Cluster(
         Map<String, String> binarySums,
         Downloads downloads,
         Builds builds,
+        Serial serial,
         Map<String, Origin> origins) {
 
     public List<Node> with(Role role) {
@@ -45,6 +46,7 @@ public record Cluster(
                 binarySums,
                 downloads,
                 builds,
+                serial,
                 origins);
     }
 

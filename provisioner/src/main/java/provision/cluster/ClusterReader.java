@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -116,6 +117,10 @@ public final class ClusterReader {
                 shared.get("artifacts", ClusterReader::binarySums).orElse(Map.of()),
                 Downloads.read(shared),
                 builds,
+                shared.get(
+                                "serial",
+                                serial -> Serial.parse(serial.text()).orElseThrow(() -> serial.invalid(Serial.FORM)))
+                        .orElse(Serial.DEFAULT),
                 shared.origins());
     }
 
@@ -180,4 +185,36 @@ public final class ClusterReader {
                 ? source.find("path").map(Setting::localPath)
                 : Optional.of(source.require("path").localPath());
     }
+
+    /**
+     * How to reach hosts, whether or not they make a cluster. Throws a failure with every error.
+     *
+     * @param limit null for those that have a role; or, where none has, for all but the bastions
+     */
+    public static List<Login> logins(Inventory inventory, Defaults defaults, @Nullable Set<String> limit) {
+        Set<Finding> findings = new LinkedHashSet<>();
+        List<SshTarget> bastions = bastions(inventory).stream()
+                .map(host -> SshReader.read(new Settings(host, findings), defaults, List.of()))
+                .toList();
+        boolean anyRole = inventory.hosts().stream()
+                .anyMatch(host -> !NodeReader.roles(host).isEmpty());
+        List<Login> logins = inventory.hosts().stream()
+                .filter(host -> limit != null
+                        ? limit.contains(host.name())
+                        : anyRole
+                                ? !NodeReader.roles(host).isEmpty()
+                                : !bastions(inventory).contains(host))
+                .map(host -> new Settings(host, findings))
+                .map(settings -> new Login(
+                        SshReader.read(settings, defaults, jumpsTo(settings.host(), bastions)),
+                        NodeReader.binDir(settings)))
+                .toList();
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new Failure(List.copyOf(findings));
+        }
+        return logins;
+    }
+
+    /** The way to a host, and where our programs are on it. */
+    public record Login(SshTarget ssh, String binDir) {}
 }

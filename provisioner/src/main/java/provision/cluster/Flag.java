@@ -3,6 +3,7 @@ package provision.cluster;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Origin;
+import provision.diagnostic.Secret;
 import provision.diagnostic.SecretNames;
 
 /**
@@ -11,10 +12,19 @@ import provision.diagnostic.SecretNames;
  * @param name without leading dashes
  * @param value null for a bare {@code --name}
  * @param origin where the user wrote it; null for one of ours
- * @param concealed whether Vault or a password went into its variable
+ * @param concealed whether Vault or a password went into its variable, or into its content
+ * @param content that of the file which the value names, where the inventory delivers it
  */
 public record Flag(
-        String name, @Nullable String value, @Nullable Origin origin, boolean concealed) {
+        String name,
+        @Nullable String value,
+        @Nullable Origin origin,
+        boolean concealed,
+        @Nullable Secret content) {
+    public Flag(String name, @Nullable String value, @Nullable Origin origin, boolean concealed) {
+        this(name, value, origin, concealed, null);
+    }
+
     public Flag(String name, @Nullable String value, @Nullable Origin origin) {
         this(name, value, origin, false);
     }
@@ -22,6 +32,7 @@ public record Flag(
     /** Whether the user's value must stay out of a service's definition. A URL may carry a password before its "@". */
     public boolean secret() {
         return origin != null
+                && content == null
                 && value != null
                 && !value.isEmpty()
                 && (concealed || SecretNames.holds("--" + name, value) || value.contains("@") || hasSecretItem(value));

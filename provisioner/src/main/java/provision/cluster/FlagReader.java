@@ -1,5 +1,7 @@
 package provision.cluster;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -9,11 +11,18 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.diagnostic.Secret;
+import provision.diagnostic.SecretText;
+import provision.inventory.Scope;
 import provision.inventory.Value;
 
 /** Reads the extra flags of each component, under our names and Kubespray's. */
 final class FlagReader {
     private static final Pattern NAME = Pattern.compile("-{0,2}[A-Za-z0-9][\\w.-]*");
+
+    private static final int LARGEST_FILE = 1 << 20;
 
     private FlagReader() {}
 
@@ -21,9 +30,9 @@ final class FlagReader {
     static Map<Component, List<Flag>> read(Settings settings) {
         Map<Component, List<Flag>> all = new TreeMap<>();
         for (Component component : Component.values()) {
-            List<Flag> ours = flags(settings, component.variable());
+            List<Flag> ours = flags(settings, component, component.variable());
             String other = VariableTable.row(component.variable()).overrides();
-            Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, other))
+            Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, component, other))
                     .stream()
                             .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
                             .filter(flag ->
@@ -36,11 +45,15 @@ final class FlagReader {
         return Collections.unmodifiableMap(all);
     }
 
-    private static List<Flag> flags(Settings settings, String variable) {
+    private static List<Flag> flags(Settings settings, Component component, String variable) {
         if (settings.get(variable, setting -> setting.value() instanceof Value.Mapping)
                 .orElse(false)) {
             return settings.each(
-                    variable, map -> map.entries().entrySet(), entry -> keyed(entry.getKey(), entry.getValue()));
+                    variable,
+                    map -> map.entries().entrySet(),
+                    entry -> delivers(entry.getKey(), entry.getValue())
+                            ? delivered(settings, component, entry.getKey(), entry.getValue())
+                            : keyed(entry.getKey(), entry.getValue()));
         }
         return settings.each(variable, FlagReader::arguments, FlagReader::argument);
     }
@@ -68,6 +81,53 @@ final class FlagReader {
         }
         return new Flag(
                 withoutDashes(name), value.value().isNull() ? null : joined(value), value.origin(), value.concealed());
+    }
+
+    /** To any other flag a map is a list of pairs, and only a node's label can be called "file". */
+    private static boolean delivers(String name, Setting value) {
+        return NAME.matcher(name).matches()
+                && value.value() instanceof Value.Mapping
+                && (FileFlags.isInput(withoutDashes(name))
+                        || (value.entries().containsKey("file") && !name.matches("-*node.labels")));
+    }
+
+    private static Flag delivered(Settings settings, Component component, String given, Setting value) {
+        String name = withoutDashes(given);
+        if (!FileFlags.isInput(name) || name.matches("tls.sni.cert.key")) {
+            throw value.invalid(
+                    "a plain value, since --" + name + " does not name one file that " + component.binary() + " reads");
+        }
+        value.allowOnly("file");
+        Setting file = value.require("file");
+        Path source = file.localPath();
+        Scope.Rendered content;
+        try {
+            content = settings.host().scope().file(source);
+        } catch (Failure failure) {
+            throw new Failure(failure.findings().stream()
+                    .map(finding -> finding.id().equals("file-unreadable")
+                            ? finding.from(file.origin())
+                                    .fix(
+                                            "name a file that you may read; a relative path starts at the folder of the file that names it")
+                            : finding)
+                    .toList());
+        }
+        if (content.text().isBlank()
+                || content.text().getBytes(StandardCharsets.UTF_8).length >= LARGEST_FILE
+                || content.text().indexOf(0) >= 0) {
+            throw new Failure(Finding.error(
+                            "variable-invalid",
+                            "the file for --" + name + " must be text, not empty, and smaller than 1 MiB")
+                    .seen(source + (content.text().isBlank() ? " is empty" : " is binary, or too large"))
+                    .from(file.origin())
+                    .fix("name another file, or correct this one"));
+        }
+        return new Flag(
+                name,
+                FileFlags.FOLDER + "/" + component.binary() + "/" + name.replace('_', '-'),
+                value.origin(),
+                content.secret() || SecretText.holds(content.text()) || name.matches(".*(token|key|encryption).*"),
+                new Secret(content.text().replace("\r\n", "\n")));
     }
 
     private static String joined(Setting value) {

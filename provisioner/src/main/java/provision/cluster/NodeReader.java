@@ -47,7 +47,7 @@ final class NodeReader {
                 settings.get("access_ip", NodeReader::hostAddress).orElse(null),
                 settings.get("flannel_interface", name -> name.matching(INTERFACE, "an interface name such as eth1"))
                         .orElse(null),
-                settings.get("bin_dir", Setting::programFolder).orElse("/usr/local/bin"),
+                binDir(settings),
                 settings.get("etcd_data_dir", Setting::remoteFolder).orElse("/var/lib/etcd"),
                 FlagReader.read(settings),
                 kubeletConfig(settings),
@@ -67,6 +67,10 @@ final class NodeReader {
                 ssh.origins(),
                 host.scope(),
                 false);
+    }
+
+    static String binDir(Settings settings) {
+        return settings.get("bin_dir", Setting::programFolder).orElse("/usr/local/bin");
     }
 
     private static String hostAddress(Setting setting) {

@@ -17,7 +17,9 @@ import provision.host.ServiceSpec;
 import provision.plan.Diagnosis;
 import provision.plan.Listener;
 import provision.plan.Machine;
+import provision.plan.Resource;
 import provision.plan.Site;
+import provision.plan.TextFile;
 
 /** A daemon that takes flags from the inventory. Unless it says otherwise, it is a client of the API. */
 public abstract class ComponentDaemon implements Daemon {
@@ -97,6 +99,21 @@ public abstract class ComponentDaemon implements Daemon {
     @Override
     public List<String> inputs(Site site, Machine host) {
         return ours(site, host).inputs(host.node().extraFlags(component));
+    }
+
+    /** The user's flags, with any settings that stand for one. */
+    public List<Flag> usersSettings(Node node) {
+        return node.extraFlags(component);
+    }
+
+    /** Those that the inventory delivers. */
+    @Override
+    public List<Resource> files(Site site, Machine host) {
+        return host.node().extraFlags(component).stream()
+                .<Resource>flatMap(flag -> Stream.ofNullable(flag.content())
+                        .map(content ->
+                                new TextFile(Objects.requireNonNull(flag.value()), "600", content, flag.concealed())))
+                .toList();
     }
 
     @Override

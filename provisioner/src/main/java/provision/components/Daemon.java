@@ -18,7 +18,7 @@ import provision.plan.Site;
 public interface Daemon extends Installable {
     ServiceSpec spec(Site site, Machine host);
 
-    /** The files that it reads as it starts, and so is restarted for. Never an output, nor a file of the user's. */
+    /** The files that it reads as it starts, and so is restarted for. Never an output. */
     List<String> inputs(Site site, Machine host);
 
     Expectation ready(Site site, Machine host);

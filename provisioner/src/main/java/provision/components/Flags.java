@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.cluster.FileFlags;
 import provision.cluster.Flag;
 import provision.kube.Layout;
 
@@ -16,6 +17,9 @@ import provision.kube.Layout;
 public final class Flags {
     /** Lists that the user adds to: replacing ours would silently drop NodeRestriction, or etcd's corruption check. */
     private static final Set<String> ADDITIVE = Set.of("enable-admission-plugins", "feature-gates");
+
+    /** The first issuer signs, and all are accepted. Ours stays behind the user's, or every pod's token would be void. */
+    private static final String ISSUER = "service-account-issuer";
 
     private final List<Flag> flags = new ArrayList<>();
 
@@ -45,11 +49,12 @@ public final class Flags {
         return set(name, path);
     }
 
-    /** The files of those of ours that the user leaves standing. */
+    /** The files that those of ours name which the user leaves standing, and that the user's name. */
     List<String> inputs(List<Flag> given) {
         return with(given).stream()
-                .filter(flag -> flag.origin() == null)
-                .flatMap(flag -> files.getOrDefault(flag.value(), List.of()).stream())
+                .flatMap(flag -> flag.origin() == null
+                        ? files.getOrDefault(flag.value(), List.of()).stream()
+                        : FileFlags.paths(flag))
                 .distinct()
                 .toList();
     }
@@ -62,12 +67,24 @@ public final class Flags {
     /** Ours, without those that the user sets otherwise, followed by the user's. */
     List<Flag> with(List<Flag> given) {
         Set<String> ours = flags.stream().map(Flag::argument).collect(Collectors.toSet());
-        List<Flag> users =
-                given.stream().filter(flag -> !ours.contains(flag.argument())).toList();
+        List<Flag> users = given.stream()
+                .filter(flag -> !ours.contains(flag.argument())
+                        || given.stream()
+                                .anyMatch(other -> canonical(other).equals(canonical(flag))
+                                        && !other.argument().equals(flag.argument())))
+                .toList();
         Set<String> overridden = users.stream().map(Flags::canonical).collect(Collectors.toSet());
-        return Stream.concat(
+        Stream<Flag> seconds = flags.stream()
+                .filter(flag -> flag.name().equals(ISSUER)
+                        && overridden.contains(ISSUER)
+                        && users.stream()
+                                .noneMatch(user ->
+                                        canonical(user).equals(ISSUER) && Objects.equals(user.value(), flag.value())));
+        return Stream.of(
                         flags.stream().filter(flag -> !overridden.contains(flag.name())),
-                        users.stream().map(flag -> extended(flag, users)))
+                        users.stream().map(flag -> extended(flag, users)),
+                        seconds)
+                .flatMap(part -> part)
                 .toList();
     }
 
@@ -109,7 +126,7 @@ public final class Flags {
     }
 
     /** Kubernetes reads underscores in a flag's name as dashes. */
-    private static String canonical(Flag flag) {
+    public static String canonical(Flag flag) {
         return flag.name().replace('_', '-');
     }
 }

@@ -10,13 +10,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.plan.Change;
 
 /** Takes the lease on every host, all at once, and waits for what an earlier run left going on there. */
 final class Bid {
     /** Of two runs that start together, the one that got the first host gives the other this long to back off. */
     private static final Duration CONTEST = Duration.ofSeconds(5);
 
-    private static final Duration LEFTOVERS = Fleet.CHANGE_LIMIT.plusSeconds(30);
+    private static final Duration LEFTOVERS = Change.USUAL_LIMIT.plusSeconds(30);
     private static final Duration SPEAK_UP = Duration.ofSeconds(10);
 
     private final Predicate<Holder> dead;

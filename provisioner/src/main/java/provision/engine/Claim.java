@@ -84,6 +84,10 @@ final class Claim {
         return taken && !released && isOlderThan(age) ? Optional.of(ask("renew", "")) : Optional.empty();
     }
 
+    void abandon() {
+        taken = false;
+    }
+
     synchronized void release() {
         released = true;
         if (taken) {

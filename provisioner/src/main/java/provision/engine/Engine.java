@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import provision.plan.Check;
 import provision.plan.Site;
@@ -81,13 +82,27 @@ public record Engine(
         Graph graph = preparation.graph();
         Map<Task, List<Task>> order = preparation.order();
         Run run = preparation.begin(graph, store);
-        Map<Task, Result> results = new Scheduler(graph, order, run.reporter())
+        NodeQueue nodes = new NodeQueue(run, graph, scope.parallel());
+        Map<Task, TaskRun> begun = new ConcurrentHashMap<>();
+        Map<Task, Result> results = new Scheduler(graph, order, nodes, run.reporter())
                 .run(scope.parallel().pool(), task -> {
                     scope.brake().check();
-                    return new TaskRun(run, task, graph.stage(task), order.containsKey(task)).execute();
+                    return begun.computeIfAbsent(
+                                    task,
+                                    key -> new TaskRun(run, task, graph.stage(task), order.containsKey(task), nodes))
+                            .execute();
                 });
         Set<Task> died = new LastLook(run).died(results, scope.parallel());
-        Rollback.conclude(run, results, order.keySet(), died, scope.parallel());
+        for (Task task : died) {
+            nodes.takeBack(task);
+        }
+        Rollback.conclude(run, results, task -> order.containsKey(task) || nodes.rolls(task), died, scope.parallel());
+        if (run.dry()) {
+            run.reporter()
+                    .found(
+                            new Task("plan", null),
+                            run.sequence().finding().stream().toList());
+        }
         return died.isEmpty() && !results.containsValue(Result.FAILED) ? Outcome.DONE : Outcome.FAILED;
     }
 

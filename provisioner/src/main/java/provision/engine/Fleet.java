@@ -1,6 +1,5 @@
 package provision.engine;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,6 @@ import provision.ssh.Shell;
 
 /** The hosts of a run: looks at them and changes them. */
 final class Fleet {
-    static final Duration CHANGE_LIMIT = Duration.ofMinutes(10);
 
     private final Map<String, Shell> shells;
     private final List<Machine> controlPlane;
@@ -51,7 +49,7 @@ final class Fleet {
         this.listener = listener;
         this.brake = brake;
         this.lease = lease;
-        this.shells = shells;
+        this.shells = new ConcurrentHashMap<>(shells);
         this.controlPlane = site.with(Role.CONTROL_PLANE);
         this.etcdMembers = site.cluster().with(Role.ETCD).size();
     }
@@ -164,7 +162,7 @@ final class Fleet {
             listener.accept(new Event.Command(place.name(), change.script().line(), false));
             Brake.Upload input = brake.upload(change.input());
             Output output = lease == null
-                    ? shell(place).run(change.script().standalone(place.node().binDir()), input, CHANGE_LIMIT)
+                    ? shell(place).run(change.script().standalone(place.node().binDir()), input, change.limit())
                     : lease.run(place, shell(place), change, input);
             if (input.wasCut() && !output.ok()) {
                 throw new Brake.Stopped();
@@ -223,5 +221,14 @@ final class Fleet {
 
     Shell shell(Machine host) {
         return Objects.requireNonNull(shells.get(host.name()));
+    }
+
+    void replace(Machine host, Shell shell) {
+        shells.put(host.name(), shell);
+        lost.remove(host.name());
+    }
+
+    Lease lease() {
+        return Objects.requireNonNull(lease, "only a run that changes hosts has one");
     }
 }

@@ -71,7 +71,20 @@ final class Lease implements Connector {
     /** @throws Bid.Refused if another run holds one of the hosts */
     @Override
     public Connections connect(List<SshTarget> targets, int forks) {
-        Connections connections = connector.connect(targets, forks);
+        return hold(connector.connect(targets, forks));
+    }
+
+    /** Logs in without taking the lease. */
+    Connections dial(SshTarget target) {
+        return connector.connect(List.of(target), 1);
+    }
+
+    /** For a host that loses its lease with its memory. */
+    void abandon(String host) {
+        Optional.ofNullable(claims.remove(host)).ifPresent(Claim::abandon);
+    }
+
+    Connections hold(Connections connections) {
         if (Thread.currentThread().isInterrupted()) {
             return connections;
         }
@@ -118,7 +131,7 @@ final class Lease implements Connector {
     private boolean renew(Claim claim, Duration ifOlderThan) {
         try {
             claim.renewIfOlderThan(ifOlderThan)
-                    .filter(answer -> !answer.ours())
+                    .filter(answer -> !answer.ours() && claim.isTaken())
                     .ifPresent(answer -> lose(claim.host(), answer.other()));
             return true;
         } catch (Failure unreachable) {
@@ -151,7 +164,7 @@ final class Lease implements Connector {
                 holder.token(),
                 Holder.oneLine(change.description()),
                 change.script().standalone(host.node().binDir()));
-        Output output = shell.run(guarded.text(), input, Fleet.CHANGE_LIMIT);
+        Output output = shell.run(guarded.text(), input, change.limit());
         if (output.status() == NOT_OURS && output.stdout().strip().equals(holder.token())) {
             // The renewal finds out who has it now.
             Optional.ofNullable(claims.get(host.name())).ifPresent(claim -> renew(claim, Duration.ZERO));

@@ -103,6 +103,8 @@ final class Lookahead {
                 recall.known(host, then.probes())
                         .ifPresent(seen ->
                                 gather(questions, recall, host, then.next().apply(seen)));
+            } else if (step instanceof Step.Afterwards afterwards) {
+                gather(questions, recall, host, afterwards.work());
             } else if (step instanceof Step.Inspect || step instanceof Step.Trial) {
                 questions.add(host, List.of(HostRecord.verified()));
             }

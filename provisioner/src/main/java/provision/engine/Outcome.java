@@ -9,6 +9,9 @@ public enum Outcome {
     REFUSED(3),
     /** Another run holds the hosts. */
     HELD(4),
+    /** A dry run with {@code --exit-code} has found something to change. */
+    WOULD_CHANGE(5),
+
     INTERRUPTED(130);
 
     private final int exitCode;
@@ -19,5 +22,9 @@ public enum Outcome {
 
     public int exitCode() {
         return exitCode;
+    }
+
+    public static boolean isSuccess(int exitCode) {
+        return exitCode == DONE.exitCode || exitCode == WOULD_CHANGE.exitCode;
     }
 }

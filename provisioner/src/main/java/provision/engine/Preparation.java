@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -78,7 +79,7 @@ final class Preparation {
                 } else {
                     lookahead.run(site, graph, scope.parallel());
                 }
-                order = request.mode() == Request.Mode.APPLY
+                order = Set.of(Request.Mode.APPLY, Request.Mode.DRY_RUN).contains(request.mode())
                         ? new RolloutOrder(site, fleet, graph).observe(scope.parallel())
                         : order;
             }

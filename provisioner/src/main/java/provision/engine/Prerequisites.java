@@ -132,8 +132,7 @@ final class Prerequisites {
                         .filter(service -> !running(host, service))
                         .map(service -> service.name() + " is not running")
                         .findFirst();
-            } else if (step instanceof Step.Piloted piloted) {
-                lack = lack(host, piloted.work());
+
             } else if (step instanceof Step.Then then) {
                 lack = lack(host, then.next().apply(fleet.observe(host, then.probes())));
             }

@@ -24,7 +24,9 @@ import provision.plan.Service;
  * healthy, and goes before any of them is touched, so no crash can lose a restart.
  */
 record Restarts(Machine host, List<Service> services) {
-    record Plan(List<Service> restarting, List<Change> changes) {}
+
+    /** @param running the names of those among the restarting that are up */
+    record Plan(List<Service> restarting, List<String> running, List<Change> changes) {}
 
     List<Probe<?>> probes() {
         return services.stream()
@@ -35,6 +37,7 @@ record Restarts(Machine host, List<Service> services) {
     /** @param planned the files that a dry run would have written by now */
     Plan plan(Observations seen, Set<String> planned) {
         List<Service> restarting = new ArrayList<>();
+        List<String> running = new ArrayList<>();
         List<String> descriptions = new ArrayList<>();
         List<Change> changes = new ArrayList<>();
         for (Service service : services) {
@@ -45,6 +48,7 @@ record Restarts(Machine host, List<Service> services) {
                 descriptions.add("start " + service.name());
             } else if (stale(service, state.get(), seen, planned)) {
                 restarting.add(service);
+                running.add(service.name());
                 descriptions.add("restart " + service.name());
             } else if (!state.get().enabled()) {
                 changes.add(Change.of(
@@ -56,7 +60,7 @@ record Restarts(Machine host, List<Service> services) {
                     String.join(", ", descriptions),
                     host.init().restart(restarting.stream().map(Service::name).toList())));
         }
-        return new Plan(restarting, changes);
+        return new Plan(restarting, running, changes);
     }
 
     private boolean stale(Service service, ServiceState state, Observations seen, Set<String> planned) {

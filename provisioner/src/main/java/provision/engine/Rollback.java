@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -25,10 +26,10 @@ record Rollback(Run run, Task task, Machine host) {
      * Ends a run's rolling changes. Where one halted, the waiting hosts have new binaries under old processes, and a
      * reboot would start the very thing that failed.
      *
-     * @param rolling the tasks of the hosts that were serving
+     * @param rolling whether a task is that of a host which was serving
      * @param died the tasks that passed, and whose service died afterwards
      */
-    static void conclude(Run run, Map<Task, Result> results, Set<Task> rolling, Set<Task> died, Parallel parallel)
+    static void conclude(Run run, Map<Task, Result> results, Predicate<Task> rolling, Set<Task> died, Parallel parallel)
             throws InterruptedException {
         if (run.dry()) {
             return;
@@ -39,8 +40,8 @@ record Rollback(Run run, Task task, Machine host) {
                 new Rollback(run, task, run.hostOf(task)).undoRestarts();
             }
         }
-        Map<String, Task> halted = rolling.stream()
-                .filter(task -> task.host() != null)
+        Map<String, Task> halted = results.keySet().stream()
+                .filter(task -> task.host() != null && rolling.test(task))
                 .filter(task -> results.get(task) == Result.FAILED || results.get(task) == Result.BLOCKED)
                 .sorted(Comparator.comparing(Task::stage).reversed())
                 .collect(Collectors.toMap(task -> run.hostOf(task).name(), task -> task, (first, later) -> first));
@@ -98,7 +99,7 @@ record Rollback(Run run, Task task, Machine host) {
         run.waiter().await(task, host, service.ready());
         restamp(name);
         report(Finding.warning("rolled-back", name + " has its previous files back and is healthy; the rollout halted")
-                .seen("put back: " + String.join(", ", kept.files()))
+                .seen(Previous.describe(kept.files(), kept.edited()))
                 .fix("fix what failed, then run the command again; `up --dry-run` shows what is still to change"));
     }
 
@@ -113,10 +114,13 @@ record Rollback(Run run, Task task, Machine host) {
             }
             return true;
         } catch (Failure failure) {
-            report(Finding.warning(
-                            "rollback-failed", "the host keeps new files that its services have not started with")
-                    .seen(cause(failure))
-                    .fix("do not reboot it until the command has run again, with the cause of the halt fixed"));
+            if (run.ledger().wroteOn(host)) {
+                report(Finding.warning(
+                                "rollback-failed",
+                                "the host may keep new files that its services have not started with")
+                        .seen(cause(failure))
+                        .fix("do not reboot it until the command has run again, with the cause of the halt fixed"));
+            }
             return false;
         }
     }
@@ -140,10 +144,14 @@ record Rollback(Run run, Task task, Machine host) {
         return run.fleet().ask(host, kept).known("the previous files of " + service);
     }
 
-    /** The earlier stages that wrote these files are then still to do, and the journal must not say otherwise. */
     private void putBack(String service, Previous kept) {
         apply(Change.of("put back " + String.join(", ", kept.files()), Previous.putBack(service)));
-        for (Task writer : run.ledger().takeWriters(task, kept.files())) {
+        blockWriters(kept.files());
+    }
+
+    /** The earlier stages that wrote these files are then still to do, and the journal must not say otherwise. */
+    void blockWriters(List<String> files) {
+        for (Task writer : run.ledger().takeWriters(task, files)) {
             String reason = "taken back, as " + task.stage() + " did not pass";
             run.reporter()
                     .emit(new Event.Finished(writer.stage(), writer.host(), Result.BLOCKED, Duration.ZERO, reason));
@@ -180,7 +188,7 @@ record Rollback(Run run, Task task, Machine host) {
                         + host.init().logCommand(service) + "`");
     }
 
-    private static String cause(Failure failure) {
+    static String cause(Failure failure) {
         Finding first = failure.findings().get(0);
         return (first.message() + "\n" + first.evidence()).strip();
     }

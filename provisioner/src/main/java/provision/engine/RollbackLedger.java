@@ -39,6 +39,10 @@ final class RollbackLedger {
         written.computeIfAbsent(task, key -> new HashSet<>()).add(path);
     }
 
+    synchronized boolean wroteOn(Machine host) {
+        return written.keySet().stream().anyMatch(task -> host.name().equals(task.host()));
+    }
+
     /** The other tasks on this one's host that wrote any of these files. Each is handed out once. */
     synchronized List<Task> takeWriters(Task task, List<String> files) {
         List<Task> writers = written.entrySet().stream()

@@ -81,10 +81,10 @@ final class RolloutGate implements TaskChanges.Gate {
                     .add(
                             task,
                             restarting.stream()
-                                    .filter(service -> rollout.reversible()
-                                            && seen.known(Previous.probe(service.name(), 0), "the previous files")
-                                                    .filter(files -> !files.outlived())
-                                                    .isPresent())
+                                    .filter(service -> seen.known(
+                                                    Previous.probe(service.name(), 0), "the previous files")
+                                            .filter(files -> !files.outlived())
+                                            .isPresent())
                                     .map(service -> new RollbackLedger.Restart(service, gate(service)))
                                     .toList());
         }

@@ -12,6 +12,7 @@ import provision.plan.Site;
  * What the tasks of one run share.
  *
  * @param planned where nothing is changed, the files that would have been written so far, by host
+ * @param sequence what it has restarted and drained, or would have
  */
 record Run(
         Request request,
@@ -22,7 +23,7 @@ record Run(
         KubeconfigStore store,
         Map<String, Set<String>> planned,
         RollbackLedger ledger,
-        Pilots pilots) {
+        RolloutPlan sequence) {
 
     static Run begin(Request request, Site site, Fleet fleet, Reporter reporter, KubeconfigStore store) {
         return new Run(
@@ -34,7 +35,7 @@ record Run(
                 store,
                 new ConcurrentHashMap<>(),
                 new RollbackLedger(),
-                new Pilots());
+                new RolloutPlan());
     }
 
     boolean dry() {

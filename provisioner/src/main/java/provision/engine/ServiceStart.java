@@ -1,11 +1,13 @@
 package provision.engine;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import provision.diagnostic.Failure;
+import provision.host.Previous;
 import provision.plan.Change;
 import provision.plan.Diagnosis;
 import provision.plan.Machine;
@@ -13,7 +15,13 @@ import provision.plan.Service;
 import provision.plan.Step;
 
 /** Starts or restarts those of some services that need it, behind the stage's gate if it has one, and awaits all. */
-record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optional<RolloutGate> rolling) {
+record ServiceStart(
+        Run run,
+        Task task,
+        Machine host,
+        TaskChanges changes,
+        Optional<RolloutGate> rolling,
+        Consumer<String> disturbance) {
 
     /** @param fail takes a failed restart back, before Ctrl-C can come between */
     void perform(Step.Run step, Consumer<Failure> fail) throws InterruptedException {
@@ -27,7 +35,10 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
                     gate);
         }
         Restarts restarts = new Restarts(host, services);
-        Set<String> planned = run.planned().getOrDefault(host.name(), Set.of());
+        Set<String> planned = new HashSet<>(run.planned().getOrDefault(host.name(), Set.of()));
+        if (step.start() == Step.Start.ANEW) {
+            services.forEach(service -> planned.add(host.init().definitionPath(service.name())));
+        }
         Restarts.Plan plan = restarts.plan(
                 run.fleet()
                         .confirm(
@@ -37,6 +48,20 @@ record ServiceStart(Run run, Task task, Machine host, TaskChanges changes, Optio
                 planned);
         if (rolling.isPresent() && !plan.restarting().isEmpty() && rolling.get().putsOff()) {
             return;
+        }
+        if (!plan.running().isEmpty()) {
+            changes.enterTurn("restart " + String.join(", ", plan.running()));
+            plan.running().forEach(name -> disturbance.accept("restart " + name));
+        }
+        if (!plan.restarting().isEmpty() && !host.facts().served().isEmpty() && !run.dry()) {
+            run.fleet()
+                    .apply(
+                            host,
+                            Change.of(
+                                    "keep the files that were running",
+                                    Previous.keepEdited(plan.restarting().stream()
+                                            .map(Service::name)
+                                            .toList())));
         }
         plan.restarting().forEach(service -> run.watcher().forget(new Diagnosis.Suspect(host, service.name())));
         if (rolling.isEmpty() || plan.restarting().isEmpty()) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.diagnostic.Failure;
@@ -15,6 +16,7 @@ import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.ServiceState;
 import provision.plan.Diagnosis;
+import provision.plan.Machine;
 
 /** Remembers the process behind each service that this run has seen up, so that a death is noticed, respawned or not. */
 final class ServiceWatcher {
@@ -22,8 +24,10 @@ final class ServiceWatcher {
     private static final Duration RESPAWN = Duration.ofSeconds(3);
 
     private final Fleet fleet;
-    /** A service that this run restarted may be dying of the change, and one that was excused is dying too often. */
-    private final Set<Diagnosis.Suspect> inexcusable = ConcurrentHashMap.newKeySet();
+    private final Set<Diagnosis.Suspect> restarted = ConcurrentHashMap.newKeySet();
+
+    /** One that was excused before is dying too often. */
+    private final Set<Diagnosis.Suspect> excused = ConcurrentHashMap.newKeySet();
 
     private final Map<Diagnosis.Suspect, Long> processes = new ConcurrentHashMap<>();
     private final Map<Diagnosis.Suspect, Charge> charges = new ConcurrentHashMap<>();
@@ -41,9 +45,19 @@ final class ServiceWatcher {
 
     /** To be called before a restart of our own. */
     void forget(Diagnosis.Suspect suspect) {
-        inexcusable.add(suspect);
+        restarted.add(suspect);
         processes.remove(suspect);
         charges.remove(suspect);
+    }
+
+    /** Likewise for all of a host's services, except those that other tasks than these have vouched for. */
+    void forget(Machine host, Predicate<Task> tasks) {
+        Set.copyOf(processes.keySet()).stream()
+                .filter(suspect -> suspect.host().name().equals(host.name()))
+                .filter(suspect -> Optional.ofNullable(charges.get(suspect))
+                        .map(charge -> tasks.test(charge.task()))
+                        .orElse(true))
+                .forEach(this::forget);
     }
 
     void vouch(Task task, Diagnosis diagnosis) {
@@ -76,11 +90,14 @@ final class ServiceWatcher {
     private Optional<Finding> excuse(Diagnosis diagnosis) {
         Diagnosis.Suspect suspect = diagnosis.subject();
         Long pid = processes.get(suspect);
-        if (pid == null || !inexcusable.add(suspect)) {
+        if (pid == null || !excused.add(suspect)) {
             return Optional.empty();
         }
         Probe<String> log = suspect.host().init().log(suspect.service());
-        return look(suspect, List.of(log)).get(log).ignoringUnknown().flatMap(text -> diagnosis.excuse(pid, text));
+        return look(suspect, List.of(log))
+                .get(log)
+                .ignoringUnknown()
+                .flatMap(text -> diagnosis.excuse(pid, text, restarted.contains(suspect)));
     }
 
     /** Takes up the watch over the next process, if that lasts from one look to another. */

@@ -39,6 +39,11 @@ record TaskActionContext(Run run, Task task) implements ActionContext {
     }
 
     @Override
+    public void reconnect(Machine host, Expectation back) throws InterruptedException {
+        new Reconnection(run, task, run.fleet().lease()).await(host, back);
+    }
+
+    @Override
     public void report(Finding finding) {
         run.reporter().found(task, run.reporter().waive(List.of(finding)));
     }

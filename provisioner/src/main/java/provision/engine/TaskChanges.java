@@ -1,7 +1,10 @@
 package provision.engine;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import provision.diagnostic.Failure;
 import provision.host.Observations;
@@ -16,7 +19,16 @@ final class TaskChanges {
     private final Task task;
     private final Machine host;
     private final boolean announced;
+    private final Turn turn;
+    private final Set<String> told = ConcurrentHashMap.newKeySet();
+    private final Set<String> toldBefore = new HashSet<>();
     private volatile boolean changed;
+
+    /** Returns once the node may be given a change that could hurt it. */
+    @FunctionalInterface
+    interface Turn {
+        void enter(String change) throws InterruptedException;
+    }
 
     /** What must let a change pass. */
     interface Gate {
@@ -26,7 +38,8 @@ final class TaskChanges {
     }
 
     /** @param announced false for changes that leave nothing behind */
-    TaskChanges(Run run, Task task, Machine host, boolean announced) {
+    TaskChanges(Run run, Task task, Machine host, boolean announced, Turn turn) {
+        this.turn = turn;
         this.run = run;
         this.task = task;
         this.host = host;
@@ -35,6 +48,17 @@ final class TaskChanges {
 
     boolean changed() {
         return changed;
+    }
+
+    /** A dry run will come to the same changes again, having made none. */
+    void startOver() {
+        if (run.dry()) {
+            toldBefore.addAll(told);
+        }
+    }
+
+    void enterTurn(String change) throws InterruptedException {
+        turn.enter(change);
     }
 
     void converge(List<Resource> resources, Gate gate) throws InterruptedException {
@@ -56,6 +80,9 @@ final class TaskChanges {
                 for (Resource resource : resources) {
                     for (Change change : unlessTooEarly(() -> resource.compare(seen), "set up " + resource.name())
                             .orElse(List.of())) {
+                        if (!change.path().isEmpty()) {
+                            turn.enter(change.description());
+                        }
                         admit(gate);
                         if (run.dry()) {
                             make(change);
@@ -112,6 +139,9 @@ final class TaskChanges {
         if (run.dry()) {
             run.plan(host, path);
         }
-        run.reporter().emit(new Event.Changed(task.stage(), task.host(), description, diff));
+        told.add(description);
+        if (!toldBefore.contains(description)) {
+            run.reporter().emit(new Event.Changed(task.stage(), task.host(), description, diff));
+        }
     }
 }

@@ -2,6 +2,7 @@ package provision.engine;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,41 +26,72 @@ final class TaskRun implements Step.Visitor {
     private final Machine host;
     private final Stage stage;
     private final boolean serving;
+    private final NodeQueue nodes;
+    private final List<Work> afterwards = new ArrayList<>();
     private TaskChanges changes;
+    private boolean started;
+    private boolean left;
     private String note = "";
     private boolean skipped;
 
     /** @param serving whether the host's instance is in use, so that the stage's gate must open before it is touched */
-    TaskRun(Run run, Task task, Stage stage, boolean serving) {
+    TaskRun(Run run, Task task, Stage stage, boolean serving, NodeQueue nodes) {
+        this.nodes = nodes;
         this.run = run;
         this.task = task;
         this.stage = stage;
         this.host = run.hostOf(task);
         this.serving = serving;
-        this.changes = new TaskChanges(run, task, host, true);
+        this.changes = new TaskChanges(run, task, host, true, this::enterTurn);
     }
 
-    Result execute() {
+    /** Empty if it must wait for its node's turn. It is then executed again, from its start. */
+    Optional<Result> execute() {
         Instant start = run.site().clock().instant();
-        run.reporter().emit(new Event.Started(task.stage(), task.host()));
+        if (!started) {
+            run.reporter().emit(new Event.Started(task.stage(), task.host()));
+        }
+        started = true;
         Result result;
         try {
+            afterwards.clear();
+            nodes.resume(task, this::perform);
             perform(stage.describe(run.site(), host));
+            nodes.leave(task, this::perform);
+            left = true;
+            for (Work work : afterwards) {
+                perform(work);
+            }
             Result effect = run.dry() ? Result.WOULD_CHANGE : Result.CHANGED;
             result = changes.changed() ? effect : skipped ? Result.SKIPPED : Result.OK;
+        } catch (NodeQueue.PutOff untilItsTurn) {
+            changes.startOver();
+            return Optional.empty();
         } catch (Failure failure) {
             if (Thread.currentThread().isInterrupted()) {
-                return Result.FAILED;
+                return Optional.of(Result.FAILED);
             }
             fail(failure);
             result = Result.FAILED;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Result.FAILED;
+            return Optional.of(Result.FAILED);
         }
         Duration took = Duration.between(start, run.site().clock().instant());
         run.reporter().emit(new Event.Finished(task.stage(), task.host(), result, took, note));
-        return result;
+        return Optional.of(result);
+    }
+
+    private void enterTurn(String change) throws InterruptedException {
+        if (!left) {
+            nodes.enter(task, change, this::perform);
+        }
+    }
+
+    /** Notes an interruption of service, for the end of a dry run. */
+    private void disturb(String what) {
+        nodes.openTurn(task)
+                .ifPresentOrElse(turn -> turn.note(what), () -> run.sequence().add(task, host.name(), what));
     }
 
     /** Says why, and takes back what a rolling change has restarted. A second call repeats neither. */
@@ -67,12 +99,15 @@ final class TaskRun implements Step.Visitor {
         run.reporter().failed(task, failure.findings());
         try {
             new Rollback(run, task, host).undoRestarts();
+            if (!left) {
+                nodes.takeBack(task, this::perform);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void perform(Work work) throws InterruptedException {
+    void perform(Work work) throws InterruptedException {
         for (Step step : work.steps()) {
             step.accept(this);
         }
@@ -88,7 +123,7 @@ final class TaskRun implements Step.Visitor {
         Optional<RolloutGate> gate = stage.rollout(run.site(), host)
                 .filter(rollout -> serving && !run.dry())
                 .map(rollout -> new RolloutGate(run, task, host, rollout, step.services()));
-        new ServiceStart(run, task, host, changes, gate).perform(step, this::fail);
+        new ServiceStart(run, task, host, changes, gate, this::disturb).perform(step, this::fail);
     }
 
     /** A dry run checks conditions too, until one may rest on a change that has not been made. */
@@ -122,11 +157,21 @@ final class TaskRun implements Step.Visitor {
 
     /** Whether each of its steps looks at the hosts itself before it changes one. */
     private static boolean isPassive(Work work) {
-        return work.steps().stream().noneMatch(step -> step instanceof Step.Act || step instanceof Step.Piloted);
+        return work.steps().stream().noneMatch(step -> step instanceof Step.Act);
     }
 
     @Override
     public void act(Step.Act act) throws InterruptedException {
+        if (act.description().isEmpty()) {
+            if (!run.dry()) {
+                act.action().perform(new TaskActionContext(run, task));
+            }
+            return;
+        }
+        enterTurn(act.description());
+        if (act.disturbs()) {
+            disturb(act.description());
+        }
         if (!run.dry()) {
             run.fleet().endRecall();
             act.action().perform(new TaskActionContext(run, task));
@@ -135,12 +180,8 @@ final class TaskRun implements Step.Visitor {
     }
 
     @Override
-    public void piloted(Step.Piloted piloted) throws InterruptedException {
-        if (run.dry()) {
-            perform(piloted.work());
-        } else {
-            run.pilots().leadOrFollow(piloted.description(), host.name(), () -> perform(piloted.work()));
-        }
+    public void afterwards(Step.Afterwards step) {
+        afterwards.add(step.work());
     }
 
     @Override
@@ -171,13 +212,18 @@ final class TaskRun implements Step.Visitor {
             note = "nothing has changed since it last passed";
             return;
         }
+        // Test pods leave nothing behind, so by themselves they are no change.
+        if (run.dry() && run.planned().isEmpty()) {
+            note = "would " + trial.description();
+            return;
+        }
         if (run.dry()) {
             changes.announce(trial.description(), "", "");
             return;
         }
         run.fleet().endRecall();
         TaskChanges lasting = changes;
-        changes = new TaskChanges(run, task, host, false);
+        changes = new TaskChanges(run, task, host, false, change -> {});
         try {
             changes.apply(trial.cleanUp(), TaskChanges.Gate.OPEN);
             perform(trial.work());

@@ -113,7 +113,7 @@ final class TaskStatus implements Step.Visitor {
     }
 
     @Override
-    public void piloted(Step.Piloted step) throws InterruptedException {
+    public void afterwards(Step.Afterwards step) throws InterruptedException {
         walk(step.work());
     }
 

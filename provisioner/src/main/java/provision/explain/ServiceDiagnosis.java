@@ -40,19 +40,31 @@ public record ServiceDiagnosis(Suspect subject, List<Suspect> upstream) implemen
                 .toList();
     }
 
-    /** The process id in klog's header keeps an earlier loss of the lease from excusing a crash. */
+    /** A leader that this run has changed may be losing its lease because of that. */
     @Override
-    public Optional<Finding> excuse(long pid, String log) {
-        Pattern lost = Pattern.compile("[EF]\\d{4} \\S+ +" + pid + " \\S+] \"?(?i:leader ?election lost)");
-        return log.lines()
-                .filter(line -> lost.matcher(line).find())
-                .findFirst()
+    public Optional<Finding> excuse(long pid, String log, boolean changed) {
+        return lastWords(pid, log, "\"?(?i:leader ?election lost)")
+                .filter(line -> !changed)
                 .map(line -> Finding.warning(
                                 "leader-restarted", subject.service() + " lost its lease and exited; it runs again")
-                        .on(subject.host().name())
                         .seen(line)
                         .fix("nothing, if a control-plane or etcd host has just failed; if it recurs, read the logs of"
-                                + " the apiserver and etcd for the same minute"));
+                                + " the apiserver and etcd for the same minute"))
+                .or(() -> lastWords(pid, log, "\"command failed\".*another caller has already initialized the resource")
+                        .map(line -> Finding.info(
+                                        "start-race",
+                                        subject.service()
+                                                + " lost a race to set up the empty store and exited; it runs again")
+                                .seen(line)))
+                .map(finding -> finding.on(subject.host().name()));
+    }
+
+    /** The process id in klog's header keeps an earlier exit from excusing a crash. */
+    private static Optional<String> lastWords(long pid, String log, String words) {
+        return log.lines()
+                .filter(Pattern.compile("[EF]\\d{4} \\S+ +" + pid + " \\S+] " + words)
+                        .asPredicate())
+                .findFirst();
     }
 
     /** Whether too few instances are left: etcd needs a majority, the others one. */

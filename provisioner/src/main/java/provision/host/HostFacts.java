@@ -26,6 +26,9 @@ import java.util.stream.Stream;
  * @param outdated those of them that are still defined as an earlier release left them
  * @param verified whether nothing had changed here since {@code verify} passed
  * @param verifyFailed whether {@code verify} has failed, and not passed here since
+ * @param midRollout whether the node's turn in a rollout has begun, and has neither passed nor been taken back
+ * @param maintenance how far a {@code reboot} or {@code restart} that has not ended came here; else ""
+ * @param playbook the file name of the playbook that it was last set up with; "" for the built-in one
  */
 public record HostFacts(
         String system,
@@ -45,6 +48,9 @@ public record HostFacts(
         List<String> outdated,
         boolean verified,
         boolean verifyFailed,
+        boolean midRollout,
+        String maintenance,
+        String playbook,
         String packager,
         boolean readOnlyUsr,
         boolean confining,
@@ -88,6 +94,9 @@ public record HostFacts(
                 fields.all("outdated"),
                 fields.one("verified").equals("yes"),
                 fields.one("verify-failed").equals("yes"),
+                fields.one("mid-rollout").equals("yes"),
+                fields.one("maintenance"),
+                fields.one("playbook"),
                 fields.one("packager"),
                 fields.one("usr").equals("read-only"),
                 fields.one("confining").equals("yes"),

@@ -35,9 +35,12 @@ public final class Script {
         return new Script("set -- " + ShellWords.join(arguments) + "\n" + source(name), name, List.copyOf(arguments));
     }
 
-    /** A script's text as it is stored. */
+    /** A script's text, with the functions that keep files for a rollback in place of the line that asks for them. */
     public static String source(String name) {
-        return SOURCES.computeIfAbsent(name, key -> JarText.read("scripts/" + key + ".sh"));
+        return SOURCES.computeIfAbsent(
+                name,
+                key -> JarText.read("scripts/" + key + ".sh")
+                        .replace("# uses: keep-library\n", JarText.read("scripts/keep-library.sh")));
     }
 
     /** This one, in the same shell as some lines before it. */

@@ -44,4 +44,14 @@ public record ServiceSecrets(Map<String, String> environment, List<String> argum
     public String toString() {
         return "********";
     }
+
+    /** The variables of a file that {@link #render} wrote. */
+    public static Map<String, String> read(Secret file) {
+        Map<String, String> variables = new TreeMap<>();
+        Fields.parse(file.reveal(), '=')
+                .values()
+                .forEach((name, values) -> variables.put(
+                        name, values.get(0).replaceAll("^\"|\"$", "").replaceAll("\\\\(.)", "$1")));
+        return variables;
+    }
 }

@@ -86,6 +86,10 @@ public record ServiceSpec(
 
     /** The file that holds its secrets. */
     public String secretsPath() {
-        return "/etc/provision/" + name + ".env";
+        return secretsPath(name);
+    }
+
+    public static String secretsPath(String service) {
+        return "/etc/provision/" + service + ".env";
     }
 }

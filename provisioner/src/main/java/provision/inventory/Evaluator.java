@@ -42,6 +42,12 @@ final class Evaluator {
         return budgeted(variable.origin(), () -> variable(host, variable));
     }
 
+    synchronized Scope.Rendered file(String host, Path path) {
+        secret = false;
+        String text = new Names(host).file(path);
+        return new Scope.Rendered(text, secret);
+    }
+
     synchronized Scope.Rendered render(String host, String text, Origin origin) {
         secret = false;
         if (!Template.isOne(text)) {

@@ -1,5 +1,6 @@
 package provision.inventory;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Origin;
@@ -39,6 +40,11 @@ public final class Scope {
      */
     public Rendered render(String template, Origin origin) {
         return evaluator.render(host, template, origin);
+    }
+
+    /** The text of a file on this machine, decrypted if Vault has encrypted it. */
+    public Rendered file(Path path) {
+        return evaluator.file(host, path);
     }
 
     @Override

@@ -5,9 +5,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.YAMLException;
 
 /** YAML and JSON, made from plain maps and lists. */
 public final class Documents {
@@ -42,6 +46,17 @@ public final class Documents {
         options.setSplitLines(false);
         options.setDereferenceAliases(true);
         return new Yaml(options).dump(data);
+    }
+
+    /** Empty if the text is no YAML map. */
+    public static Optional<Map<?, ?>> fromYaml(String text) {
+        try {
+            return new Yaml(new SafeConstructor(new LoaderOptions())).load(text) instanceof Map<?, ?> map
+                    ? Optional.of(map)
+                    : Optional.empty();
+        } catch (YAMLException malformed) {
+            return Optional.empty();
+        }
     }
 
     public static JsonNode tree(Object data) {

@@ -117,7 +117,7 @@ public record Tenant(
                 .filter(taint -> !taint.path("key").asText().equals("node.kubernetes.io/unschedulable"));
     }
 
-    private boolean tolerates(JsonNode taint) {
+    public boolean tolerates(JsonNode taint) {
         return Documents.elements(tolerations)
                 .filter(toleration -> Stream.of("key", "effect")
                         .allMatch(part -> toleration.path(part).asText().isEmpty()

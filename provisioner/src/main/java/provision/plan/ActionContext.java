@@ -31,6 +31,9 @@ public interface ActionContext {
 
     void await(Machine host, Expectation expectation) throws InterruptedException;
 
+    /** Logs in anew, as after a reboot, until the expectation holds there. The run then has its lock on the host again. */
+    void reconnect(Machine host, Expectation back) throws InterruptedException;
+
     /** Shows a finding that does not fail the stage. */
     void report(Finding finding);
 

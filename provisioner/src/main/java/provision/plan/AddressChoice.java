@@ -57,7 +57,7 @@ public final class AddressChoice {
                 .flatMap(Optional::stream)
                 .flatMap(ip -> own.stream().filter(address -> address.ip().equals(ip)));
         Stream<HostFacts.Address> rest = own.stream()
-                .filter(address -> !VIRTUAL.matcher(address.link()).matches())
+                .filter(address -> !isVirtual(address.link()))
                 .sorted(Comparator.comparing(
                                 (HostFacts.Address address) -> address.ip().equals(GUEST_NAT))
                         .thenComparing(address ->
@@ -89,5 +89,10 @@ public final class AddressChoice {
                 : facts.addresses().stream()
                         .map(address -> address.ip() + " on " + address.link())
                         .collect(Collectors.joining(", ", "the host has ", ""));
+    }
+
+    /** Whether a link is one of those that pods, containers or guests are behind. */
+    public static boolean isVirtual(String link) {
+        return VIRTUAL.matcher(link).matches();
     }
 }

@@ -8,8 +8,13 @@ import provision.cluster.Node;
  * All that a cluster runs.
  *
  * @param parts the network's are among them
+ * @param playbook the file name of the user's, which may add to it; "" for the built-in one
  */
-public record Blueprint(List<Installable> parts, PodNetwork network) {
+public record Blueprint(List<Installable> parts, PodNetwork network, String playbook) {
+    public Blueprint withPlaybook(String name) {
+        return new Blueprint(parts, network, name);
+    }
+
     public List<Installable> on(Cluster cluster, Node node) {
         return parts.stream().filter(part -> part.runsOn(cluster, node)).toList();
     }

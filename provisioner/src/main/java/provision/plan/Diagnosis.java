@@ -22,8 +22,40 @@ public interface Diagnosis {
      */
     List<Finding> explain(List<Finding> symptoms, List<Evidence> evidence);
 
-    /** A warning, if the subject's log shows that this process ended by design, for its init system to replace. */
-    Optional<Finding> excuse(long pid, String log);
+    /**
+     * A warning, if the subject's log shows that this process ended by design, for its init system to replace.
+     *
+     * @param changed whether this run has started it
+     */
+    Optional<Finding> excuse(long pid, String log, boolean changed);
+
+    /** The same, for a check whose findings name their cause unless a service has died. */
+    default Diagnosis onlyOfDeaths() {
+        Diagnosis whole = this;
+        return new Diagnosis() {
+            @Override
+            public Suspect subject() {
+                return whole.subject();
+            }
+
+            @Override
+            public List<Suspect> upstream() {
+                return whole.upstream();
+            }
+
+            @Override
+            public List<Finding> explain(List<Finding> symptoms, List<Evidence> evidence) {
+                return evidence.stream().anyMatch(Evidence::died) || symptoms.isEmpty()
+                        ? whole.explain(symptoms, evidence)
+                        : symptoms;
+            }
+
+            @Override
+            public Optional<Finding> excuse(long pid, String log, boolean changed) {
+                return whole.excuse(pid, log, changed);
+            }
+        };
+    }
 
     /** A service on a host. */
     record Suspect(Machine host, String service) {}

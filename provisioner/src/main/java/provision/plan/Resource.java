@@ -3,6 +3,7 @@ package provision.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -42,6 +43,23 @@ public interface Resource {
                                 .map(text -> remedy.apply(text.replace("\n", ", ")))
                                 .stream()
                                 .toList());
+    }
+
+    /** The same, with its changes passed through a function. Its drift is as before. */
+    default Resource adjusted(UnaryOperator<List<Change>> adjustment) {
+        return new Adjusted(this, adjustment, true);
+    }
+
+    /** The same for a run, and nothing to {@code status}. */
+    default Resource withoutDrift() {
+        return new Adjusted(this, changes -> changes, false);
+    }
+
+    /** For a file that no daemon reads as it starts and that cannot hurt, so that no node waits for a turn. */
+    default Resource atOnce() {
+        return adjusted(changes -> changes.stream()
+                .map(change -> change.writing("", change.diff()))
+                .toList());
     }
 
     /** The same comparison, as {@code status} reports it. */

@@ -10,7 +10,6 @@ import provision.diagnostic.Finding;
  * @param healthy whether this host's instance is serving
  * @param gate what must hold of the others before this one is touched
  * @param handOver gives this one's duties to the others first, so that the gate sees them as they will be
- * @param reversible whether a restart that fails is taken back
  * @param putOff given why the gate stays shut, a warning if the task may go on without the restart
  */
 public record Rollout(
@@ -18,20 +17,14 @@ public record Rollout(
         Expectation healthy,
         Expectation gate,
         ActionContext.Action handOver,
-        boolean reversible,
+
         Function<Finding, Optional<Finding>> putOff) {
 
     public static Rollout behind(Expectation gate, String service, Expectation healthy, ActionContext.Action handOver) {
-        return new Rollout(service, healthy, gate, handOver, true, shut -> Optional.empty());
-    }
-
-    /** For a node's service. The others can always spare it, and a newer one may have rewritten its state. */
-    public static Rollout inTurn(String service, Expectation healthy) {
-        return new Rollout(
-                service, healthy, Expectation.none("its turn"), context -> {}, false, shut -> Optional.empty());
+        return new Rollout(service, healthy, gate, handOver, shut -> Optional.empty());
     }
 
     public Rollout orPutOff(Function<Finding, Optional<Finding>> warning) {
-        return new Rollout(service, healthy, gate, handOver, reversible, warning);
+        return new Rollout(service, healthy, gate, handOver, warning);
     }
 }

@@ -48,6 +48,11 @@ public interface Stage {
         return Optional.empty();
     }
 
+    /** Present where its changes to a node take a turn in a rollout. */
+    default Optional<NodeRollout> nodeRollout(Site site, Machine host) {
+        return Optional.empty();
+    }
+
     /** The other stages that must come before it. */
     default Set<String> prerequisites() {
         return needs().stream()

@@ -17,7 +17,8 @@ public record StageSpec(
         Predicate<Node> hosts,
         List<Need> needs,
         BiFunction<Site, Machine, Work> work,
-        BiFunction<Site, Machine, Optional<Rollout>> rollouts)
+        BiFunction<Site, Machine, Optional<Rollout>> rollouts,
+        BiFunction<Site, Machine, Optional<NodeRollout>> nodeRollouts)
         implements Stage {
 
     public static StageSpec of(String name, String summary, Set<Role> roles, BiFunction<Site, Machine, Work> work) {
@@ -28,6 +29,7 @@ public record StageSpec(
                 node -> roles.stream().anyMatch(node::is),
                 List.of(),
                 work,
+                (site, host) -> Optional.empty(),
                 (site, host) -> Optional.empty());
     }
 
@@ -37,7 +39,7 @@ public record StageSpec(
     }
 
     public StageSpec on(Predicate<Node> others) {
-        return new StageSpec(name, summary, roles, others, needs, work, rollouts);
+        return new StageSpec(name, summary, roles, others, needs, work, rollouts, nodeRollouts);
     }
 
     public StageSpec needing(Need... more) {
@@ -52,15 +54,24 @@ public record StageSpec(
                 hosts,
                 Stream.concat(needs.stream(), more.stream()).toList(),
                 work,
-                rollouts);
+                rollouts,
+                nodeRollouts);
     }
 
     public StageSpec doing(BiFunction<Site, Machine, Work> other) {
-        return new StageSpec(name, summary, roles, hosts, needs, other, rollouts);
+        return new StageSpec(name, summary, roles, hosts, needs, other, rollouts, nodeRollouts);
     }
 
     public StageSpec rolling(BiFunction<Site, Machine, Optional<Rollout>> other) {
-        return new StageSpec(name, summary, roles, hosts, needs, work, other);
+        return new StageSpec(name, summary, roles, hosts, needs, work, other, nodeRollouts);
+    }
+
+    public StageSpec rollingNodes(BiFunction<Site, Machine, Optional<NodeRollout>> other) {
+        return new StageSpec(name, summary, roles, hosts, needs, work, rollouts, other);
+    }
+
+    public StageSpec rollingLike(Stage stage) {
+        return rolling(stage::rollout).rollingNodes(stage::nodeRollout);
     }
 
     @Override
@@ -76,5 +87,10 @@ public record StageSpec(
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
         return rollouts.apply(site, host);
+    }
+
+    @Override
+    public Optional<NodeRollout> nodeRollout(Site site, Machine host) {
+        return nodeRollouts.apply(site, host);
     }
 }

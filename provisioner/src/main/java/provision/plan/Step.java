@@ -30,7 +30,7 @@ public sealed interface Step {
 
         void act(Act step) throws InterruptedException;
 
-        void piloted(Piloted step) throws InterruptedException;
+        void afterwards(Afterwards step) throws InterruptedException;
 
         void saveKubeconfig(SaveKubeconfig step) throws InterruptedException;
 
@@ -54,16 +54,25 @@ public sealed interface Step {
         }
     }
 
-    /**
-     * Services that are started together if they need it, and then awaited.
-     *
-     * @param keepDefinition whether they stay as the host defines them, and restart only for their other inputs
-     */
-    record Run(List<Service> services, boolean keepDefinition) implements Step {
+    /** Services that are started together if they need it, and then awaited. */
+    record Run(List<Service> services, Start start) implements Step {
+        public boolean keepDefinition() {
+            return start != Start.AS_DESCRIBED;
+        }
+
         @Override
         public void accept(Visitor visitor) throws InterruptedException {
             visitor.run(this);
         }
+    }
+
+    /** With which definition services run, and what restarts them. */
+    enum Start {
+        AS_DESCRIBED,
+        /** They stay as the host defines them, and restart only for their other inputs. */
+        AS_DEFINED,
+        /** They stay as the host defines them, and restart in any case. */
+        ANEW
     }
 
     /** A check, awaited on the given host; null is the host at hand. */
@@ -100,23 +109,23 @@ public sealed interface Step {
 
     /**
      * What is not a state, such as draining a node. It counts as a change and a dry run only names it, so a
-     * {@link Then} before it observes whether it is needed, and a check after it that it worked.
+     * {@link Then} before it observes whether it is needed, and a check after it that it worked. One without a description only keeps our records.
+     *
+     * @param disturbs whether it interrupts the host's service, as a restart does
+     *
      */
-    record Act(String description, ActionContext.Action action) implements Step {
+    record Act(String description, boolean disturbs, ActionContext.Action action) implements Step {
         @Override
         public void accept(Visitor visitor) throws InterruptedException {
             visitor.act(this);
         }
     }
 
-    /**
-     * A change that could cut off every host that gets it. The first host to come to it goes alone, and the others
-     * follow together once it has passed there.
-     */
-    record Piloted(String description, Work work) implements Step {
+    /** Work that ends the task, once the node has passed its turn: a rollback might need what it removes. */
+    record Afterwards(Work work) implements Step {
         @Override
         public void accept(Visitor visitor) throws InterruptedException {
-            visitor.piloted(this);
+            visitor.afterwards(this);
         }
     }
 

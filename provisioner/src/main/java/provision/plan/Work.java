@@ -26,11 +26,19 @@ public record Work(List<Step> steps) {
     }
 
     public Work run(Service... services) {
-        return and(new Step.Run(List.of(services), false));
+        return and(new Step.Run(List.of(services), Step.Start.AS_DESCRIBED));
     }
 
     public Work runAsDefined(Service service) {
-        return and(new Step.Run(List.of(service), true));
+        return and(new Step.Run(List.of(service), Step.Start.AS_DEFINED));
+    }
+
+    public Work restart(Service service) {
+        return and(new Step.Run(List.of(service), Step.Start.ANEW));
+    }
+
+    public Work afterwards(Work work) {
+        return and(new Step.Afterwards(work));
     }
 
     public Work expect(Expectation expectation) {
@@ -62,11 +70,20 @@ public record Work(List<Step> steps) {
     }
 
     public Work act(String description, ActionContext.Action action) {
-        return and(new Step.Act(description, action));
+        return and(new Step.Act(description, false, action));
+    }
+
+    public Work disturb(String description, ActionContext.Action action) {
+        return and(new Step.Act(description, true, action));
     }
 
     public Work change(Machine host, Change change) {
         return act(change.description(), context -> context.apply(host, change));
+    }
+
+    /** A note for a later run. It is no change that the operator hears of. */
+    public Work record(Machine host, Change note) {
+        return act("", context -> context.apply(host, note));
     }
 
     public Work and(Step step) {

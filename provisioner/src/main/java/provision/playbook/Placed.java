@@ -10,6 +10,7 @@ import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.plan.Machine;
 import provision.plan.Need;
+import provision.plan.NodeRollout;
 import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
@@ -91,5 +92,10 @@ record Placed(Stage stage, Guards guards, List<Need> above) implements Stage {
     @Override
     public Optional<Rollout> rollout(Site site, Machine host) {
         return stage.rollout(site, host);
+    }
+
+    @Override
+    public Optional<NodeRollout> nodeRollout(Site site, Machine host) {
+        return stage.nodeRollout(site, host);
     }
 }

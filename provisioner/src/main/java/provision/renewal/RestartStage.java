@@ -18,6 +18,7 @@ import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.StageSpec;
 import provision.plan.Work;
+import provision.stages.RollingNode;
 
 /** Restarts a role's daemons, one host at a time, and sees each serve its new certificate. */
 record RestartStage(Predicate<Daemon> daemons) {
@@ -31,7 +32,8 @@ record RestartStage(Predicate<Daemon> daemons) {
             .needing(ISSUED, Need.all("certs", Role.CONTROL_PLANE), Need.all(ETCD.name()));
     static final Stage NODE = of(
                     "node", Role.NODES, daemon -> !Etcd.DAEMON.equals(daemon) && !OF_CONTROL_PLANE.contains(daemon))
-            .needing(ISSUED, Need.ended(CONTROL_PLANE.name()), Need.any(CONTROL_PLANE.name()));
+            .needing(ISSUED, Need.ended(CONTROL_PLANE.name()), Need.any(CONTROL_PLANE.name()))
+            .rollingNodes(RollingNode::keepingItsSettings);
 
     private static StageSpec of(String name, Set<Role> roles, Predicate<Daemon> daemons) {
         RestartStage stage = new RestartStage(daemons);
@@ -50,9 +52,7 @@ record RestartStage(Predicate<Daemon> daemons) {
     private Optional<Rollout> rollout(Site site, Machine host) {
         return on(site, host).stream()
                 .findFirst()
-                .map(first -> first.rollout(site, host)
-                        .map(own -> own.orPutOff(shut -> putOff(first, shut)))
-                        .orElseGet(() -> Rollout.inTurn(first.name(), first.ready(site, host))));
+                .flatMap(first -> first.rollout(site, host).map(own -> own.orPutOff(shut -> putOff(first, shut))));
     }
 
     private List<Daemon> on(Site site, Machine host) {

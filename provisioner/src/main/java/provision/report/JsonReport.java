@@ -63,7 +63,7 @@ public final class JsonReport implements Report {
     @Override
     public void end(Summary summary) {
         print(new JsonLine("summary")
-                .with("ok", summary.exitCode() == 0)
+                .with("ok", summary.ok())
                 .with("errors", summary.errors())
                 .with("warnings", summary.warnings())
                 .with("changed", summary.changed())

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import provision.engine.Outcome;
 import provision.engine.Result;
 import provision.engine.Task;
 import provision.journal.RecordedRun;
@@ -56,7 +57,8 @@ final class PageGrid {
             table(ordered.subList(UNFOLDED, ordered.size()), false, false);
             html.close();
         }
-        if (!Objects.equals(run.exit(), 0) && run.stages().size() > 1) {
+        if (!Outcome.isSuccess(Objects.requireNonNullElse(run.exit(), -1))
+                && run.stages().size() > 1) {
             html.element("p", "An empty cell: the stage does not run there, or was not reached.", "class", "quiet");
         }
         reasons();

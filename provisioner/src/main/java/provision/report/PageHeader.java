@@ -20,7 +20,7 @@ record PageHeader(RecordedRun run) {
 
     void write(Html html) {
         Integer exit = run.exit();
-        html.open("header", "class", exit == null ? "unfinished" : exit == 0 ? "ok" : "failed")
+        html.open("header", "class", exit == null ? "unfinished" : Outcome.isSuccess(exit) ? "ok" : "failed")
                 .element("p", "provision, run " + run.number(), "class", "quiet")
                 .element("h1", verdict())
                 .element("code", run.command())

@@ -68,7 +68,7 @@ final class Recap {
             transcript.print(verdict(summary.mode(), summary.exitCode(), transcript.isDry()) + " ("
                     + Words.count(summary.errors(), "error") + ", " + Words.count(summary.warnings(), "warning")
                     + ", " + Words.seconds(summary.took()) + ").");
-            if (summary.exitCode() != 0 && summary.log() != null) {
+            if (!summary.ok() && summary.log() != null) {
                 transcript.print("Log:  " + summary.log());
             }
         }

@@ -21,7 +21,7 @@ final class Verdict {
 
     /** @param mode as the journal names it */
     static String of(int exitCode, String mode, Predicate<Result> any) {
-        if (exitCode != 0) {
+        if (!Outcome.isSuccess(exitCode)) {
             return STOPPED.getOrDefault(
                     exitCode, mode.equals("status") ? "Unhealthy or drifted; nothing was changed" : "Failed");
         }

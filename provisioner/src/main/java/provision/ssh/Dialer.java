@@ -137,7 +137,7 @@ final class Dialer {
                 hop.endpoint(),
                 hop.credentials().user(),
                 hop.trust());
-        Link kept = shared.get(login);
+        Link kept = shared.computeIfPresent(login, (key, link) -> link.wire().isClosed() ? null : link);
         if (kept != null) {
             if (previous != null && !previous.shared()) {
                 previous.wire().close();

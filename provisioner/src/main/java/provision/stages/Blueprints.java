@@ -35,6 +35,6 @@ public final class Blueprints {
                 KubeProxy.DAEMON));
         parts.addAll(network.parts());
         parts.addAll(List.of(CoreDns.ADD_ON, VerifyStage.TEST_PODS, Haproxy.POD));
-        return new Blueprint(List.copyOf(parts), network);
+        return new Blueprint(List.copyOf(parts), network, "");
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
 import provision.addons.Applied;
+import provision.checks.EncryptionChange;
 import provision.checks.flags.ComponentFlags;
 import provision.cluster.Component;
 import provision.cluster.Role;
@@ -35,7 +36,11 @@ public final class ControlPlaneStage {
     private ControlPlaneStage() {}
 
     private static Work work(Site site, Machine host) {
-        return conditions(site, host).run(ApiServer.DAEMON.service(site, host)).and(afterApiserver(site, host));
+        return conditions(site, host)
+                .and(EncryptionChange.checked(host))
+                .run(ApiServer.DAEMON.service(site, host))
+                .and(afterApiserver(site, host))
+                .and(Tidying.after(Role.CONTROL_PLANE, site, host));
     }
 
     public static Work conditions(Site site, Machine host) {

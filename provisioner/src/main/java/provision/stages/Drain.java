@@ -35,6 +35,8 @@ public record Drain(String node, Purpose purpose) {
     public enum Purpose {
         /** The node comes back, so a pod that nothing would make anew stays where it is. */
         UPGRADE("upgrade"),
+        /** Likewise: for a reboot, or for a setting that pods cannot stay through. */
+        ROLLOUT("rollout"),
         REMOVAL("remove-node");
 
         private final String command;
@@ -46,6 +48,10 @@ public record Drain(String node, Purpose purpose) {
         boolean evicts(Tenant pod) {
             return pod.movable() && (this == REMOVAL || !pod.controller().isEmpty());
         }
+    }
+
+    public static Drain forRollout(Machine host) {
+        return new Drain(host.node().nodeName(), Purpose.ROLLOUT);
     }
 
     /** What {@link #obstacles} reads. Ask on any one host: they go to the API. */
@@ -91,16 +97,11 @@ public record Drain(String node, Purpose purpose) {
 
     /** Lifts the cordon that {@link #evacuate} has set. Unlike {@link #release}, a dry run shows it. */
     public Work releaseAfterEvacuation(Machine host) {
-        Probe<KubeNode> probe = Kubectl.node(node);
-        Change uncordon = patch("uncordon", null, null);
-        return Work.NONE.act(uncordon.description(), context -> {
-            if (context.ask(host, probe)
-                    .known("node " + node)
-                    .filter(this::marks)
-                    .isPresent()) {
-                context.apply(host, uncordon);
-            }
-        });
+        return withNode(
+                "uncordon node " + node,
+                live -> cordoned(live) && !marks(live)
+                        ? Work.NONE
+                        : Work.NONE.change(host, patch("uncordon", null, null)));
     }
 
     /** Whether a run with this purpose has cordoned the Node, and has yet to release it. */

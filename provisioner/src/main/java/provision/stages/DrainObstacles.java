@@ -106,7 +106,9 @@ record DrainObstacles(List<KubeNode> nodes, List<Tenant> pods, List<DisruptionBu
     private boolean hasNowhereToGo(Tenant pod) {
         return nodes.stream()
                 .filter(node -> !node.name().equals(pod.node()))
-                .filter(node -> !Drain.cordoned(node) || new Drain(node.name(), Drain.Purpose.UPGRADE).marks(node))
+                .filter(node -> !Drain.cordoned(node)
+                        || Stream.of(Drain.Purpose.UPGRADE, Drain.Purpose.ROLLOUT)
+                                .anyMatch(passing -> new Drain(node.name(), passing).marks(node)))
                 .noneMatch(pod::fits);
     }
 

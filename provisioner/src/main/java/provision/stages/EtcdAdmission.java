@@ -157,7 +157,11 @@ record EtcdAdmission(Site site, Machine host) implements ActionContext.Action {
     }
 
     private void start(ActionContext context, String members, boolean founding) throws InterruptedException {
-        Service first = new Service(Etcd.firstStart(site, host, members, founding), List.of(), EtcdHealth.serving());
+        Service first = new Service(
+                Etcd.firstStart(site, host, members, founding),
+                List.of(),
+                EtcdHealth.serving(),
+                Etcd.DAEMON.files(site, host));
         for (Resource file : first.resources(host)) {
             context.converge(host, file);
         }

@@ -25,9 +25,6 @@ import provision.plan.Work;
 /** An alarm that a rollout has passed, because the rollout may be its cure. */
 record EtcdAlarms(Site site, Machine host) {
 
-    /** More than etcd's largest request. */
-    private static final long ROOM = 2L << 20;
-
     /** Stops the stages after etcd's while an alarm stands: their writes would fail without naming it. */
     static Work none(Site site) {
 
@@ -84,7 +81,7 @@ record EtcdAlarms(Site site, Machine host) {
     private boolean hasRoom(EtcdRoll.Member member, ActionContext context) {
         return site.with(Role.ETCD).stream()
                 .filter(other -> other.accessIp().equals(member.address()))
-                .anyMatch(other -> member.status().orElseThrow().bytes() + ROOM <= quota(other, context));
+                .anyMatch(other -> member.status().orElseThrow().bytes() + EtcdQuota.ROOM <= quota(other, context));
     }
 
     /** That of the running process, which the rollout may not have come to. */

@@ -71,7 +71,8 @@ public final class EtcdStage {
                                         .map(EtcdRoll::alarms)
                                         .orElse(Etcdctl.ALARMS)))
                 .expect(EtcdHealth.members(site, host))
-                .watch(EtcdQuota.hasRoom(site, host));
+                .watch(EtcdQuota.hasRoom(site, host))
+                .and(Tidying.after(Role.ETCD, site, host));
     }
 
     /** A new member is restarted with its lasting flags while it is still a learner, whose absence costs nothing. */

@@ -19,7 +19,8 @@ public final class NetworkStage {
                     "Connects pods across nodes, and waits for the node to be Ready",
                     Role.NODES,
                     NetworkStage::work)
-            .needing(Need.sameHost("node"), Need.ended("node"));
+            .needing(Need.sameHost("node"), Need.ended("node"))
+            .rollingNodes(RollingNode::of);
 
     private NetworkStage() {}
 
@@ -30,6 +31,7 @@ public final class NetworkStage {
         Work work = ComponentFlags.checked(
                         site, host, Daemons.among(site.podNetwork().parts(), ComponentDaemon.class))
                 .and(site.podNetwork().onNode(site, host));
-        return site.podNetwork().makesNodesReady() ? work.expect(NodeHealth.ready(site, host)) : work;
+        return (site.podNetwork().makesNodesReady() ? work.expect(NodeHealth.ready(site, host)) : work)
+                .and(Tidying.after(Role.WORKER, site, host));
     }
 }

@@ -2,9 +2,14 @@ package provision.stages;
 
 import java.util.List;
 import provision.checks.flags.ComponentFlags;
+import provision.checks.flags.RunningSettings;
 import provision.cluster.Role;
+import provision.components.DaemonSettings;
 import provision.components.node.KubeProxy;
 import provision.components.node.Kubelet;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -22,7 +27,8 @@ final class NodeStage {
                     Need.sameHost("certs"),
                     Need.sameHost("runtime"),
                     Need.any("control-plane"),
-                    Need.ended("control-plane"));
+                    Need.ended("control-plane"))
+            .rollingNodes(RollingNode::of);
 
     private NodeStage() {}
 
@@ -32,6 +38,7 @@ final class NodeStage {
         }
         WorkerPath path = new WorkerPath(site, host);
         return ComponentFlags.checked(site, host, List.of(Kubelet.DAEMON, KubeProxy.DAEMON))
+                .and(checkpoints(site, host))
                 .want(Folder.of(Kubelet.STATIC_PODS, "755"))
                 .want(Kubelet.configurationFiles(site, host).stream()
                         .map(file -> OutdatedHost.excusing(site, host, file))
@@ -45,5 +52,24 @@ final class NodeStage {
                         KubeProxy.DAEMON.service(site, host))
                 .want(new NodeMarks(host.node()).resource())
                 .and(path.finish());
+    }
+
+    /** A kubelet refuses to start with another policy than the one in its checkpoint, and rewrites that while it runs. */
+    private static Work checkpoints(Site site, Machine host) {
+        List<Probe<?>> probes = DaemonSettings.probes(host, Kubelet.DAEMON);
+        return probes.isEmpty()
+                ? Work.NONE
+                : Work.NONE.then("clear the kubelet's checkpoints", probes, seen -> {
+                    List<String> outdated = RunningSettings.outdatedCheckpoints(site, host, seen);
+                    Script drop = Script.of("drop-checkpoints", outdated)
+                            .after(host.init()
+                                    .stop(List.of(Kubelet.DAEMON.name()))
+                                    .text());
+                    return outdated.isEmpty()
+                            ? Work.NONE
+                            : Work.NONE.change(
+                                    host,
+                                    Change.of("stop the kubelet, and remove " + String.join(", ", outdated), drop));
+                });
     }
 }

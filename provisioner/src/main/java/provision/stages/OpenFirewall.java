@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,11 +18,13 @@ import provision.plan.Listener;
 import provision.plan.Resource;
 
 /**
- * The cluster's traffic, let through whichever of firewalld and ufw is on. Only rules of ours are ever removed: those
- * that open etcd to others than its peers and clients.
+ * The cluster's traffic, let through whichever of firewalld and ufw is on. Only rules of ours are ever removed: those that open
+ * etcd to others than its peers and clients, and those of a port that nothing uses any more.
  */
 record OpenFirewall(FirewallRules traffic) implements Resource {
     private static final Probe<Fields> OURS = Probe.fields(Script.of("own-rules"));
+    private static final Pattern PORT =
+            Pattern.compile("(?:allow |--add-port=|port |port=\")(\\d+)(?:/| proto |\" protocol=\")(tcp|udp)");
     private static final Pattern SOURCE = Pattern.compile("(?:from |source address=\")([\\d./]+)");
 
     @Override
@@ -45,6 +48,36 @@ record OpenFirewall(FirewallRules traffic) implements Resource {
                 .toList();
     }
 
+    /** Our rules for ports that have moved. They go last, since a daemon that is taken back listens there again. */
+    static Resource outdated(FirewallRules traffic) {
+        return new Resource() {
+            @Override
+            public String name() {
+                return "the firewall";
+            }
+
+            @Override
+            public List<Probe<?>> probes() {
+                return List.of(Firewall.probe(), OURS);
+            }
+
+            @Override
+            public List<Change> compare(Observations seen) {
+                Fields ours = seen.known(OURS, name()).orElse(new Fields(Map.of()));
+                return seen.known(Firewall.probe(), name()).orElse(List.of()).stream()
+                        .flatMap(firewall -> ours.all(firewall.name()).stream()
+                                .flatMap(rule -> PORT.matcher(rule)
+                                        .results()
+                                        .map(port -> port.group(1) + "/" + port.group(2))
+                                        .filter(port -> traffic.ports().stream()
+                                                .noneMatch(
+                                                        wanted -> wanted.name().equals(port)))
+                                        .map(port -> closing(firewall, port, rule))))
+                        .toList();
+            }
+        };
+    }
+
     /** What stays open is opened before the rest is closed. */
     private Stream<Change> changes(Firewall firewall, List<String> ours) {
         Firewall narrowed = firewall;
@@ -61,11 +94,11 @@ record OpenFirewall(FirewallRules traffic) implements Resource {
                         .findFirst();
                 if (source.isEmpty() && !denies(narrowed.without(port), port)) {
                     narrowed = narrowed.without(port);
-                    closings.add(closing(firewall, port, "anyone", rule));
+                    closings.add(closing(firewall, port.name() + " from anyone", rule));
                 }
                 source.filter(range ->
                                 port.sources().stream().map(Cidr::toString).noneMatch(range::equals))
-                        .ifPresent(range -> closings.add(closing(firewall, port, range, rule)));
+                        .ifPresent(range -> closings.add(closing(firewall, port.name() + " from " + range, rule)));
             }
         }
         Stream<Change> openings = narrowed.gaps(traffic).stream()
@@ -82,9 +115,9 @@ record OpenFirewall(FirewallRules traffic) implements Resource {
                         gap.effect() == Firewall.Effect.DENIED && gap.what().startsWith(port.name()));
     }
 
-    private static Change closing(Firewall firewall, FirewallRules.Port port, String source, String rule) {
+    private static Change closing(Firewall firewall, String what, String rule) {
         return Change.of(
-                "no longer allow " + port.name() + " from " + source + " in " + firewall.name(),
+                "no longer allow " + what + " in " + firewall.name(),
                 Script.of("reset-library", "remove", firewall.name(), rule)
                         .followedBy("reset-undo")
                         .followedBy("close-firewall"));

@@ -4,15 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import provision.checks.PlaybookInUse;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.FirewallRules;
 import provision.components.Kernel;
+import provision.diagnostic.Finding;
 import provision.host.HostRecord;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.kube.Layout;
 import provision.plan.Change;
+import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Resource;
@@ -48,6 +51,10 @@ final class PrepareStage {
         work = work.want(
                 TextFile.of(HostRecord.PATH, site.record(host).render()),
                 OutdatedHost.excusing(site, host, OwnedPaths.of(site, host)));
+        work = work.want(PlaybookInUse.remembered(site, host));
+        if (host.facts().midRollout()) {
+            work = work.watch(Expectation.finding("the node's turn", List.of(unfinished())));
+        }
         for (Map.Entry<String, String> file : host.init().sharedFiles().entrySet()) {
             work = work.want(TextFile.of(file.getKey(), file.getValue()));
         }
@@ -88,5 +95,11 @@ final class PrepareStage {
                 held -> held.isPresent()
                         ? List.of()
                         : List.of(Change.of("load the kernel module " + module, Script.of("load-module", module))));
+    }
+
+    private static Finding unfinished() {
+        return Finding.error("rollout-unfinished", "the host's turn in a rollout has begun and has not ended")
+                .seen("a change here is neither proved nor taken back, and the node may be cordoned")
+                .fix("run the command that was cut short again, or `up`: either goes on with this host first");
     }
 }

@@ -13,6 +13,7 @@ import provision.components.Selinux;
 import provision.components.node.Containerd;
 import provision.host.Probe;
 import provision.host.Script;
+import provision.plan.BinaryFile;
 import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
@@ -27,7 +28,8 @@ import provision.plan.Work;
 final class RuntimeStage {
     static final Stage STAGE = StageSpec.of(
                     "runtime", "Runs containerd, and imports the images", Role.NODES, RuntimeStage::work)
-            .needing(Need.sameHost("binaries"));
+            .needing(Need.sameHost("binaries"))
+            .rollingNodes(RollingNode::of);
 
     private RuntimeStage() {}
 
@@ -42,7 +44,15 @@ final class RuntimeStage {
         Map<String, String> present = new TreeMap<>();
         site.images(host).forEach(role -> present.put(role, site.imageName(role, host)));
 
-        List<Resource> files = new ArrayList<>(Containerd.configuration(site, host));
+        List<Resource> files = new ArrayList<>();
+        BinariesStage.live(site, host)
+                .forEach(name -> files.add(BinaryFile.of(site, host, name)
+                        .adjusted(changes -> changes.stream()
+                                .filter(change ->
+                                        !change.creates() && !change.path().isEmpty())
+                                .toList())
+                        .withoutDrift()));
+        files.addAll(Containerd.configuration(site, host));
         if (Selinux.confines(host)) {
             files.add(labels(host));
         }

@@ -20,7 +20,8 @@ import provision.plan.Resource;
 
 /**
  * Of each image that the cluster itself needs, a host keeps the present one, the one before it, and any that a container
- * was made from. They are pinned, so the kubelet would collect none. A label tells them from the user's, and their order.
+ * was made from. They are pinned, so the kubelet would collect none. A label tells them from the user's, and their order. One that
+ * {@code preload_images} no longer names loses its pin, and is then like any that was pulled.
  *
  * @param wanted the name of the present image, by its role
  * @param users the names that {@code preload_images} brings
@@ -31,13 +32,13 @@ record SupersededImages(Map<String, String> wanted, Set<String> users) implement
     private static final Probe<Fields> LISTING = Probe.fields(Script.of("prune-images", "list"));
 
     /** One name of an image. Its role is "" unless it is ours. */
-    private record Held(String name, String digest, String role, int generation) {
+    private record Held(String name, String digest, String role, int generation, boolean preloaded) {
         static Held parse(String line) {
             String[] words = line.split(" ", 3);
             Matcher label = GENERATION.matcher(words[2]);
             return label.find()
-                    ? new Held(words[0], words[1], label.group(1), Integer.parseInt(label.group(2)))
-                    : new Held(words[0], words[1], "", 0);
+                    ? new Held(words[0], words[1], label.group(1), Integer.parseInt(label.group(2)), false)
+                    : new Held(words[0], words[1], "", 0, words[2].contains("provision.archive="));
         }
 
         /** containerd adds such names by itself. */
@@ -64,6 +65,20 @@ record SupersededImages(Map<String, String> wanted, Set<String> users) implement
         wanted.forEach((role, present) -> all.stream()
                 .filter(image -> image.name().equals(present))
                 .forEach(image -> changes.addAll(changes(role, image, all, listing.all("used")))));
+        all.stream()
+                .filter(image -> image.preloaded()
+                        && image.role().isEmpty()
+                        && !image.isAlias()
+                        && !users.contains(image.name())
+                        && !wanted.containsValue(image.name()))
+                .forEach(image -> changes.add(Change.of(
+                        "let the kubelet collect the image " + image.name(),
+                        Script.of(
+                                "prune-images",
+                                "label",
+                                image.name(),
+                                "provision.archive=",
+                                "io.cri-containerd.pinned="))));
         return changes;
     }
 

@@ -13,17 +13,15 @@ import provision.addons.AddOn;
 import provision.addons.Applied;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
+import provision.checks.TestPods;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.ApiObjects;
 import provision.components.network.NetworkHealth;
 import provision.host.Probe;
-import provision.host.Script;
 import provision.kube.Documents;
 import provision.kube.KubeNode;
 import provision.kube.KubePod;
 import provision.kube.Kubectl;
-import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -41,9 +39,7 @@ final class VerifyStage {
                     VerifyStage::work)
             .needing(Need.all("network"), Need.all("dns"));
 
-    static final AddOn TEST_PODS = new AddOn("busybox");
-    private static final String LABEL = "provision/verify";
-    private static final int PORT = 8080;
+    static final AddOn TEST_PODS = new AddOn(TestPods.IMAGE);
 
     private VerifyStage() {}
 
@@ -105,9 +101,10 @@ final class VerifyStage {
                 List.copyOf(places(site, registered).entrySet());
         List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name, nodes.size())));
         for (int i = 0; i < nodes.size(); i++) {
-            objects.add(pod(nodes.get(i).getKey(), nodes.get(i).getValue(), name, i));
+            objects.add(TestPods.pod(
+                    name + "-" + i, name, nodes.get(i).getKey(), nodes.get(i).getValue(), "pod-" + i));
         }
-        Probe<List<KubePod>> pods = Kubectl.pods(LABEL, name);
+        Probe<List<KubePod>> pods = Kubectl.pods(TestPods.LABEL, name);
         Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
         Work work = Work.NONE
                 .expect(PodHealth.serviceAccount())
@@ -126,15 +123,8 @@ final class VerifyStage {
                                         .at("/spec/clusterIP")
                                         .asText(),
                                 name + ".kube-system.svc." + site.network().dnsDomain()));
-        Script delete = Script.of(
-                "kubectl-change",
-                "delete",
-                "pods,services",
-                "--namespace=kube-system",
-                "--selector=" + LABEL,
-                "--wait=false");
-        return Work.NONE.and(new Step.Trial(
-                "run test pods", work, Change.of("remove the test pods", delete).viaApi()));
+
+        return Work.NONE.and(new Step.Trial("run test pods", work, TestPods.removal(TestPods.LABEL)));
     }
 
     private static Work traffic(Site site, List<KubePod> pods, String address, String name) {
@@ -150,63 +140,13 @@ final class VerifyStage {
 
     /** A target port that is given by name leads only to the pod that declares it. */
     private static Map<String, Object> service(String name, int pods) {
-        return ApiObjects.object(
-                "v1",
-                "Service",
-                ApiObjects.inKubeSystem(name, Map.of(LABEL, name)),
-                "spec",
-                Documents.map(
-                        "selector",
-                        Map.of(LABEL, name),
-                        "ports",
-                        List.of(
-                                Documents.map("name", "first", "port", PodTraffic.TO_FIRST_POD, "targetPort", "pod-0"),
-                                Documents.map(
-                                        "name",
-                                        "second",
-                                        "port",
-                                        PodTraffic.TO_SECOND_POD,
-                                        "targetPort",
-                                        "pod-" + 1 % pods))));
-    }
-
-    private static Map<String, Object> pod(String node, String image, String name, int index) {
-        Map<String, Object> container = Documents.map(
-                "name",
-                "test",
-                "image",
-                image,
-                "ports",
-                List.of(Documents.map("name", "pod-" + index, "containerPort", PORT)),
-                "imagePullPolicy",
-                "Never",
-                "terminationMessagePolicy",
-                "FallbackToLogsOnError",
-                "command",
+        return TestPods.service(
+                name,
+                name,
+                "ClusterIP",
                 List.of(
-                        "sh",
-                        "-c",
-                        "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p " + PORT + " -h /www"));
-        return ApiObjects.object(
-                "v1",
-                "Pod",
-                ApiObjects.inKubeSystem(name + "-" + index, Map.of(LABEL, name)),
-                "spec",
-                Documents.map(
-                        "nodeName",
-                        node,
-                        "tolerations",
-                        List.of(Map.of("operator", "Exists")),
-                        "automountServiceAccountToken",
-                        false,
-                        "restartPolicy",
-                        "Never",
-                        // They end by themselves if the run is killed.
-                        "activeDeadlineSeconds",
-                        900,
-                        "terminationGracePeriodSeconds",
-                        0,
-                        "containers",
-                        List.of(container)));
+                        Documents.map("name", "first", "port", PodTraffic.TO_FIRST_POD, "targetPort", "pod-0"),
+                        Documents.map(
+                                "name", "second", "port", PodTraffic.TO_SECOND_POD, "targetPort", "pod-" + 1 % pods)));
     }
 }

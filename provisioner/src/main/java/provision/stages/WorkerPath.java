@@ -1,7 +1,6 @@
 package provision.stages;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Endpoint;
@@ -10,25 +9,21 @@ import provision.components.Daemons;
 import provision.components.Identities;
 import provision.components.Issued;
 import provision.components.Kubeconfigs;
+import provision.components.Leftovers;
 import provision.components.node.Haproxy;
 import provision.components.node.Kubelet;
 import provision.components.node.NodeHealth;
 import provision.components.node.ProxyHealth;
 import provision.components.node.WayToApi;
-import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
-import provision.host.Script;
 import provision.kube.Layout;
-import provision.plan.ActionContext;
-import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
-import provision.plan.Step;
 import provision.plan.TextFile;
 import provision.plan.Work;
 
@@ -97,7 +92,7 @@ record WorkerPath(Site site, Machine host) {
                     path,
                     Probe.exists(path),
                     held -> held.stream()
-                            .map(any -> Change.of("remove " + path, Script.of("retire-file", path)))
+                            .map(any -> Leftovers.removal(List.of(path)))
                             .toList()));
         });
     }
@@ -114,35 +109,10 @@ record WorkerPath(Site site, Machine host) {
             return Work.NONE;
         }
         ProxyHealth health = new ProxyHealth(site, host);
-        Optional<FileState> previous = seen.known(manifest(), wanted.name())
-                .filter(held -> !held.content().equals(wanted.content()));
+
         Work work = (seen.get(kubeletConfig()).isAbsent() ? Work.NONE.want(wanted, kubeconfig) : Work.NONE.want(wanted))
                 .run(Kubelet.DAEMON.service(site, host, NodeHealth.alive(host)));
-        Expectation started = explained(health.started());
-        Work serves = Work.NONE.require(explained(health.serves()));
-        if (previous.isEmpty()) {
-            return work.require(started).and(serves);
-        }
-        return Work.NONE.and(new Step.Piloted(
-                "replace HAProxy",
-                work.act(
-                                "wait for the new HAProxy, or go back to the old",
-                                context -> awaitOrGoBack(context, started, previous.get()))
-                        .and(serves)));
-    }
-
-    private void awaitOrGoBack(ActionContext context, Expectation started, FileState previous)
-            throws InterruptedException {
-        try {
-            context.await(host, started);
-        } catch (Failure failure) {
-            TextFile old = TextFile.of(
-                    Haproxy.manifestPath(site, host), previous.content().reveal());
-            context.converge(host, old);
-            throw new Failure(failure.findings().stream()
-                    .map(finding -> finding.seen(finding.evidence() + "\nthe previous " + old.name() + " was put back"))
-                    .toList());
-        }
+        return work.require(explained(health.started())).require(explained(health.serves()));
     }
 
     private Expectation explained(Expectation expectation) {

@@ -19,10 +19,8 @@ import provision.components.etcd.Etcd;
 import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.Change;
-import provision.plan.Expectation;
 import provision.plan.Machine;
 import provision.plan.Need;
-import provision.plan.Rollout;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.StageSpec;
@@ -59,7 +57,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
         List<Stage> stages = new ArrayList<>();
         for (Stage phase : phases) {
             stages.add(StageSpec.like(phase)
-                    .rolling(phase::rollout)
+                    .rollingLike(phase)
                     .needing(stages.stream()
                             .map(earlier -> Need.listed(earlier.name(), Role.ALL))
                             .toList())
@@ -71,7 +69,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
     /** Of what a stage waits for in {@code up}, it keeps only the order among its own hosts. */
     private static StageSpec copy(Stage stage) {
         return StageSpec.like(stage)
-                .rolling(stage::rollout)
+                .rollingLike(stage)
                 .needing(stage.needs().stream()
                         .filter(need -> need.stage().equals(stage.name()))
                         .toList());
@@ -163,16 +161,14 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
                                     Daemons.names(CONTROLLERS),
                                     Daemons.names(Daemons.ofNetwork(site, host)))
                             .forEach(names::removeAll);
-                    return new NodeTurn(assessment.get(), site, host)
-                            .around(
-                                    runtime.before(site, host).and(node.before(site, host)),
-                                    new Staging(site, host)
-                                            .install(names)
-                                            .and(runtime.describe(site, host))
-                                            .and(node.describe(site, host)));
+                    return runtime.before(site, host)
+                            .and(node.before(site, host))
+                            .and(new Staging(site, host).install(names))
+                            .and(runtime.describe(site, host))
+                            .and(node.describe(site, host))
+                            .expect(new NodeUpgrade(assessment.get(), site, host).back());
                 })
-                .rolling((site, host) -> Optional.of(new NodeTurn(assessment.get(), site, host).rollout())
-                        .filter(rollout -> host.node().runsPods()));
+                .rollingNodes((site, host) -> new NodeUpgrade(assessment.get(), site, host).rollout());
     }
 
     /** Pods keep their routes while the network's daemons restart, so it needs no drain. */
@@ -183,10 +179,7 @@ record Phases(List<Stage> playbook, Supplier<Assessment> assessment, HostBackups
                         site,
                         host,
                         replace(Daemons.names(Daemons.ofNetwork(site, host)), Work.NONE, site, host)
-                                .and(NetworkStage.work(site, host))))
-                .rolling((site, host) -> Daemons.ofNetwork(site, host).stream()
-                        .findFirst()
-                        .map(daemon -> Rollout.inTurn(daemon.name(), Expectation.none("its turn"))));
+                                .and(NetworkStage.work(site, host))));
     }
 
     /** By now they are all in place, and what is left is the hosts' record of their releases. */

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.components.Identities;
 import provision.components.Issued;
@@ -115,12 +114,7 @@ final class Readiness implements Check {
         }
         List<Finding> findings = new ArrayList<>(new Skew(found).findings());
         findings.addAll(RemovedApis.findings(found, seen));
-        findings.addAll(KubeletKeys.onController(
-                site,
-                found.targeted().stream()
-                        .filter(standing -> standing.outdated().contains(Component.KUBELET.binary()))
-                        .map(Standing::host)
-                        .toList()));
+
         findings.addAll(health.findings(found.resuming()));
         findings.addAll(Drain.obstacles(
                 found.drained().stream().map(host -> host.node().nodeName()).collect(Collectors.toSet()),

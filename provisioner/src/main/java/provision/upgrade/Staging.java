@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import provision.checks.BinariesRun;
 import provision.checks.flags.ComponentFlags;
+import provision.checks.flags.KubeletConfig;
 import provision.cluster.Component;
 import provision.components.Daemons;
 import provision.plan.BinaryFile;
@@ -35,7 +36,7 @@ record Staging(Site site, Machine host) {
                                 .toList(),
                         observer))
                 .inspect(observer -> names.contains(Component.KUBELET.binary())
-                        ? KubeletKeys.staged(FOLDER, site, host, observer)
+                        ? KubeletConfig.onHost(FOLDER + "/", site, host, observer)
                         : List.of());
     }
 

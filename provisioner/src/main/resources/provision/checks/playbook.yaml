@@ -14,3 +14,7 @@ checks:
     cause: A document lacks apiVersion, kind or a name, an object is described in two ways, or a Secret's data is not base64.
     fix: Fix the document that starts on the line that the finding names.
     unwaivable: always
+  - id: playbook-forgotten
+    summary: The hosts were set up with a playbook, and none is given
+    cause: Without `--playbook`, its files, checks and manifests would be passed over.
+    fix: Add `--playbook`. To stop using it, waive this in one `up`.

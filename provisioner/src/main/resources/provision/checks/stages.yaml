@@ -9,6 +9,10 @@ checks:
     summary: The controller manager or scheduler lost its lease during the run, and runs again
     cause: A leader exits when it cannot renew its lease, as when an etcd member falls silent.
     fix: Nothing, if a host has just failed. If it recurs, read the logs of the apiserver and etcd.
+  - id: start-race
+    summary: An apiserver exited at its first start, and runs again
+    cause: Apiservers that start together on an empty etcd race to create the record of Service addresses, and the loser exits.
+    fix: Nothing.
   - id: process-flags
     summary: A daemon runs with other flags than the inventory's
     cause: A drop-in or another unit file overrides the one that provision wrote.
@@ -47,8 +51,9 @@ checks:
     fix: Stop the kubelet on the other machine.
   - id: node-pressure
     summary: A node is short of memory, disk or process ids
-    cause: Past an eviction threshold, the kubelet refuses and evicts pods.
+    cause: Past an eviction threshold, the kubelet refuses and evicts pods. In a rollout, a pressure that is new halts it.
     fix: Free some, or lower evictionHard in kubelet_config.
+    unwaivable: where it halts a rollout
   - id: flannel-lease
     summary: flanneld has no lease on its node's pod range
     cause: It cannot read its Node, or the range lies outside kube_pods_subnet.

@@ -21,7 +21,7 @@ checks:
     cause: No `up` of this release has run on it. Its certificates last one year, its daemons can be swapped out or killed before a pod, and etcd runs as root. Until then `status` does not compare its flags, certificates and firewall with the inventory.
     fix: Run `up`, which restarts the daemons and no pod.
   - id: etcd-quota
-    summary: etcd's database is near its quota
+    summary: etcd's database is near its quota, or a new quota is below its size
     cause: The database file has reached 80% of `--quota-backend-bytes`, which is 2 GiB unless it is set. At the quota etcd refuses every write.
     fix: Run `etcdctl defrag` on one member at a time if much of the file is free. Otherwise delete objects, or raise the quota in `etcd_extra_args` and run `up`.
   - id: etcd-as-root

@@ -16,10 +16,6 @@ checks:
     summary: An API version is in use that the new Kubernetes does not serve
     cause: An apiserver has been asked for it since it started, by a client or for one of the playbook's manifests.
     fix: Move those to a newer API version. Then waive the check, since an apiserver remembers until it restarts.
-  - id: upgrade-kubelet-config
-    summary: The new kubelet does not know a key of `kubelet_config`, or refuses it
-    cause: The key or the feature gate is misspelt or was removed, or its value is of the wrong type.
-    fix: Correct or remove it.
   - id: upgrade-unhealthy
     summary: The cluster is not well enough to upgrade
     cause: A service is down, an etcd member or an apiserver is not ready, or a node within `--limit` is not Ready. While an upgrade is unfinished, this is a warning.

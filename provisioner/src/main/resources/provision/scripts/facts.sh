@@ -90,6 +90,10 @@ sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/
     sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
 [ ! -e "$RECORDS/verified" ] || echo "verified yes"
 [ ! -e "$RECORDS/verify-failed" ] || echo "verify-failed yes"
+[ ! -e "$RECORDS/rollout/baseline" ] || [ -e "$RECORDS/rollout/passed" ] || echo "mid-rollout yes"
+for record in maintenance playbook; do
+    [ ! -f "$RECORDS/$record" ] || ! read -r line <"$RECORDS/$record" || printf '%s %s\n' "$record" "$line"
+done
 set --
 for service in "$RECORDS"/served/*; do
     [ -e "$service" ] || continue

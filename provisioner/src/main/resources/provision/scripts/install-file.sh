@@ -1,22 +1,14 @@
 #!/bin/sh
 # Makes stdin the file $1 with mode $2, if its sha256 is $3. The old file stays whole until the rename.
 # A program does not replace another unless it starts, which is tried with the arguments from $4 on.
-set -e
+# uses: keep-library
 target=$1
 staged=${target%/*}/.${target##*/}.provision-new
 trap 'rm -f -- "$staged"; cat >/dev/null' EXIT
 changing
 make_directory "${target%/*}"
 
-if ! owns_file "$target"; then
-    if [ -e "$target" ] || [ -L "$target" ]; then
-        mkdir -p -- "$RECORDS/originals${target%/*}"
-        cp -a -- "$target" "$RECORDS/originals$target"
-        own replaced "$target"
-    else
-        printf 'file %s\n' "$target" >>"$RECORDS/manifest"
-    fi
-fi
+own_file "$target"
 
 if [ -e "$staged" ] || [ -L "$staged" ]; then rm -f -- "$staged"; fi
 (umask 077 && cat >"$staged")
@@ -40,39 +32,41 @@ if [ $# -gt 3 ] && [ -e "$target" ]; then
     esac
 fi
 
-lists() {
-    [ -f "$1" ] || return 1
-    while IFS= read -r line; do
-        [ "${line#* }" != "$target" ] || return 0
-    done <"$1"
-    return 1
+# Whether the service $1 has run for 20 s with the files that it has now, though no run saw it healthy with them.
+runs_with_its_files() {
+    written=$RECORDS/previous/$1/written
+    [ -f "$written" ] || written=$RECORDS/previous/$1/since
+    started=$(start_of "$(service_pid "$1")")
+    [ -n "$started" ] && [ $(($(start_of self) - started)) -ge 2000 ] && read -r boot ticks <"$written" || return 1
+    [ "$boot" != "$(cat /proc/sys/kernel/random/boot_id)" ] || [ "$started" -gt "$ticks" ]
 }
 
 # What a daemon is losing is kept, with the stamp that it was healthy under, so that it can be put back.
-# Certificates are not: the old ones may have expired, and the new ones serve as well.
+keep_for_rollout "$target"
 for entry in "$RECORDS"/stamps/* "$RECORDS"/previous/*; do
     service=${entry##*/}
     case $service in playbook.*) continue ;; esac
     kept=$RECORDS/previous/$service
-    if lists "$RECORDS/stamps/$service"; then
-        rm -rf -- "$kept"
-        mkdir -p -- "$kept"
-        echo "$(cat /proc/sys/kernel/random/boot_id) $(sed 's/.*) //' /proc/self/stat | cut -d ' ' -f 20)" >"$kept/since"
-        cp -- "$RECORDS/stamps/$service" "$kept/stamp"
+    if lists "$RECORDS/stamps/$service" "$target"; then
+        begin_previous "$service"
+    elif [ -e "$kept/outlived" ] || ! lists "$kept/stamp" "$target"; then
+        continue
+    # A rollback returns to what was running, and not to something older. A node's unproved files are the exception.
+    elif [ ! -d "$ROLLOUT" ] && runs_with_its_files "$service"; then
+        digests_now "$kept/stamp" >"$RECORDS/stamps/$service"
+        begin_previous "$service"
     fi
-    case $target in *.crt | *.key) continue ;; esac
-    if [ -e "$target" ] && [ ! -e "$kept/outlived" ] && [ ! -e "$kept/files$target" ] && lists "$kept/stamp"; then
-        mkdir -p -- "$kept/files${target%/*}"
+    echo "$(cat /proc/sys/kernel/random/boot_id) $(start_of self)" >"$kept/written"
+    if [ -e "$target" ] && [ ! -e "$kept/files$target" ] && ! is_issued "$target"; then
         [ "${target##*/}" != etcd ] || "$target" --version 2>&1 </dev/null | head -n 1 >"$kept/version"
-        cp -alf -- "$target" "$kept/part" 2>/dev/null || cp -af -- "$target" "$kept/part"
-        [ "$2" != 600 ] || [ -L "$kept/part" ] || chmod 600 -- "$kept/part"
-        mv -f -- "$kept/part" "$kept/files$target"
+        keep_as "$target" "$kept" "$target"
     fi
+    [ "$2" != 600 ] || [ ! -f "$kept/files$target" ] || [ -L "$kept/files$target" ] || chmod 600 -- "$kept/files$target"
 done
 
 # Without its stamp a service is restarted, however this run ends.
 for stamp in "$RECORDS"/stamps/*; do
-    if lists "$stamp"; then rm -f "$stamp"; fi
+    if lists "$stamp" "$target"; then rm -f "$stamp"; fi
 done
 # A program's label decides its domain, so a new version has it from the first moment.
 labelled=

@@ -163,3 +163,37 @@ remember_service() {
     standing=$(service_standing "$2")
     [ -z "$standing" ] || own "$1" "$2 $standing"
 }
+
+# The process of the service $1; 0 if it is down.
+service_pid() {
+    if [ -d /run/systemd/system ]; then
+        systemctl show -p MainPID "$1.service" | cut -d = -f 2
+    else
+        LC_ALL=C initctl status "$1" 2>/dev/null | sed -n 's|.* start/running, process \([0-9]*\).*|\1|p' | grep . || echo 0
+    fi
+}
+
+# When the process $1 began, in ticks since boot.
+start_of() {
+    sed 's/.*) //' "/proc/$1/stat" 2>/dev/null | cut -d ' ' -f 20
+}
+
+# Whether the stamp $1 has the input $2.
+lists() {
+    [ -f "$1" ] || return 1
+    while IFS= read -r stamp_line; do
+        [ "${stamp_line#* }" != "$2" ] || return 0
+    done <"$1"
+    return 1
+}
+
+# Whether this run has the node's turn in a rollout. The record of a run that was killed takes in nothing more.
+in_rollout() {
+    [ -f "$RECORDS/rollout/run" ] && grep -qsxFf "$RECORDS/rollout/run" /var/run/provision.lease /run/provision.lease
+}
+
+# To be called before a service of ours is stopped for a change.
+restarting() {
+    rm -f "$RECORDS/stamps/$1"
+    ! in_rollout || echo "$1" >>"$RECORDS/rollout/restarted"
+}

@@ -1,13 +1,14 @@
 #!/bin/sh
 # What install-file.sh has kept for service $1, whose process is $2 (0 if it is down).
+# uses: keep-library
 kept=$RECORDS/previous/$1
 [ -f "$kept/stamp" ] && [ -d "$kept/files" ] || exit 66
 [ ! -e "$kept/outlived" ] || echo outlived=yes
-(cd "$kept/files" && find . ! -type d | sed 's/^\./file=/' | sort)
+describe_kept "$kept"
 
 # Both times are a process's start, in ticks since boot.
 read -r boot since <"$kept/since"
-started=$(sed 's/.*) //' "/proc/$2/stat" 2>/dev/null | cut -d ' ' -f 20)
+started=$(start_of "$2")
 if [ "$boot" = "$(cat /proc/sys/kernel/random/boot_id)" ] && [ -n "$started" ] && [ "$started" -lt "$since" ]; then
     echo undisturbed=yes
 fi

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: list | label IMAGE LABEL | remove IMAGE...
+# Usage: list | label IMAGE LABEL... | remove IMAGE...
 # Lists containerd's images, each with its digest and labels, and the images that containers were made from.
 set -e
 ctr() {
@@ -16,7 +16,8 @@ list)
     ;;
 label)
     changing
-    ctr images label "$2" "$3"
+    shift
+    ctr images label "$@"
     ;;
 remove)
     changing

@@ -13,4 +13,4 @@ fi
 for service; do
     rm -f -- "$RECORDS/stamps/$service"
 done
-rm -rf -- "$RECORDS/previous" "$upgrade"
+rm -rf -- "$RECORDS/previous" "$RECORDS/running" "$RECORDS/rollout" "$upgrade"

@@ -5,7 +5,7 @@ changing
 mkdir -p /run/provision
 for service; do
     own service "$service"
-    rm -f "$RECORDS/stamps/$service"
+    restarting "$service"
     shift
     set -- "$@" "$service.service"
 done

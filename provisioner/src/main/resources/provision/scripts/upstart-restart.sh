@@ -5,7 +5,7 @@ changing
 export LC_ALL=C
 for job; do
     own service "$job"
-    rm -f "$RECORDS/stamps/$job"
+    restarting "$job"
 done
 initctl reload-configuration
 for job; do

@@ -1,5 +1,5 @@
 #!/bin/sh
-set -e
+# uses: keep-library
 stamp=$RECORDS/stamps/$1
 shift
 mkdir -p "$RECORDS/stamps" "$RECORDS/served"
@@ -7,3 +7,4 @@ mkdir -p "$RECORDS/stamps" "$RECORDS/served"
 [ ! -d "$RECORDS/previous/${stamp##*/}" ] || : >"$RECORDS/previous/${stamp##*/}/outlived"
 input_digests "$@" >"$RECORDS/stamps/.${stamp##*/}"
 mv -f "$RECORDS/stamps/.${stamp##*/}" "$stamp"
+keep_running "${stamp##*/}"

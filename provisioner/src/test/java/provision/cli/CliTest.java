@@ -197,9 +197,14 @@ class CliTest {
 
     @Test
     void jsonHasStagesChangesAndTheSummaryLast() throws IOException {
-        run("up -i INV --stage etcd --dry-run --output json");
+        assertThat(run("up -i INV --stage etcd --dry-run --output json")).isZero();
         assertThat(json()).extracting(line -> line.get("event").asText()).containsSubsequence("change", "stage");
-        assertThat(last().get("changed").asInt()).isZero();
+        assertThat(last().get("changed").asInt()).isOne();
+
+        assertThat(run("up -i INV --stage etcd --dry-run --exit-code --output json"))
+                .isEqualTo(5);
+        assertThat(last().get("ok").asBoolean()).isTrue();
+        assertThat(run("up -i INV --exit-code")).isEqualTo(2);
 
         run("up -i INV --stage runtime --output=json");
         assertThat(json())
@@ -227,6 +232,7 @@ class CliTest {
             up -i INV --stage ectd               | stage-unknown         | did you mean "etcd"?
             up -i INV --stage etcd -l node2      | stage-no-hosts        | widen --limit
             up -i INV -l spare                   | limit-outside-cluster | node1, node2
+            exec -i INV apt-get -y upgrade       | usage                 | must come last, after --
             up -i INV -k                         | password-prompt       | ansible_password
             """)
     void badUsageIsAFindingInBothFormats(String arguments, String id, String advice) throws IOException {

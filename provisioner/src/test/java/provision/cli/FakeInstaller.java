@@ -21,6 +21,7 @@ import provision.engine.Task;
 import provision.journal.StateFolder;
 import provision.plan.Check;
 import provision.plan.Stage;
+import provision.ssh.Connector;
 import provision.ssh.SshOptions;
 import provision.stages.Stages;
 
@@ -114,5 +115,10 @@ final class FakeInstaller implements Installer {
             Consumer<Event> listener)
             throws InterruptedException {
         return new SshInstaller(Clock.systemUTC()).stock(request, architectures, builtOnly, ssh, cache, listener);
+    }
+
+    @Override
+    public Connector connector(SshOptions ssh) {
+        return new SshInstaller(Clock.systemUTC()).connector(ssh);
     }
 }

@@ -208,6 +208,11 @@ class ClusterIT {
         assertThat(List.of("create ConfigMap shop/app", "update ConfigMap shop/app", "--kubelet-client-key=/etc"))
                 .allMatch(all::contains);
         assertThat(List.of("marlin", "sailfish", "tuna-7")).noneMatch(all::contains);
+
+        inventory.provision("status").exited(1).found("playbook-forgotten", "node2", "site.yaml");
+        inventory
+                .provision("up", "--stage", "prepare", "--skip-check", "playbook-forgotten")
+                .succeeded();
     }
 
     @Test

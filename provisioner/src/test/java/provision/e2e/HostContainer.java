@@ -3,6 +3,7 @@ package provision.e2e;
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.model.Capability;
 import com.github.dockerjava.api.model.HostConfig;
+import com.github.dockerjava.api.model.RestartPolicy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ final class HostContainer extends GenericContainer<HostContainer> {
                     host.withCapAdd(values.stream().map(Capability::valueOf).toArray(Capability[]::new));
                 case "--security-opt" -> host.withSecurityOpts(values);
                 case "--device-cgroup-rule" -> host.withDeviceCgroupRules(values);
+                case "--restart" -> host.withRestartPolicy(RestartPolicy.parse(values.get(0)));
                 case "--cgroupns" -> host.withCgroupnsMode(values.get(0));
                 case "--tmpfs" ->
                     host.withTmpFs(values.stream()

@@ -18,11 +18,8 @@ import org.yaml.snakeyaml.Yaml;
 
 /** An inventory of lab hosts, and the way to run the packaged program on it. Each run sees the edits made so far. */
 final class LabInventory {
-    static final List<String> CHECKOUT = List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseSerialGC",
-            "-jar",
-            Lab.ROOT.resolve("provisioner/target/provision.jar").toString());
+    /** By the launcher, whose class archive halves what a run costs the machine. */
+    static final List<String> CHECKOUT = List.of(Lab.ROOT.resolve("provision").toString());
 
     private final Path folder;
     private final Path artifacts;
@@ -87,6 +84,11 @@ final class LabInventory {
         });
         Map<String, Object> all = new TreeMap<>(Map.of("vars", variables, "hosts", hosts, "children", children));
         return save("hosts.yaml", new Yaml().dumpAsMap(Map.of("all", all)));
+    }
+
+    /** A file beside the inventory. */
+    Path write(String name, String content) {
+        return save(name, content);
     }
 
     Path stateFolder() {

@@ -47,7 +47,7 @@ class LeaseIT {
         for (LabHost host : lab.hosts()) {
             open(host);
             Await.until("the gate's command has ended", () -> host.run("! grep -qs 'slee[p] 0.1' /proc/*/cmdline"));
-            host.run("rm -f /srv/log /srv/open /run/provision.*");
+            host.run("rm -f /srv/log /srv/open /run/provision.* /var/lib/provision/playbook");
         }
     }
 
@@ -141,7 +141,7 @@ class LeaseIT {
             lab.hosts().forEach(LeaseIT::expire);
 
             lab.inventory()
-                    .provision("up", "--stage", "prepare")
+                    .provision("up", "--stage", "prepare", "--skip-check", "playbook-forgotten")
                     .succeeded()
                     .found("lease-taken-over", "node2", "process " + sleeper.pid(), "expired");
 

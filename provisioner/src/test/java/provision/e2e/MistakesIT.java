@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -208,6 +209,7 @@ class MistakesIT {
 
     @Test
     @Order(6)
+    @Tag("slow")
     void aMistakenRestoreIsUndoneByTheCommandThatItPrints() {
         kubectl.run("create", "configmap", "later");
 

@@ -140,6 +140,7 @@ class PodNetworkIT {
 
     @Test
     @Order(6)
+    @Tag("slow")
     void hostGatewayTakesAResetAndIgnoresAccessIp() {
         inventory
                 .provision("preflight", "-e", "flannel_backend_type=host-gw")

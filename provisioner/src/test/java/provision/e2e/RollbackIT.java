@@ -117,11 +117,12 @@ class RollbackIT {
         host.write("/etc/scheduler.yaml", """
                 apiVersion: kubescheduler.config.k8s.io/v1
                 kind: KubeSchedulerConfiguration
-                clientConnection: {kubeconfig: /etc/kubernetes/kube-scheduler.conf}
+                clientConnection: {kubeconfig: /etc/scheduler.conf}
                 """);
+        host.run("cp /etc/kubernetes/kube-scheduler.conf /etc/scheduler.conf");
         inventory.setOn("node1", "kube_scheduler_extra_args", Map.of("config", "/etc/scheduler.yaml"));
         up().succeeded();
-        host.run("cp /etc/nonsense.yaml /etc/scheduler.yaml");
+        host.run("cp /etc/nonsense.yaml /etc/scheduler.conf");
 
         inventory.setOn("node1", "kube_scheduler_extra_args", Map.of("config", "/etc/scheduler.yaml", "v", 3));
         Run run = up().exited(1).found("rollback-failed", "node1", "kube-scheduler");

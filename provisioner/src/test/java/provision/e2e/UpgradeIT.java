@@ -100,7 +100,7 @@ class UpgradeIT {
 
         refused.exited(3)
                 .found("component-flag", "node1", "--register-schedulable")
-                .found("upgrade-kubelet-config", "node1", "maxPod")
+                .found("kubelet-config", "node1", "maxPod")
                 .found("disruption-budget", null, "minAvailable is 3", "default/web-")
                 .found("upgrade-skew", null, "kube-apiserver is " + OLD + " on node3");
         assertThat(lab.serviceStarts().changedSince(before)).isEmpty();

@@ -34,7 +34,7 @@ class UpgradeOneHostIT {
             laptop.unset("kubelet_extra_args")
                     .provision("upgrade", "--yes", "-e", "{\"kubelet_config\": {\"maxPod\": 200}}")
                     .exited(1)
-                    .found("upgrade-kubelet-config", "node1", "maxPod");
+                    .found("kubelet-config", "node1", "maxPod");
             assertThat(lab.serviceStarts().changedSince(before)).isEmpty();
             assertThat(host.run("/usr/local/bin/kube-apiserver --version")).contains("1.33.4");
 

@@ -48,6 +48,7 @@ final class FakeHosts implements Connector, KubeconfigStore {
             "write-stamp",
             "previous",
             "previous-forget",
+            "previous-keep",
             "systemd-state",
             "systemd-restart",
             "kubectl");
@@ -176,7 +177,7 @@ final class FakeHosts implements Connector, KubeconfigStore {
                             ? says("MainPID=" + pids.get(key) + "\nUnitFileState=enabled\nCommand="
                                     + encoded("/bin/" + words.get(0) + "\0"))
                             : ABSENT;
-                case "previous-forget" -> says("");
+                case "previous-forget", "previous-keep" -> says("");
                 default -> ABSENT;
             };
         }

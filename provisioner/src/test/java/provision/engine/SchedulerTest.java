@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -41,13 +42,16 @@ class SchedulerTest {
         ExecutorService pool = Executors.newFixedThreadPool(4);
         try {
             Map<String, Result> results = new TreeMap<>();
+            Graph graph = new Graph(request, request.cluster(), request.hosts());
+            Reporter reporter = new Reporter(event -> {}, Set.of());
             new Scheduler(
-                            new Graph(request, request.cluster(), request.hosts()),
+                            graph,
                             turns,
-                            new Reporter(event -> {}, Set.of()))
+                            new NodeQueue(Run.begin(request, site, null, reporter, null), graph, new Parallel(pool)),
+                            reporter)
                     .run(pool, task -> {
                         started.add(name(task));
-                        return List.of(failing).contains(name(task)) ? Result.FAILED : Result.CHANGED;
+                        return Optional.of(List.of(failing).contains(name(task)) ? Result.FAILED : Result.CHANGED);
                     })
                     .forEach((task, result) -> results.put(name(task), result));
             results.values().removeIf(Result.CHANGED::equals);

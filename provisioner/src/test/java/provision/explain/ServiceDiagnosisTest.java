@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.Controllers;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.ServiceState;
 import provision.plan.Diagnosis;
+import provision.plan.Site;
 import provision.testing.Sites;
 
 class ServiceDiagnosisTest {
@@ -43,12 +45,26 @@ class ServiceDiagnosisTest {
                 Sites.of(1, 1).build(), Sites.of(1, 1).build().machines().get("node1"));
         String lost = "E0301 10:00:40.579470    5826 server.go:319] \"Leaderelection lost\"";
 
-        assertThat(scheduler.excuse(5826, NOISE + lost).orElseThrow().evidence())
+        assertThat(scheduler.excuse(5826, NOISE + lost, false).orElseThrow().evidence())
                 .isEqualTo(lost);
-        assertThat(scheduler.excuse(7, "F0301 10:00:00.1 7 controllermanager.go:279] leaderelection lost"))
+        assertThat(scheduler.excuse(7, "F0301 10:00:00.1 7 controllermanager.go:279] leaderelection lost", false))
                 .isPresent();
-        assertThat(scheduler.excuse(826, lost)).isEmpty();
-        assertThat(scheduler.excuse(1, NOISE + lost)).isEmpty();
+        assertThat(scheduler.excuse(826, lost, false)).isEmpty();
+        assertThat(scheduler.excuse(5826, lost, true)).isEmpty();
+        assertThat(scheduler.excuse(1, NOISE + lost, false)).isEmpty();
+    }
+
+    @Test
+    void anApiserverMayLoseTheRaceForAnEmptyStore() {
+        Site site = Sites.of(1, 1).build();
+        Diagnosis server = ApiServer.DAEMON.diagnosis(site, site.machines().get("node1"));
+        String lost = """
+                E1230 11:33:24.813180    3298 run.go:72] "command failed" err="cannot create cluster IP allocator: \
+                Operation cannot be fulfilled on serviceipallocations: another caller has already initialized the resource"
+                """;
+
+        assertThat(server.excuse(3298, lost, true)).map(Finding::id).contains("start-race");
+        assertThat(server.excuse(3400, lost, true)).isEmpty();
     }
 
     private static Finding diagnose(boolean stopped, String state, String log) {

@@ -87,6 +87,8 @@ final class Walk {
                     stage.rollout(site, host)
                             .ifPresent(rollout -> line("rolls " + rollout.service() + " behind "
                                     + rollout.gate().what()));
+                    stage.nodeRollout(site, host)
+                            .ifPresent(rollout -> line(rollout.alone() ? "takes a turn alone" : "takes a turn"));
                     if (described.test(stage.name())) {
                         walk(host, () -> stage.describe(site, host));
                     }
@@ -125,6 +127,8 @@ final class Walk {
             walk(host, () -> then.next().apply(answers.to(then.probes())));
         } else if (step instanceof Step.Act act) {
             line("act: " + act.description());
+        } else if (step instanceof Step.Afterwards afterwards) {
+            walk(host, afterwards::work);
         } else if (step instanceof Step.Skip) {
             line("skip");
         } else if (step instanceof Step.Inspect) {

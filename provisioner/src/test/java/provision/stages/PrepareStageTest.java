@@ -104,7 +104,7 @@ class PrepareStageTest {
                 .with(variable)
                 .build();
         String config = ((TextFile)
-                        Containerd.configuration(site, site.targeted().get(0)).get(0))
+                        Containerd.configuration(site, site.targeted().get(0)).get(1))
                 .content()
                 .reveal();
 

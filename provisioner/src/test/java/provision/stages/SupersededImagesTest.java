@@ -15,7 +15,7 @@ class SupersededImagesTest {
             image sha256:1d sha256:a -
             image dns:2 sha256:b provision.generation=coredns.2
             image dns:3 sha256:c provision.generation=coredns.3
-            image dns:mine sha256:d provision.archive=1
+            image dns:mine sha256:d -
             """;
 
     private static List<String> changes(String present, String listing, String... preloaded) {
@@ -44,5 +44,15 @@ class SupersededImagesTest {
         assertThat(changes("dns:3", HELD + "used sha256:1d")).isEmpty();
         assertThat(changes("dns:3", HELD, "dns:1")).isEmpty();
         assertThat(changes("dns:3", HELD + "image mine:1 sha256:a -")).containsExactly("prune-images remove dns:1");
+    }
+
+    @Test
+    void anImageThatIsNoLongerPreloadedLosesOnlyItsPin() {
+        String held =
+                "image dns:3 sha256:c provision.generation=coredns.3,provision.archive=2\nimage app:1 sha256:d provision.archive=1\n";
+
+        assertThat(changes("dns:3", held, "app:1")).isEmpty();
+        assertThat(changes("dns:3", held))
+                .containsExactly("prune-images label app:1 provision.archive= io.cri-containerd.pinned=");
     }
 }

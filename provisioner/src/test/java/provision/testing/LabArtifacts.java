@@ -13,6 +13,7 @@ import provision.artifacts.Releases;
 import provision.cluster.Builds;
 import provision.cluster.Cluster;
 import provision.cluster.Downloads;
+import provision.cluster.Serial;
 
 /** The real binaries and images that {@code lab/artifacts} provides. */
 public final class LabArtifacts {
@@ -57,6 +58,7 @@ public final class LabArtifacts {
                         Map.of(),
                         Downloads.NONE,
                         Builds.NONE,
+                        Serial.DEFAULT,
                         Map.of()),
                 cacheDir);
     }

@@ -263,13 +263,15 @@ class UpgradeTest {
                         "node: /usr/local/bin/kubelet",
                         "node: run containerd",
                         "node: run kubelet",
-                        "node: uncordon node node1",
                         "network: /usr/local/bin/flanneld",
                         "network: run flanneld")
                 .doesNotContain("control-plane: run kube-apiserver");
         for (String name : site.binaries(host)) {
-            assertThat(order)
-                    .filteredOn(step -> step.endsWith(": " + host.binary(name)))
+            assertThat(order.stream()
+                            .filter(step -> step.endsWith(": " + host.binary(name)))
+                            .map(step -> step.split(":", 2)[0])
+                            .distinct())
+                    .as("the stages that want %s", name)
                     .hasSize(1);
         }
         for (int at = 0; at < stages.size(); at++) {

@@ -33,11 +33,15 @@ public final class ComponentFlags implements Check {
         Map<Question, List<Machine>> askers = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
             for (ComponentDaemon daemon : Daemons.components(site, host)) {
-                Question question = new Question(
-                        daemon,
-                        host.facts().arch(),
-                        host.facts().container(),
-                        host.node().extraFlags(daemon.component()));
+                if (site.binary(daemon.name(), host).isEmpty()) {
+                    continue;
+                }
+                // A flag that repeats ours on one host overrides it on another.
+                List<Flag> users = daemon.flags(site, host).stream()
+                        .filter(flag -> flag.origin() != null)
+                        .toList();
+                Question question =
+                        new Question(daemon, host.facts().arch(), host.facts().container(), users);
                 askers.computeIfAbsent(question, key -> new ArrayList<>()).add(host);
             }
         }

@@ -133,7 +133,7 @@ record FlagComplaint(Kind kind, @Nullable Flag flag, String item, String said) {
     }
 
     /** Without time and process id, so that equal findings on several hosts stay equal. */
-    private static String words(String line) {
+    static String words(String line) {
         Matcher structured = STRUCTURED.matcher(line);
         if (structured.find()) {
             return structured.group(1).replace("\\n", " ").replaceAll("\\\\(.)", "$1");

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.Answer;
 import provision.cluster.Component;
+import provision.cluster.FileFlags;
 import provision.cluster.Flag;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -127,6 +128,13 @@ public final class FlagReview {
                     .seen("a name holds only letters, digits, dots, dashes and underscores")
                     .from(flag.origin())
                     .fix("write one flag per entry, as \"name: value\" or \"--name=value\""));
+        }
+        if (FileFlags.isInput(flag.name()) && Objects.toString(flag.value(), "").matches("[^/].*")) {
+            return Optional.of(error("--" + flag.name() + " of " + component.binary() + " has a relative path")
+                    .seen(FlagText.shown(flag))
+                    .from(flag.origin())
+                    .fix("give the whole path on the host; or write \"" + flag.name()
+                            + ": {file: NAME}\", which delivers a file from beside the inventory"));
         }
         return FlagRules.constraints().stream()
                 .filter(rule -> rule.concerns(component, flag))

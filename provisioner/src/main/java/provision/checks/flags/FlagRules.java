@@ -27,7 +27,14 @@ final class FlagRules {
     }
 
     static List<FlagRule> constraints() {
-        return ENTRIES.stream().filter(rule -> !isHistory(rule)).toList();
+        return ENTRIES.stream()
+                .filter(rule -> !isHistory(rule) && rule.text("running").isEmpty())
+                .toList();
+    }
+
+    /** What a change to a flag does to a daemon that has been running. */
+    static List<FlagRule> whileRunning() {
+        return ENTRIES.stream().filter(rule -> rule.text("running").isPresent()).toList();
     }
 
     /** The entry that says why this version lacks a flag, or with an item that is not empty, that item. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.cluster.Cluster;
 import provision.cluster.Component;
 import provision.cluster.Node;
@@ -82,7 +83,8 @@ public final class ApiServer extends ComponentDaemon {
 
     @Override
     public List<Resource> files(Site site, Machine host) {
-        return AuditLog.files(host);
+        return Stream.concat(AuditLog.files(host).stream(), super.files(site, host).stream())
+                .toList();
     }
 
     @Override

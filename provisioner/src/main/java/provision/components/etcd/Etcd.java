@@ -15,6 +15,7 @@ import provision.components.ComponentDaemon;
 import provision.components.Flags;
 import provision.components.Identities;
 import provision.components.Issued;
+import provision.host.FileState;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSpec;
@@ -28,8 +29,10 @@ import provision.plan.Expectation;
 import provision.plan.Footprint;
 import provision.plan.Listener;
 import provision.plan.Machine;
+import provision.plan.Resource;
 import provision.plan.Rollout;
 import provision.plan.Site;
+import provision.plan.TextFile;
 
 /**
  * etcd, with mutual TLS for clients and peers, under an authority of its own. It lists no members, because
@@ -180,6 +183,19 @@ public final class Etcd extends ComponentDaemon {
                         ? new Flags().set("feature-gates", "InitialCorruptCheck=true")
                         : new Flags().set(CORRUPTION_CHECK, true))
                 .orElseGet(Flags::new);
+    }
+
+    /** Each start hands them to etcd's user, so who owns them is no drift. */
+    @Override
+    public List<Resource> files(Site site, Machine host) {
+        return super.files(site, host).stream()
+                .map(file -> Resource.of(
+                        file.name(),
+                        FileState.withContent(file.name()),
+                        held -> ((TextFile) file)
+                                .against(held.map(
+                                        state -> new FileState(state.mode(), true, state.sha256(), state.content())))))
+                .toList();
     }
 
     @Override

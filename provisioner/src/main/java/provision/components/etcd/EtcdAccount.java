@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.cluster.FileFlags;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
 import provision.host.Script;
@@ -40,7 +41,12 @@ public final class EtcdAccount {
         String data = host.node().etcdDataDir();
         return new ServiceSpec.Account(
                 "etcd",
-                List.of(data),
+                Stream.concat(
+                                Stream.of(data),
+                                host.node().extraFlags(Component.ETCD).stream()
+                                        .filter(flag -> flag.content() != null)
+                                        .flatMap(FileFlags::paths))
+                        .toList(),
                 Stream.concat(Stream.of(data + "/member"), ownLogDir(host).map(folder -> folder + "/."))
                         .toList());
     }
@@ -57,7 +63,7 @@ public final class EtcdAccount {
                                 .map(folder -> folder.replaceFirst("[^/]+/*$", "")))
                 .map(path -> "x " + path);
         Stream<String> users = host.node().extraFlags(Component.ETCD).stream()
-                .filter(flag -> !flag.name().equals("wal-dir"))
+                .filter(flag -> !flag.name().equals("wal-dir") && flag.content() == null)
                 .flatMap(flag -> PATH.matcher(Objects.toString(flag.value(), ""))
                         .results()
                         .map(path -> (flag.name().equals("log-outputs") ? "w " : "r ") + path.group()));

@@ -1,5 +1,6 @@
 package provision.components.network;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,8 +88,10 @@ public record StaticRoutes() implements PodNetwork, Installable {
                                 .fix("run the node stage, which waits for that")
                                 .then("provision up")));
         List<KubeNode> others = NetworkHealth.others(host, nodes);
-        String table = others.stream()
-                .map(node -> node.podRange() + " " + node.address() + "\n")
+        Map<String, String> gateways = new LinkedHashMap<>();
+        others.forEach(node -> gateways.put(node.podRange(), gateway(site, node)));
+        String table = gateways.entrySet().stream()
+                .map(route -> route.getKey() + " " + route.getValue() + "\n")
                 .collect(Collectors.joining());
         String pods = site.network().pods().toString();
         String program = host.binary(NAME);
@@ -104,16 +107,30 @@ public record StaticRoutes() implements PodNetwork, Installable {
         return Work.NONE
                 .want(
                         new TextFile(program, "755", new Secret(Script.source(NAME)), true),
-                        TextFile.of(ROUTES_FILE, table),
-                        atOnce(others, Script.of("apply-routes", pods, ROUTES_FILE)))
+                        TextFile.of(ROUTES_FILE, table).atOnce(),
+                        atOnce(site, others, Script.of("apply-routes", pods, ROUTES_FILE)))
                 .run(new Service(keeper, List.of(), routed))
                 .want(Cni.bridge(host, own));
     }
 
+    /** A Node has a host's new address only a while after that host's own turn. */
+    private static String gateway(Site site, KubeNode node) {
+        return site.targeted().stream()
+                .filter(host -> host.node().nodeName().equals(node.name()))
+                .map(Machine::ip)
+                .findFirst()
+                .orElse(node.address());
+    }
+
     /** The service would take some seconds to set them. */
-    private static Resource atOnce(List<KubeNode> nodes, Script apply) {
+    private static Resource atOnce(Site site, List<KubeNode> nodes, Script apply) {
         return Resource.of("the routes to other nodes' pods", NetworkHealth.routeTable(), table -> {
-            List<String> missing = NetworkHealth.unrouted(nodes, table.orElse(List.of()));
+            List<String> missing = nodes.stream()
+                    .filter(node -> table.orElse(List.of()).stream()
+                            .noneMatch(route ->
+                                    (route + " ").startsWith(node.podRange() + " via " + gateway(site, node) + " ")))
+                    .map(node -> node.podRange() + " (" + node.name() + ")")
+                    .toList();
             return missing.isEmpty()
                     ? List.of()
                     : List.of(Change.of("add routes to " + String.join(", ", missing), apply));

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.cluster.Node;
 import provision.components.Daemon;
+import provision.components.Leftovers;
 import provision.components.Selinux;
 import provision.components.ServiceHealth;
 import provision.components.network.Cni;
@@ -29,7 +31,8 @@ public final class Containerd implements Daemon {
     public static final String NAME = "containerd";
     public static final String CONFIG = "/etc/containerd/config.toml";
     public static final String SOCKET = "/run/containerd/containerd.sock";
-    private static final String REGISTRIES = "/etc/containerd/certs.d";
+    public static final String REGISTRIES = "/etc/containerd/certs.d";
+    public static final String DATA = "/var/lib/containerd";
 
     private Containerd() {}
 
@@ -67,7 +70,7 @@ public final class Containerd implements Daemon {
         return Footprint.NONE
                 .with(Footprint.Kind.DISPLACED, NAME)
                 .with(Footprint.Kind.MODULE, "overlay")
-                .with(Footprint.Kind.FOLDER, "/var/lib/containerd", "/run/containerd", "/opt/containerd")
+                .with(Footprint.Kind.FOLDER, DATA, "/run/containerd", "/opt/containerd")
                 .with(Footprint.Kind.SHARED_FOLDER, Layout.CNI_CONFIG, "/var/lib/cni/results", "/run/netns")
                 .with(Footprint.Kind.EVIDENCE, CONFIG, Cni.FILE);
     }
@@ -117,8 +120,7 @@ public final class Containerd implements Daemon {
     }
 
     public static List<Resource> configuration(Site site, Machine host) {
-        List<Resource> files = new ArrayList<>();
-        host.node().registryMirrors().forEach(mirror -> files.add(mirror(mirror)));
+        List<Resource> files = new ArrayList<>(mirrors(host));
         // containerd 2 reads version 2 as well.
         String cri = "plugins.\"io.containerd.grpc.v1.cri\"";
         files.add(TextFile.of(
@@ -146,6 +148,17 @@ public final class Containerd implements Daemon {
                                 Documents.map("bin_dir", Layout.CNI_BINARIES, "conf_dir", Layout.CNI_CONFIG))
                         + table(cri + ".registry", Documents.map("config_path", REGISTRIES))));
         return files;
+    }
+
+    public static List<Resource> mirrors(Machine host) {
+        List<Resource> files =
+                host.node().registryMirrors().stream().map(Containerd::mirror).toList();
+        Script stale = Script.of(
+                "stale-mirrors",
+                Stream.concat(Stream.of(REGISTRIES), files.stream().map(Resource::name))
+                        .toList());
+        return Stream.concat(files.stream(), Stream.of(Leftovers.listedBy("the set of registry mirrors", stale)))
+                .toList();
     }
 
     private static Resource mirror(Node.RegistryMirror mirror) {

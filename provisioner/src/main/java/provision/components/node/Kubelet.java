@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.cluster.Component;
+import provision.cluster.FileFlags;
+import provision.cluster.Flag;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.ComponentDaemon;
@@ -160,6 +162,27 @@ public final class Kubelet extends ComponentDaemon {
                 .set("node-ip", host.ip());
     }
 
+    @Override
+    public List<Flag> usersSettings(Node node) {
+        return Stream.concat(KubeletKeys.asFlags(node).values().stream(), super.usersSettings(node).stream())
+                .toList();
+    }
+
+    @Override
+    public List<String> inputs(Site site, Machine host) {
+        return Stream.concat(
+                        super.inputs(site, host).stream(),
+                        KubeletKeys.asFlags(host.node()).values().stream().flatMap(FileFlags::paths))
+                .distinct()
+                .toList();
+    }
+
+    public static String rootDir(Node node) {
+        return DAEMON.given(node, "root-dir")
+                .filter(path -> path.startsWith("/"))
+                .orElse("/var/lib/kubelet");
+    }
+
     /** Ours, with {@code kubelet_config} merged over it. */
     public static Map<String, Object> configuration(Site site, Machine host) {
         Map<String, Object> ours = Documents.map(
@@ -217,7 +240,8 @@ public final class Kubelet extends ComponentDaemon {
         }
         Map<String, Object> dropIn = Documents.map("apiVersion", VERSION, "kind", KIND);
         dropIn.putAll(taints(host));
-        files.add(TextFile.restricted(DROP_INS + "/taints.conf", Documents.yaml(dropIn)));
+        files.add(TextFile.restricted(DROP_INS + "/taints.conf", Documents.yaml(dropIn))
+                .atOnce());
         files.add(TextFile.restricted(CONFIG, Documents.yaml(configuration(site, host))));
         return files;
     }

@@ -52,6 +52,17 @@ class ComponentFlagsTest {
     }
 
     @Test
+    void aFlagThatRepeatsOursOnOneHostIsJudgedOnTheOthers() {
+        Site site = Sites.of(1, 2)
+                .with("kube_proxy_extra_args: {hostname-override: node1}")
+                .build();
+        assertThat(new ComponentFlags().judgeTogether(site, Map.of()))
+                .filteredOn(Finding::blocks)
+                .extracting(Finding::host)
+                .containsExactly("node2");
+    }
+
+    @Test
     void beforeAnUpgradeTheWaitingCopyDecides() {
         Observer onlyStaged = probes -> kubelet(probes.stream()
                 .filter(probe -> probe.script().text().contains(".next/kubelet"))

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.cluster.Component;
+import provision.cluster.FileFlags;
 import provision.cluster.Flag;
 import provision.diagnostic.Finding;
 import provision.testing.LabArtifacts;
@@ -133,5 +134,19 @@ class FlagRulesIT {
 
     private Binary binary(Component component) {
         return artifacts.binary(component.binary(), "amd64").orElseThrow();
+    }
+
+    /** Whatever the help calls a file or a configuration is an input, apart from those named here. */
+    @ParameterizedTest
+    @EnumSource
+    void theFlagsThatNameFilesAreKnown(Component component) {
+        List<String> flags = new FlagHelp(
+                        binary(component).run(List.of("--help")).orElseThrow().text())
+                .flags();
+
+        assertThat(flags)
+                .filteredOn(flag -> flag.matches(".*(file|config)") && !FileFlags.isInput(flag))
+                .isSubsetOf("lock-file", "subnet-file", "boot-id-file", "machine-id-file", "runtime-config");
+        assertThat(flags).anyMatch(FileFlags::isInput);
     }
 }

@@ -12,43 +12,26 @@ import provision.kube.Kubectl;
 import provision.kube.Version;
 import provision.plan.Expectation;
 import provision.plan.Machine;
-import provision.plan.Rollout;
+import provision.plan.NodeRollout;
 import provision.plan.Site;
-import provision.plan.Work;
-import provision.stages.Drain;
+import provision.stages.RollingNode;
 
-/** One node's turn: drained, changed, seen Ready at the new version, and released. */
-record NodeTurn(Assessment assessment, Site site, Machine host) {
+/** What an upgrade adds to a node's turn: it goes alone, is drained, and must be seen at the new version. */
+record NodeUpgrade(Assessment assessment, Site site, Machine host) {
     private static final String KUBELET = Component.KUBELET.binary();
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    Work around(Work guards, Work change) {
-        Drain drain = Assessment.drain(host);
-        if (!assessment.drains(host)) {
-            return guards.and(change).expect(back()).and(drain.release(host));
-        }
-        // A dry run sees no cordon of ours to lift, and must still name that step.
-        Probe<KubeNode> node = Kubectl.node(host.node().nodeName());
-        return guards.then("upgrade node " + host.node().nodeName(), node, seen -> {
-            boolean theirs = seen.get(node).is(live -> Drain.cordoned(live) && !drain.marks(live));
-            Work changed = drain.evacuate(site, host).and(change).expect(back());
-            return theirs ? changed : changed.and(drain.releaseAfterEvacuation(host));
-        });
-    }
-
-    /** A node whose turn was cut short counts as unwell, so that it goes first and only one is ever out. */
-    Rollout rollout() {
-        Expectation untouched = Expectation.of(
-                "the node to be in service",
-                List.of(),
-                seen -> assessment.cordonedByUs(host)
-                                || assessment
-                                        .node(host)
-                                        .flatMap(node -> Health.notReady(site, node))
-                                        .isPresent()
-                        ? List.of(Finding.error("node-not-ready", "the node is out of service"))
-                        : List.of());
-        return Rollout.inTurn(KUBELET, untouched);
+    /** A node that we have cordoned goes first, so that only one is ever out. */
+    Optional<NodeRollout> rollout() {
+        return !RollingNode.hasServed(host) || !assessment.due()
+                ? Optional.empty()
+                : Optional.of(new RollingNode(
+                        site,
+                        host,
+                        Assessment.drain(host),
+                        assessment.drains(host) ? RollingNode.Vacating.ALWAYS : RollingNode.Vacating.FOR_SETTINGS,
+                        true,
+                        assessment.cordonedByUs(host)));
     }
 
     /** The Node stays Ready across a restart, so only its version shows that the new kubelet has reported. */

@@ -1,9 +1,10 @@
-package provision.upgrade;
+package provision.checks.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,13 +18,13 @@ import provision.testing.Sites;
 /** Holds the question, and the reading of its answer, to real kubelets. */
 @ParameterizedClass
 @MethodSource("versions")
-class KubeletKeysIT {
+class KubeletConfigIT {
     @TempDir
     static Path cache;
 
     private final Artifacts artifacts;
 
-    KubeletKeysIT(String version) {
+    KubeletConfigIT(String version) {
         artifacts = LabArtifacts.of(version, cache);
     }
 
@@ -35,7 +36,16 @@ class KubeletKeysIT {
     @CsvSource(delimiter = '|', textBlock = """
         {maxPods: 200, featureGates: {AllAlpha: false}} | |
         {logging: {format: json}}                       | |
+        {kubeReserved: {memory: 1.5Gi, cpu: "1"}}       | |
+        {evictionHard: {memory.available: 7.5%}}        | |
+        {clusterDNS: [10.96.0.10]}                      | |
         {maxPod: 200, memorySwap: {behaviour: x}}       | does not know keys | maxPod, memorySwap.behaviour
+        {imageGCHighThresholdPercent: 200}              | refuses            | between 0 and 100
+        {cpuManagerPolicy: statc}                       | does not take      | statc
+        {evictionHard: {nodefs.avail: 5%}}              | has a signal       | nodefs.avail
+        {kubeReserved: {memory: 1GB}}                   | has a resource     | 1GB
+        {kubeReserved: {cpu: 1}}                        | refuses            | kubeReserved of type string
+        {containerLogMaxSize: 10m}                      | less than a byte   | 10m
         {maxPods: many}                                 | refuses            | maxPods
         {featureGates: {DynamicKubeletConfig: true}}    | refuses            | DynamicKubeletConfig
         """)
@@ -44,7 +54,7 @@ class KubeletKeysIT {
                 .with("kubelet_config: " + config)
                 .artifacts(artifacts)
                 .build();
-        assertThat(KubeletKeys.onController(site, site.targeted()))
+        assertThat(new KubeletConfig().judgeTogether(site, Map.of()))
                 .hasSize(message == null ? 0 : 1)
                 .allSatisfy(finding -> {
                     assertThat(finding.blocks()).isTrue();

@@ -1,0 +1,5 @@
+/** Reboots, restarts and commands on the hosts of a cluster that runs. */
+@NullMarked
+package provision.maintenance;
+
+import org.jspecify.annotations.NullMarked;
