@@ -62,7 +62,7 @@ final class ExecCommand extends ClusterCommand {
     List<String> words = new ArrayList<>();
 
     @Spec
-    CommandSpec spec;
+    CommandSpec spec = CommandSpec.create();
 
     @Override
     public void validate() {
