@@ -1,5 +1,6 @@
 package provision.stages;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,8 +51,8 @@ public record RollingNode(Site site, Machine host, Drain cordon, Vacating vacati
     }
 
     /** The settings that make one node's change differ from another's, if they come from different lines. */
-    private static final Pattern SETTINGS =
-            Pattern.compile("kubelet_.*|kube_proxy_.*|flannel_.*|containerd_.*|.*_proxy|bin_dir");
+    private static final Pattern SETTINGS = Pattern.compile(
+            "kubelet_.*|kube_proxy_.*|.*_reserved|eviction_hard|flannel_.*|containerd_.*|.*_proxy|bin_dir");
 
     private static final Probe<Fields> RECORD = Probe.of(Script.of("rollout"), text -> Fields.parse(text, '='));
 
@@ -213,11 +214,22 @@ public record RollingNode(Site site, Machine host, Drain cordon, Vacating vacati
                 host,
                 Change.of("stop " + String.join(", ", restarted), host.init().stop(restarted)));
         context.apply(host, Change.of("put back " + String.join(", ", files), Script.of("rollout-put-back")));
-        if (!restarted.isEmpty()) {
+        List<String> later = new ArrayList<>(restarted);
+        // A kubelet exits if the runtime's socket is not there yet.
+        if (later.remove(Containerd.NAME)) {
             context.apply(
                     host,
                     Change.of(
-                            "start " + String.join(", ", restarted), host.init().restart(restarted)));
+                            "start containerd",
+                            Script.of("await-runtime")
+                                    .after(host.init()
+                                                    .restart(List.of(Containerd.NAME))
+                                                    .text() + "\n")));
+        }
+        if (!later.isEmpty()) {
+            context.apply(
+                    host,
+                    Change.of("start " + String.join(", ", later), host.init().restart(later)));
         }
         Finding outcome = check(context, baseline, Previous.describe(files, record.all("edited")));
         end(context, Stream.concat(Stream.of("undone"), services().stream()).toList());
