@@ -102,13 +102,14 @@ build_flannel() {
   compile "$work/out/flanneld" "-X $module/pkg/version.Version=v$1" .
 }
 
-# Only the plugins that provision's Corefile names. The others bring in the SDKs of several clouds.
+# Only the plugins that provision's Corefile can name. The others bring in the SDKs of several clouds.
 build_coredns() {
   local module=github.com/coredns/coredns
   own_module "$module@v$1"
   {
     printf 'package main\n\nimport "%s/coremain"\n' "$module"
-    printf "import _ \"$module/plugin/%s\"\n" cache errors forward health kubernetes loadbalance loop metrics ready reload
+    printf "import _ \"$module/plugin/%s\"\n" cache errors forward health hosts k8s_external kubernetes loadbalance log loop \
+      metrics ready reload rewrite
     printf '\nfunc main() { coremain.Run() }\n'
   } >main.go
   compile "$work/coredns/coredns" '' .

@@ -138,7 +138,7 @@
 - {of: etcd, flags: config-file, unless: "", error: makes etcd ignore every flag that provision sets, fix: give the file's settings as flags in etcd_extra_args}
 - {of: etcd, flags: force-new-cluster, unless: *off, error: drops every other member at each start}
 - {of: etcd, flags: unsafe-no-fsync, unless: *off, warning: loses data when a host crashes}
-- {of: kube-apiserver, flags: secure-port, unless: "6443", error: moves it from the port that every client is given, fix: remove it; for another port put a load balancer in front and set loadbalancer_apiserver}
+- {of: kube-apiserver, flags: secure-port, error: moves it from the port that every client is given, fix: "remove it; kube_apiserver_port moves it on a new cluster, and loadbalancer_apiserver puts another in front"}
 - {of: kube-apiserver, flags: etcd-servers, error: is set by provision, fix: remove it and list the hosts in the etcd group}
 - {of: kube-controller-manager, flags: secure-port, unless: "10257", error: &probed moves it from the port on which provision checks its health}
 - {of: kube-scheduler, flags: secure-port, unless: "10259", error: *probed}

@@ -8,12 +8,14 @@
 #   overrides  Kubespray's variable for the same flags, which loses where both set one
 #   version    true if it picks the version of a release in releases.yaml, which has its default
 #   one_role   true if it has one value for the cluster, but concerns one role and is usually set in that group alone
-# A row that is refused. Findings come in the order of the rows.
-#   only       the values that are delivered, or false for a switch that must be off
-#   verbatim   true if a value may not start with "ansible.builtin.", as the name of a plugin may
-#   asks       what any other value asks for
+# A row that is not delivered. Findings come in the order of the rows.
+#   asks       what a value asks for, unless it is among only, or without that is the default
+#   only       the values that ask for nothing
 #   fix        what to do, if not to remove it or to set it to the first value
-# Any other row only keeps its name from being taken for a misspelling.
+#   warns      true if no security, data or network depends on it
+# A row without effect.
+#   ignored    the reason
+# kubespray.yaml has more rows, and more keys.
 #
 # For the page:
 #   doc        what it means, in Markdown
@@ -53,6 +55,10 @@ Connection:
       slips: [ansible_pass]
       doc: The SSH password.
       unset: From `-k`
+    ansible_connection:
+      read: true
+      doc: "`local` runs the commands on your own machine, without SSH. Ansible's `smart` and `paramiko` mean `ssh`."
+      default: ssh
     ansible_become: {read: true, default: true, doc: Whether a user other than root runs commands through sudo.}
     ansible_become_password:
       read: true
@@ -71,15 +77,22 @@ Connection:
 The whole cluster:
   intro: >-
     These must not differ between hosts. The two ranges, `cluster_dns`, `dns_domain`, the network plugin and flannel's
-    backend cannot change on a running cluster.
+    backend cannot change on a running cluster. Where one comes from another installer's name, a running cluster keeps
+    its own value, with a warning.
   rows:
     kube_pods_subnet:
       read: true
-      doc: The pod range, at most a /8. Each node takes a /24 of it.
+      spellings: [kube_pods_subnet, CLUSTER_CIDR]
+      doc: The pod range. Each node takes a /24 of it, or what `kube_network_node_prefix` says.
       default: 10.244.0.0/16
-    kube_service_addresses: {read: true, default: 10.96.0.0/16, doc: "The Service range, from a /28 to a /12."}
+    kube_service_addresses:
+      read: true
+      spellings: [kube_service_addresses, SERVICE_CIDR]
+      doc: The Service range, from a /28 to a /12.
+      default: 10.96.0.0/16
     cluster_dns:
       read: true
+      spellings: [cluster_dns, skydns_server]
       doc: The address of the DNS Service, within the Service range.
       unset: The range's start plus 10, as in `10.96.0.10`
     dns_domain: {read: true, default: cluster.local, doc: The cluster's DNS domain.}
@@ -167,9 +180,11 @@ Per host or group:
     containerd_registries_mirrors:
       read: true
       doc: >-
-        A list of `{prefix, server, mirrors: [{host, capabilities, skip_verify}]}`. Unless you say otherwise, a mirror
-        may `pull` and `resolve`, and its certificate is verified. A mirror's `ca`, `client`, `header` and
-        `override_path` are refused.
+        A list of `{prefix, server, mirrors: [{host, capabilities, skip_verify, ca, client, header, override_path}]}`.
+        Unless you say otherwise, a [mirror](registries.md) may `pull` and `resolve`, and its certificate is verified.
+    containerd_config:
+      read: true
+      doc: A map, or TOML text, that is [merged into containerd's configuration](registries.md#containerds-configuration).
     http_proxy: {read: true, doc: The proxy for the host's image pulls over HTTP. Your machine's downloads do not use it.}
     https_proxy: {read: true, doc: The same for HTTPS.}
     no_proxy:
@@ -241,6 +256,10 @@ Other settings:
         How many nodes [change together](rollouts.md#nodes) after the first: a number, or a share of those within
         `--limit`, rounded down. 0 means all.
       default: 20%
+    provision_playbook:
+      read: true
+      doc: A [playbook](playbooks.md) on your machine. `--playbook` wins.
+      unset: The built-in one
     manifests:
       read: true
       doc: >-
@@ -252,64 +271,18 @@ Other settings:
       default: 1
 
 Refused:
-  intro: >-
-    These settings of Ansible and Kubespray ask for something that provision does not deliver. Any value but those
-    listed is the error `setting-unsupported`. So are IPv6 in `ip`, `access_ip`, `cluster_dns` or a range, another
-    network plugin and another flannel backend. To install an add-on, list its YAML under `manifests`.
+  intro: Any value but those listed is the error `setting-unsupported`.
   rows:
-    ansible_connection: {only: [ssh, smart, paramiko, paramiko_ssh], asks: a connection other than SSH}
     ansible_become_method: {only: [sudo], asks: a way to root other than sudo}
     ansible_become_user: {only: [root], asks: a user other than root}
-    container_manager: {only: [containerd], asks: another container runtime}
-    etcd_deployment_type: {only: [host], asks: etcd in a container}
-    kube_apiserver_port: {only: [6443], asks: another apiserver port}
-    kube_network_node_prefix: {only: [24], asks: another size of node range}
-    dns_mode: {only: [coredns], asks: another cluster DNS}
-    argocd_enabled:
-      only: false
-      asks: Kubespray's add-on argocd
-      fix: &add-on set it to false, and list the add-on's YAML under `manifests`
-    cert_manager_enabled: {only: false, asks: Kubespray's add-on cert_manager, fix: *add-on}
-    csi_snapshot_controller_enabled: {only: false, asks: Kubespray's add-on csi_snapshot_controller, fix: *add-on}
-    dashboard_enabled: {only: false, asks: Kubespray's add-on dashboard, fix: *add-on}
-    gateway_api_enabled: {only: false, asks: Kubespray's add-on gateway_api, fix: *add-on}
-    helm_enabled: {only: false, asks: Kubespray's add-on helm, fix: *add-on}
-    ingress_alb_enabled: {only: false, asks: Kubespray's add-on ingress_alb, fix: *add-on}
-    ingress_nginx_enabled: {only: false, asks: Kubespray's add-on ingress_nginx, fix: *add-on}
-    local_path_provisioner_enabled: {only: false, asks: Kubespray's add-on local_path_provisioner, fix: *add-on}
-    local_volume_provisioner_enabled: {only: false, asks: Kubespray's add-on local_volume_provisioner, fix: *add-on}
-    metallb_enabled: {only: false, asks: Kubespray's add-on metallb, fix: *add-on}
-    metrics_server_enabled: {only: false, asks: Kubespray's add-on metrics_server, fix: *add-on}
-    node_feature_discovery_enabled: {only: false, asks: Kubespray's add-on node_feature_discovery, fix: *add-on}
-    registry_enabled: {only: false, asks: Kubespray's add-on registry, fix: *add-on}
-    ipv6_stack: {only: false, asks: IPv6}
-    enable_dual_stack_networks: {only: false, asks: IPv6}
-    etcd_kubeadm_enabled: {only: false, asks: etcd in a container}
-    etcd_events_cluster_enabled: {only: false, asks: a second etcd cluster}
-    kube_network_plugin_multus: {only: false, asks: Multus}
-    kube_proxy_remove: {only: false, asks: a cluster without kube-proxy}
-    kube_vip_enabled: {only: false, asks: kube-vip}
-    enable_nodelocaldns: {only: false, asks: a node-local DNS cache}
-    kube_proxy_mode:
-      only: [iptables]
-      verbatim: true
-      asks: another kube-proxy mode
-      fix: remove it; kube_proxy_extra_args can pass --proxy-mode
 
 Ignored:
   intro: >-
-    A variable that is not on this page is ignored unless a template uses it, and that includes Kubespray's tuning
-    variables. If its name is close to one that provision reads, it gets the warning `variable-misspelt`. These belong
-    to Ansible or Kubespray, and never get that warning:
+    A variable that is neither on this page nor [Kubespray's](kubespray.md) is ignored unless a template uses it. If its
+    name is close to one that provision reads, it gets the warning `variable-misspelt`. These never get that warning:
   rows:
-    ansible_scp_extra_args: {}
-    ansible_sftp_extra_args: {}
-    ansible_ssh_pipelining: {}
-    ansible_become_flags: {}
-    ansible_sudo_flags: {}
-    ansible_sudo_user: {}
-    ansible_su_user: {}
-    ansible_su_pass: {}
-    access_ip6: {}
-    ftp_proxy: {}
-    kube_pods_subnets: {}
+    Other tools' settings:
+      ignored: They concern Ansible's own transport, or protocols that provision does not use.
+      names: {
+        ansible_scp_extra_args: ~, ansible_sftp_extra_args: ~, ansible_ssh_pipelining: ~, ansible_become_flags: ~,
+        ansible_sudo_flags: ~, ansible_sudo_user: ~, ansible_su_user: ~, ansible_su_pass: ~, ftp_proxy: ~}

@@ -9,11 +9,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import provision.cluster.Dns;
 import provision.cluster.Node;
 import provision.cluster.Taint;
 import provision.components.ApiObjects;
+import provision.components.node.Kubelet;
+import provision.components.node.OwnImages;
 import provision.plan.Machine;
 import provision.plan.Site;
+import provision.plan.TextFile;
 
 /** The objects of the cluster's DNS. The Service is called kube-dns, the name that other tools look for. */
 public final class CoreDns {
@@ -26,26 +30,14 @@ public final class CoreDns {
     private CoreDns() {}
 
     public static List<Map<String, Object>> objects(Site site, Machine host) {
-        String corefile = """
-                .:53 {
-                    errors
-                    health {
-                        lameduck 5s
-                    }
-                    ready
-                    kubernetes %s in-addr.arpa ip6.arpa {
-                        pods insecure
-                        fallthrough in-addr.arpa ip6.arpa
-                        ttl 30
-                    }
-                    prometheus :9153
-                    forward . /etc/resolv.conf
-                    cache 30
-                    loop
-                    reload
-                    loadbalance
-                }
-                """.formatted(site.network().dnsDomain());
+        Corefile corefile =
+                new Corefile(site.network().dnsDomain(), site.network().dns());
+        Map<String, Object> metadata = map("labels", LABELS);
+        // CoreDNS would reload only after a minute or two, and would keep a fault to itself until its next start.
+        if (corefile.customised()) {
+            metadata.put("annotations", Map.of("provision/corefile", TextFile.sha256(corefile.text())));
+        }
+        int replicas = site.network().dns().replicas();
         return List.of(
                 object("v1", "ServiceAccount", inKubeSystem(NAME, LABELS)),
                 ApiObjects.role(
@@ -57,7 +49,7 @@ public final class CoreDns {
                         "system:coredns",
                         "system:coredns",
                         map("kind", "ServiceAccount", "name", NAME, "namespace", "kube-system")),
-                object("v1", "ConfigMap", inKubeSystem(NAME, LABELS), "data", map("Corefile", corefile)),
+                object("v1", "ConfigMap", inKubeSystem(NAME, LABELS), "data", map("Corefile", corefile.text())),
                 object(
                         "v1",
                         "Service",
@@ -78,11 +70,17 @@ public final class CoreDns {
                         "spec",
                         map(
                                 "replicas",
-                                        Math.min(2, (int) site.cluster().nodes().stream()
-                                                .filter(Node::runsPods)
-                                                .count()),
+                                        replicas > 0
+                                                ? replicas
+                                                : Math.min(2, (int) site.cluster().nodes().stream()
+                                                        .filter(Node::runsPods)
+                                                        .count()),
                                 "selector", map("matchLabels", LABELS),
-                                "template", map("metadata", map("labels", LABELS), "spec", pod(site, host)))));
+                                "template", map("metadata", metadata, "spec", pod(site, host)))));
+    }
+
+    public static String corefile(Site site) {
+        return new Corefile(site.network().dnsDomain(), site.network().dns()).text();
     }
 
     private static Map<String, Object> pod(Site site, Machine host) {
@@ -93,7 +91,11 @@ public final class CoreDns {
                 map("topologyKey", "kubernetes.io/hostname", "labelSelector", map("matchLabels", LABELS)));
         // The user's taints must not leave the cluster without DNS.
         List<Map<String, Object>> tolerations = Stream.concat(
-                        Stream.of("node-role.kubernetes.io/control-plane"),
+                        Stream.concat(
+                                Stream.of("node-role.kubernetes.io/control-plane"),
+                                site.cluster().nodes().stream()
+                                        .flatMap(node -> Kubelet.DAEMON.given(node, "cloud-provider").stream())
+                                        .map(any -> Taint.UNINITIALISED)),
                         site.cluster().nodes().stream()
                                 .filter(Node::runsPods)
                                 .min(Comparator.comparingInt(
@@ -125,10 +127,12 @@ public final class CoreDns {
                 "volumes",
                 List.of(map("name", "config", "configMap", map("name", NAME))),
                 "containers",
-                List.of(container(site.imageName(NAME, host))));
+                List.of(container(
+                        OwnImages.forPods(site, site.imageName(NAME, host)),
+                        site.network().dns())));
     }
 
-    private static Map<String, Object> container(String image) {
+    private static Map<String, Object> container(String image, Dns dns) {
         return map(
                 "name", NAME,
                 "image", image,
@@ -140,7 +144,7 @@ public final class CoreDns {
                                 port("containerPort", "dns-tcp", 53, "TCP"),
                                 port("containerPort", "metrics", 9153, "TCP")),
                 "volumeMounts", List.of(map("name", "config", "mountPath", "/etc/coredns", "readOnly", true)),
-                "resources", map("requests", map("cpu", "100m", "memory", "70Mi"), "limits", map("memory", "300Mi")),
+                "resources", dns.resources(),
                 "terminationMessagePolicy", "FallbackToLogsOnError",
                 "readinessProbe",
                         map("httpGet", map("path", "/ready", "port", 8181), "periodSeconds", 1, "timeoutSeconds", 2),

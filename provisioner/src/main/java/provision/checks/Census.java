@@ -99,7 +99,12 @@ record Census(Site site, Map<String, Observations> seen) {
                 .map(Sighting::question)
                 .distinct()
                 .toList();
-        return questions.isEmpty() ? Optional.empty() : Optional.of(Probe.fields(Script.of("who-answers", questions)));
+        return questions.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Probe.fields(Script.of(
+                        "who-answers",
+                        Stream.concat(Stream.of(Integer.toString(site.network().apiPort())), questions.stream())
+                                .toList())));
     }
 
     private Optional<Probe<List<String>>> kubeletProbe() {

@@ -3,6 +3,7 @@ package provision.checks;
 import java.util.List;
 import java.util.stream.Stream;
 import provision.checks.flags.ComponentFlags;
+import provision.checks.flags.ContainerdConfig;
 import provision.checks.flags.KubeletConfig;
 import provision.checks.flags.RunningSettings;
 import provision.components.node.WayToApi;
@@ -33,6 +34,9 @@ public final class Checks {
         return List.of(
                 new ComponentFlags(),
                 new KubeletConfig(),
+                new ContainerdConfig(),
+                new RegistryLogins(),
+                new KubeletPeers(),
                 new KubeletRoom(),
                 new RunningSettings(),
                 new EncryptionChange(),

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import provision.artifacts.Binary;
 import provision.cluster.Role;
 import provision.components.controlplane.AuditLog;
-import provision.components.node.Containerd;
 import provision.components.node.Kubelet;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
@@ -28,7 +27,7 @@ import provision.plan.Site;
 /** The folders that the cluster writes to: writable, able to run programs, and with room, summed by file system. */
 final class HostStorage extends HostReading {
     private static final long MIB = 1 << 20;
-    private static final String IMAGES = Containerd.DATA;
+
     private static final Set<String> NO_OVERLAY_ON =
             Set.of("overlay", "aufs", "nfs", "nfs4", "cifs", "ecryptfs", "vfat");
 
@@ -90,7 +89,7 @@ final class HostStorage extends HostReading {
         }
         if (host.node().runsPods()) {
             uses.add(new Use(Layout.CNI_BINARIES, "", "", 0, 20));
-            uses.add(new Use(IMAGES, "", "imagefs", 400 * MIB, 5000));
+            uses.add(new Use(host.node().runtime().root(), "containerd_storage_dir", "imagefs", 400 * MIB, 5000));
             uses.add(new Use(Kubelet.rootDir(host.node()), "", "nodefs", 16 * MIB, 500));
         }
         return uses;
@@ -186,7 +185,7 @@ final class HostStorage extends HostReading {
                     allowPrograms(host, disk, volumes)));
         }
         List<Place> images = places.stream()
-                .filter(place -> place.use().folder().equals(IMAGES))
+                .filter(place -> place.use().signal().equals("imagefs"))
                 .toList();
         if (NO_OVERLAY_ON.contains(disk.type()) && !images.isEmpty()) {
             findings.add(about(
@@ -197,7 +196,7 @@ final class HostStorage extends HostReading {
                             unlessServing(host),
                             "containerd cannot stack overlays on this file system"),
                     " is " + disk.type() + ", so no container would start",
-                    "mount ext4 or xfs at " + IMAGES + "; in a container, make it a volume"));
+                    "mount ext4 or xfs at " + host.node().runtime().root() + "; in a container, make it a volume"));
         }
         return findings;
     }

@@ -16,20 +16,6 @@ import provision.plan.Site;
 
 /** The kernel settings that {@code prepare} and the kubelet make can be made, and will outlast a boot. */
 final class HostSysctls extends HostReading {
-    /** The kubelet sets these as it starts, and exits if it cannot. */
-    private static final Map<String, String> KUBELETS = Map.of(
-            "vm.overcommit_memory",
-            "1",
-            "vm.panic_on_oom",
-            "0",
-            "kernel.panic",
-            "10",
-            "kernel.panic_on_oops",
-            "1",
-            "kernel.keys.root_maxkeys",
-            "1000000",
-            "kernel.keys.root_maxbytes",
-            "25000000");
 
     HostSysctls() {
         super("sysctl-overridden", "which kernel settings the host makes at boot");
@@ -46,8 +32,8 @@ final class HostSysctls extends HostReading {
     }
 
     private static Map<String, String> wanted(Site site, Machine host) {
-        Map<String, String> wanted =
-                new TreeMap<>(new KubeletSettings(site, host).hasGate("KubeletInUserNamespace") ? Map.of() : KUBELETS);
+        Map<String, String> wanted = new TreeMap<>(
+                new KubeletSettings(site, host).hasGate("KubeletInUserNamespace") ? Map.of() : Kernel.KUBELETS);
         Kernel.SYSCTLS.forEach(name -> wanted.put(name, "1"));
         return wanted;
     }

@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import provision.components.DaemonSettings;
-import provision.components.node.Containerd;
 import provision.components.node.Kubelet;
 import provision.components.node.KubeletKeys;
 import provision.diagnostic.Finding;
@@ -68,7 +67,8 @@ final class KubeletRoom implements Check {
     }
 
     private static Probe<Fields> room(Machine host) {
-        return Probe.fields(Script.of("node-room", Kubelet.rootDir(host.node()), Containerd.DATA));
+        return Probe.fields(Script.of(
+                "node-room", Kubelet.rootDir(host.node()), host.node().runtime().root()));
     }
 
     @Override
@@ -125,7 +125,8 @@ final class KubeletRoom implements Check {
                                         .findings(),
                                 why -> Stream.of(
                                         HostReading.unknown(ID, "whether the kubelet's settings fit the node", why)))
-                        .map(finding -> finding.on(host.name()).from(KubeletKeys.origin(host.node()))))
+                        .map(finding -> finding.on(host.name())
+                                .from(KubeletKeys.origin(host.node(), finding.message() + finding.evidence()))))
                 .toList();
     }
 

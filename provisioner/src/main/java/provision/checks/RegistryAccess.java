@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import provision.cluster.Node;
+import provision.cluster.ContainerRuntime;
 import provision.components.node.Containerd;
 import provision.diagnostic.Finding;
 import provision.host.Fields;
@@ -32,8 +32,8 @@ public final class RegistryAccess {
     public static List<String> samples(Machine host, Fields images) {
         List<String> pulled = images.all("pulled");
         return Stream.concat(
-                        host.node().registryMirrors().stream()
-                                .map(Node.RegistryMirror::prefix)
+                        host.node().runtime().registries().stream()
+                                .map(ContainerRuntime.Registry::prefix)
                                 .filter(prefix -> !prefix.equals("_default")),
                         images.all("used").stream().filter(pulled::contains).map(RegistryAccess::registry))
                 .distinct()

@@ -5,6 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import provision.cluster.VariableTable;
+import provision.components.node.Containerd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.host.HostRecord;
@@ -44,6 +47,16 @@ final class RunningCluster implements Check {
         HostRecord wanted = site.record(host);
         Map<String, String> before = new TreeMap<>(held.settings());
         Map<String, String> after = new TreeMap<>(wanted.settings());
+        // A record leaves these out at their defaults.
+        List<String> optional = new ArrayList<>(List.of("kube_apiserver_port", "kube_network_node_prefix"));
+        if (host.node().runsPods() && host.facts().served().contains(Containerd.NAME)) {
+            optional.addAll(List.of("containerd_storage_dir", "containerd_snapshotter"));
+        } else {
+            before.keySet().removeIf(name -> name.startsWith("containerd_"));
+        }
+        optional.forEach(name -> Stream.of(before, after)
+                .forEach(settings -> settings.putIfAbsent(
+                        name, VariableTable.find(name).orElseThrow().text("default"))));
         if (!Membership.isKnownByName(host)) {
             before.put("the host's name", held.nodeName());
             after.put("the host's name", wanted.nodeName());
@@ -59,8 +72,19 @@ final class RunningCluster implements Check {
                                 + after.get(old.getKey()))
                         .from(Objects.requireNonNullElse(
                                 site.cluster().origin(old.getKey()),
-                                host.node().origins().getOrDefault(old.getKey(), new Origin("the inventory", 0, ""))))
-                        .fix("set it back to " + old.getValue() + ", or build a new cluster with the new value"))
+                                host.node()
+                                        .origins()
+                                        .getOrDefault(
+                                                old.getKey(),
+                                                Objects.requireNonNullElse(
+                                                        old.getKey().startsWith("containerd_")
+                                                                ? host.node().origin("containerd_config")
+                                                                : null,
+                                                        new Origin("the inventory", 0, "")))))
+                        .fix("set it back to " + old.getValue()
+                                + (old.getKey().startsWith("containerd_")
+                                        ? ", or run `provision remove-node` and add the host again"
+                                        : ", or build a new cluster with the new value")))
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.engine.Event;
 import provision.engine.Outcome;
+import provision.inventory.AnsibleConfig;
 
 /** Runs one command line, and turns whatever goes wrong into findings and an exit code. */
 final class Cli {
@@ -64,6 +65,13 @@ final class Cli {
                     .fix("name one, as in \"provision preflight -i hosts.yaml\""));
         }
         session.start(action);
+        if (!(action instanceof LookupCommand)) {
+            action.options().config = AnsibleConfig.find(
+                    surroundings.environment(),
+                    Path.of(""),
+                    surroundings.home(),
+                    warning -> session.problem(warning, null));
+        }
         try {
             action.validate();
         } catch (Failure failure) {

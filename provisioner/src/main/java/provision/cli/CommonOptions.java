@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.explain.Catalogue;
+import provision.inventory.AnsibleConfig;
 import provision.ssh.ShellWords;
 
 /** The options of every command that reads an inventory. */
@@ -19,7 +20,7 @@ final class CommonOptions {
     @Option(
             names = {"-i", "--inventory"},
             paramLabel = "FILE",
-            description = "The inventory, in Ansible's format.")
+            description = "The inventory in Ansible's format, or hosts as in \"a,b,\". Else that of ansible.cfg.")
     List<Path> inventories = new ArrayList<>();
 
     @Option(
@@ -58,6 +59,17 @@ final class CommonOptions {
             names = {"-K", "--ask-become-pass"},
             description = "Ask for the sudo password.")
     boolean askBecomePass;
+
+    @Option(
+            names = {"-b", "--become"},
+            description = "Accepted as in Ansible: sudo is used anyway, unless the inventory turns it off.")
+    boolean become;
+
+    @Option(names = "--become-user", paramLabel = "root", description = "Likewise; no other user is possible.")
+    String becomeUser = "root";
+
+    @Option(names = "--become-method", paramLabel = "sudo", description = "Likewise; no other method is possible.")
+    String becomeMethod = "sudo";
 
     @Mixin
     VaultOptions vault = new VaultOptions();
@@ -104,11 +116,22 @@ final class CommonOptions {
             description = "Show each change and remote command; -vv also traces SSH, on stderr.")
     boolean[] verbose = new boolean[0];
 
+    AnsibleConfig config = AnsibleConfig.NONE;
+
+    /** Those of {@code -i}, else those of ansible.cfg. */
+    List<Path> sources() {
+        return inventories.isEmpty() ? config.inventories() : inventories;
+    }
+
     void validate(boolean needsInventory) {
         List<Finding> findings = new ArrayList<>();
-        if (needsInventory && inventories.isEmpty()) {
+        if (needsInventory && sources().isEmpty()) {
             findings.add(Finding.error("usage", "no inventory was given")
                     .fix("name the file that lists your hosts, as in \"-i hosts.yaml\""));
+        }
+        if (!becomeUser.equals("root") || !becomeMethod.equals("sudo")) {
+            findings.add(Finding.error("usage", "provision becomes root, and only by sudo")
+                    .fix("leave --become-user and --become-method out"));
         }
         if (forks < 1) {
             findings.add(Finding.error("usage", "--forks must be at least 1")

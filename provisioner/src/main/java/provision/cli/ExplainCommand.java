@@ -12,22 +12,28 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import provision.cluster.VariableTable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Spelling;
 import provision.explain.Catalogue;
 import provision.explain.LogExplanation;
 import provision.ssh.ShellWords;
 
 @Command(
         name = "explain",
-        description = "Say what a finding's id means, or name the likely causes in a log.",
+        description = "Say what a finding's id or a variable means, or name the likely causes in a log.",
         footer = {
             "  provision explain ssh-auth-method",
+            "  provision explain kube_proxy_mode",
             "  provision explain --log kubeadm.log",
             "  journalctl -u kubelet | provision explain --log -"
         })
 final class ExplainCommand extends LookupCommand {
-    @Parameters(arity = "0..1", paramLabel = "ID", description = "The id that a finding shows in brackets.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ID",
+            description = "The id that a finding shows in brackets, or a variable.")
     @Nullable
     String id;
 
@@ -51,6 +57,10 @@ final class ExplainCommand extends LookupCommand {
 
     @Override
     public int run(Workspace workspace, Session session) {
+        if (id != null && VariableTable.find(id).isPresent()) {
+            session.reference().variable(VariableTable.find(id).orElseThrow());
+            return session.end(0, null);
+        }
         if (log == null) {
             session.reference().describe(entry(Objects.requireNonNull(id)));
             return session.end(0, null);
@@ -69,6 +79,13 @@ final class ExplainCommand extends LookupCommand {
     private static Catalogue.Entry entry(String typed) {
         // People paste the start of a headline: error[ssh-auth-method]:
         String name = typed.replaceFirst("^\\w*\\[(.+)]:?$", "$1");
+        if (name.contains("_") && !new File(name).isFile()) {
+            throw new Failure(Finding.error("usage", "provision knows no variable " + name)
+                    .seen("it is ignored, unless a template uses it")
+                    .fix(Spelling.nearest(name, VariableTable.names())
+                            .map(meant -> "did you mean " + meant + "?")
+                            .orElse("look for it in docs/variables.md and docs/kubespray.md")));
+        }
         Catalogue catalogue = Catalogue.load();
         return catalogue
                 .find(name)

@@ -1,5 +1,6 @@
 package provision.cli;
 
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class ProjectReader {
     private final Surroundings surroundings;
     private final Session session;
     private @Nullable Vault vault;
+    private @Nullable Inventory read;
 
     ProjectReader(CommonOptions options, Surroundings surroundings, Session session) {
         this.options = options;
@@ -33,7 +35,15 @@ final class ProjectReader {
     }
 
     Inventory inventory() {
-        return Inventory.read(options.inventories, options.extraVars, vault());
+        if (read == null) {
+            read = Inventory.read(
+                    options.sources(),
+                    options.extraVars,
+                    vault(),
+                    Path.of(""),
+                    options.playbook == null ? Path.of("") : options.playbook.resolveSibling(""));
+        }
+        return read;
     }
 
     List<ClusterReader.Login> logins() {
@@ -55,7 +65,7 @@ final class ProjectReader {
             sudo = ask("-K", password == null ? "sudo password" : "sudo password [the SSH password]");
             sudo = sudo.reveal().isEmpty() && password != null ? password : sudo;
         }
-        return new Defaults(options.user, options.privateKey, password, sudo);
+        return new Defaults(options.user, options.privateKey, password, sudo, options.config.variables());
     }
 
     Project read(List<Stage> stages, boolean withPasswords) {
@@ -78,7 +88,7 @@ final class ProjectReader {
             }
         }
         StateFolder state = options.stateDir == null
-                ? StateFolder.beside(options.inventories.get(0))
+                ? StateFolder.beside(options.sources().get(0))
                 : new StateFolder(options.stateDir);
         Binding playbook = Binding.of(stages, inventory);
         List<Finding> findings = Stream.concat(reading.findings().stream(), playbook.warnings().stream())
@@ -89,7 +99,7 @@ final class ProjectReader {
     /** One for the whole command, so that its password is asked for once. */
     Vault vault() {
         if (vault == null) {
-            vault = options.vault.open(surroundings);
+            vault = options.vault.open(surroundings, options.config);
             session.conceal(vault.redaction());
         }
         return vault;

@@ -57,7 +57,7 @@ final class ReportCommand extends ClusterCommand {
     @Override
     public int run(Workspace workspace, Session session) {
         StateFolder state = options.stateDir == null
-                ? StateFolder.beside(options.inventories.get(0))
+                ? StateFolder.beside(options.sources().get(0))
                 : new StateFolder(options.stateDir);
         RecordedRun run = chosen(state);
         Path target = file == null ? run.folder().resolve("report.html") : file.toAbsolutePath();
@@ -92,13 +92,14 @@ final class ReportCommand extends ClusterCommand {
     }
 
     private Finding noRuns(StateFolder state) {
-        boolean mistyped = options.stateDir == null && Files.notExists(options.inventories.get(0));
+        boolean mistyped =
+                options.stateDir == null && Files.notExists(options.sources().get(0));
         Finding finding = Finding.error("report-no-run", "no run has been recorded yet")
                 .seen(state.root()
                         + (Files.exists(state.root()) ? " holds no runs" : " does not exist")
-                        + (mistyped ? ", and neither does " + options.inventories.get(0) : ""))
+                        + (mistyped ? ", and neither does " + options.sources().get(0) : ""))
                 .fix("give the same -i or --state-dir as the run had, or make a run first");
-        return finding.then(mistyped || options.inventories.isEmpty() ? COMMAND + " --help" : "provision preflight");
+        return finding.then(mistyped || options.sources().isEmpty() ? COMMAND + " --help" : "provision preflight");
     }
 
     /** An unusable state folder has the same exit code in every command. */

@@ -26,7 +26,7 @@ final class StagesCommand extends ClusterCommand {
     @Override
     public int run(Workspace workspace, Session session) {
         List<Stage> playbook = workspace.playbook();
-        Project project = options.inventories.isEmpty() ? null : workspace.read(playbook);
+        Project project = options.sources().isEmpty() ? null : workspace.read(playbook);
         List<Stage> stages = project == null ? playbook : project.stages();
         Function<Stage, List<StageListing.LastResult>> results =
                 project == null ? stage -> List.of() : lastResults(workspace, project);

@@ -13,6 +13,7 @@ import picocli.CommandLine.Option;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
+import provision.inventory.AnsibleConfig;
 import provision.inventory.Vault;
 import provision.io.SavedText;
 import provision.ssh.ShellWords;
@@ -40,13 +41,10 @@ final class VaultOptions {
     List<String> ids = new ArrayList<>();
 
     /** Questions are asked at once, in a fixed order; a file is read only if something needs decrypting. */
-    Vault open(Surroundings surroundings) {
+    Vault open(Surroundings surroundings, AnsibleConfig config) {
         List<String> sources = new ArrayList<>(ids);
         files.forEach(file -> sources.add("@" + file));
-        String inherited = surroundings.environment().getOrDefault(VARIABLE, "");
-        if (!inherited.isEmpty()) {
-            sources.add("@" + inherited);
-        }
+        config.vaultPasswordFile().ifPresent(file -> sources.add("@" + file));
         List<Vault.Password> typed = new ArrayList<>();
         if (ask) {
             typed.add(typed(surroundings, ""));

@@ -1,5 +1,6 @@
 package provision.cli;
 
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,7 @@ final class Workspace {
     private final Installer installer;
     private final Session session;
     private final ProjectReader reader;
+    private final Overview overview = new Overview();
 
     Workspace(CommonOptions options, Surroundings surroundings, Installer installer, Session session) {
         this.options = options;
@@ -52,12 +54,17 @@ final class Workspace {
 
     List<Stage> playbook() {
         List<Stage> catalogue = installer.stages();
-        return options.playbook == null
-                ? Playbook.builtIn(catalogue)
-                : Playbook.read(
-                        options.playbook,
+        return playbookFile()
+                .map(file -> Playbook.read(
+                        file,
                         catalogue,
-                        () -> options.inventories.isEmpty() ? Optional.empty() : Optional.of(inventory()));
+                        () -> options.sources().isEmpty() ? Optional.empty() : Optional.of(inventory())))
+                .orElseGet(() -> Playbook.builtIn(catalogue));
+    }
+
+    private Optional<Path> playbookFile() {
+        return Optional.ofNullable(options.playbook)
+                .or(() -> options.sources().isEmpty() ? Optional.empty() : ClusterReader.playbook(inventory()));
     }
 
     Inventory inventory() {
@@ -136,6 +143,7 @@ final class Workspace {
             return installer.run(request, ssh, surroundings.cache(), project.state(), event -> {
                 if (event instanceof Event.Started started && !started.stage().equals(Session.PREFLIGHT)) {
                     pastPreflight.set(true);
+                    overview.take().ifPresent(session::note);
                 }
                 session.event(event);
             });
@@ -148,6 +156,8 @@ final class Workspace {
             }
             failure.findings().forEach(finding -> session.problem(finding, session.command()));
             return Outcome.FAILED;
+        } finally {
+            overview.take().ifPresent(session::note);
         }
     }
 
@@ -223,11 +233,9 @@ final class Workspace {
         return new Request(
                 project.cluster(),
                 Blueprints.of(project.cluster().network())
-                        .withPlaybook(
-                                options.playbook == null
-                                        ? ""
-                                        : String.valueOf(options.playbook.getFileName())
-                                                .strip()),
+                        .withPlaybook(playbookFile()
+                                .map(file -> String.valueOf(file.getFileName()).strip())
+                                .orElse("")),
                 findings(project, procedure, mode),
                 procedure.stages(project.stages()),
                 preflight(project, procedure, mode),
@@ -262,6 +270,9 @@ final class Workspace {
             checks.add(new Membership(procedure, mode == Request.Mode.STATUS));
         }
         checks.addAll(procedure.preflight(installer.preflight()));
+        if (procedure.equals(Up.PROCEDURE) && mode != Request.Mode.STATUS) {
+            checks.add(overview.of(project.cluster(), mode == Request.Mode.DRY_RUN));
+        }
         return checks;
     }
 

@@ -8,7 +8,7 @@ import provision.diagnostic.Origin;
 
 /**
  * The typed, validated cluster that an inventory means.
- *
+ * @param name {@code cluster_name}, or ""
  * @param nodes in inventory order; bastions and build hosts are not among them
  * @param versions what the inventory asks for, without "v", by variable such as {@code kube_version}
  * @param extraNames {@code supplementary_addresses_in_ssl_keys}
@@ -17,6 +17,7 @@ import provision.diagnostic.Origin;
  * @param origins where each cluster-wide variable that is set was written
  */
 public record Cluster(
+        String name,
         List<Node> nodes,
         Network network,
         Map<String, String> versions,
@@ -35,9 +36,18 @@ public record Cluster(
     }
 
     public Cluster withNodes(List<Node> others) {
+        return with(others, network);
+    }
+
+    public Cluster withNetwork(Network other) {
+        return with(nodes, other);
+    }
+
+    private Cluster with(List<Node> others, Network plan) {
         return new Cluster(
+                name,
                 others,
-                network,
+                plan,
                 versions,
                 loadBalancer,
                 extraNames,

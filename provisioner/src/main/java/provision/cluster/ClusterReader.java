@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +34,6 @@ public final class ClusterReader {
                             "runc",
                             "flannel"))
             .toList();
-    private static final int APISERVER_PORT = 6443;
 
     private ClusterReader() {}
 
@@ -58,9 +58,9 @@ public final class ClusterReader {
                 shared,
                 host -> SshReader.read(new Settings(host, findings), defaults, jumpsTo(host, bastions)),
                 findings);
-        Cluster cluster = cluster(nodes, shared, builds);
-        List<Finding> unsupported =
-                members.stream().flatMap(member -> member.refusals().stream()).toList();
+        Set<Finding> unsupported = new LinkedHashSet<>();
+        Cluster cluster = cluster(nodes, shared, builds, NetworkReader.read(shared, unsupported));
+        unsupported.addAll(Undelivered.judge(members));
         boolean rangesRead = findings.stream().noneMatch(ClusterReader::spoilsRanges);
         findings.addAll(VariableNames.nearMisses(inventory.hosts()));
         findings.addAll(Topology.judge(inventory, nodes));
@@ -79,7 +79,10 @@ public final class ClusterReader {
         Origin origin = finding.from();
         return finding.blocks()
                 && origin != null
-                && List.of("kube_service_addresses", "kube_pods_subnet").contains(origin.variable());
+                && VariableTable.find(origin.variable())
+                        .filter(row -> List.of("kube_service_addresses", "kube_pods_subnet")
+                                .contains(row.name()))
+                        .isPresent();
     }
 
     /** Kubespray also takes a host that is merely named bastion. */
@@ -91,31 +94,36 @@ public final class ClusterReader {
                 .toList();
     }
 
-    /** A bastion that is a node too is not reached through itself. */
+    /** As in Kubespray, only the first counts. One that is a node too is not reached through itself. */
     private static List<SshTarget> jumpsTo(Inventory.Host host, List<SshTarget> bastions) {
         return bastions.stream()
-                .takeWhile(bastion -> !bastion.name().equals(host.name()))
+                .limit(1)
+                .filter(bastion -> !bastion.name().equals(host.name()))
                 .toList();
     }
 
-    private static Cluster cluster(List<Node> nodes, SharedSettings shared, Builds builds) {
+    private static Cluster cluster(List<Node> nodes, SharedSettings shared, Builds builds, Network network) {
+        shared.get("provision_playbook", Setting::localPath);
         Map<String, String> versions = new LinkedHashMap<>();
-        for (VariableTable.Row row : VariableTable.ROWS) {
-            if (row.version()) {
+        for (Row row : VariableTable.ROWS) {
+            if (row.has("version")) {
                 shared.get(row.name(), Setting::version).ifPresent(version -> versions.put(row.name(), version));
             }
         }
         return new Cluster(
+                shared.get("cluster_name", name -> name.text().strip()).orElse(""),
                 nodes,
-                NetworkReader.read(shared),
+                network,
                 Collections.unmodifiableMap(versions),
-                shared.get("loadbalancer_apiserver", ClusterReader::endpoint).orElse(null),
-                shared.get("supplementary_addresses_in_ssl_keys", ClusterReader::certificateNames)
-                        .orElse(List.of()),
+                shared.get("loadbalancer_apiserver", balancer -> endpoint(balancer, network.apiPort()))
+                        .orElse(null),
+                Stream.of("supplementary_addresses_in_ssl_keys", "apiserver_loadbalancer_domain_name")
+                        .flatMap(name -> shared.get(name, ClusterReader::certificateNames).orElse(List.of()).stream())
+                        .toList(),
                 shared.get("artifacts_dir", Setting::localPath).orElse(null),
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
                 shared.get("artifacts", ClusterReader::binarySums).orElse(Map.of()),
-                Downloads.read(shared),
+                Downloads.read(shared, nodes),
                 builds,
                 shared.get(
                                 "serial",
@@ -124,15 +132,15 @@ public final class ClusterReader {
                 shared.origins());
     }
 
-    private static Endpoint endpoint(Setting setting) {
+    private static Endpoint endpoint(Setting setting, int usualPort) {
         setting.allowOnly("address", "port");
         Setting address = setting.require("address");
         return new Endpoint(
                 address.address().contains(":") ? address.ipv4() : address.address(),
-                setting.find("port").map(Setting::port).orElse(APISERVER_PORT));
+                setting.find("port").map(Setting::port).orElse(usualPort));
     }
 
-    private static List<String> certificateNames(Setting names) {
+    static List<String> certificateNames(Setting names) {
         return names.items().stream()
                 .map(name -> name.text().startsWith("*.")
                         ? "*." + name.with(name.text().substring(2)).address()
@@ -213,6 +221,14 @@ public final class ClusterReader {
             throw new Failure(List.copyOf(findings));
         }
         return logins;
+    }
+
+    /** The playbook that the inventory names. What is wrong with that variable is reported with the rest. */
+    public static Optional<Path> playbook(Inventory inventory) {
+        return inventory.hosts().stream()
+                .flatMap(host ->
+                        new Settings(host, new HashSet<>()).get("provision_playbook", Setting::localPath).stream())
+                .findFirst();
     }
 
     /** The way to a host, and where our programs are on it. */

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -18,9 +19,16 @@ import provision.diagnostic.Finding;
  * @param links the {@code artifacts} entries that give a URL, by binary
  * @param mirrors from an upstream prefix, without scheme or final slash, to the URL that replaces it
  * @param sums {@code download_checksums}, in lower case, by upstream URL, file name or image
+ * @param urls where releases and single binaries are, by name, with the placeholders of releases.yaml
+ * @param runtimes those of the nodes, whose logins and certificates serve our own pulls too
  */
-public record Downloads(Map<String, Link> links, Map<String, URI> mirrors, Map<String, String> sums) {
-    public static final Downloads NONE = new Downloads(Map.of(), Map.of(), Map.of());
+public record Downloads(
+        Map<String, Link> links,
+        Map<String, URI> mirrors,
+        Map<String, String> sums,
+        Map<String, String> urls,
+        List<ContainerRuntime> runtimes) {
+    public static final Downloads NONE = new Downloads(Map.of(), Map.of(), Map.of(), Map.of(), List.of());
 
     private static final Pattern SHA256 = Pattern.compile("(sha256:)?\\p{XDigit}{64}");
 
@@ -36,15 +44,29 @@ public record Downloads(Map<String, Link> links, Map<String, URI> mirrors, Map<S
                 .collect(Collectors.joining(" "));
     }
 
-    static Downloads read(SharedSettings shared) {
+    static Downloads read(SharedSettings shared, List<Node> nodes) {
+        Map<String, URI> mirrors = Offline.mirrors(shared);
+        shared.get(
+                        "download_mirrors",
+                        setting -> new Downloads(Map.of(), mirrors(setting), Map.of(), Map.of(), List.of()))
+                .ifPresent(given -> mirrors.putAll(given.mirrors()));
         return new Downloads(
-                shared.get("artifacts", setting -> new Downloads(links(setting), Map.of(), Map.of()))
+                shared.get(
+                                "artifacts",
+                                setting -> new Downloads(links(setting), Map.of(), Map.of(), Map.of(), List.of()))
                         .orElse(NONE)
                         .links(),
-                shared.get("download_mirrors", setting -> new Downloads(Map.of(), mirrors(setting), Map.of()))
-                        .orElse(NONE)
-                        .mirrors(),
-                shared.get("download_checksums", Downloads::sums).orElse(Map.of()));
+                Collections.unmodifiableMap(mirrors),
+                shared.get("download_checksums", Downloads::sums).orElse(Map.of()),
+                Offline.urls(shared),
+                nodes.stream().map(Node::runtime).distinct().toList());
+    }
+
+    /** As with Docker, a bare name means HTTPS unless it is this machine. */
+    static URI mirror(Setting replacement) {
+        String text = replacement.text().strip().replaceFirst("/+$", "");
+        String scheme = text.matches("(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?") ? "http://" : "https://";
+        return url(replacement, text.contains("://") ? text : scheme + text);
     }
 
     static String sum(Setting sum) {
@@ -83,14 +105,11 @@ public record Downloads(Map<String, Link> links, Map<String, URI> mirrors, Map<S
     private static Map<String, URI> mirrors(Setting setting) {
         Map<String, URI> mirrors = new LinkedHashMap<>();
         setting.entries().forEach((prefix, replacement) -> {
-            String text = replacement.text().replaceFirst("/+$", "");
-            // As with Docker, a bare name means HTTPS unless it is this machine.
-            String scheme = text.matches("(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?") ? "http://" : "https://";
             mirrors.put(
                     prefix.replaceFirst("^https?://", "")
                             .replaceFirst("/+$", "")
                             .replaceFirst("^(registry-1|index)\\.(?=docker\\.io)", ""),
-                    url(replacement, text.contains("://") ? text : scheme + text));
+                    mirror(replacement));
         });
         return Collections.unmodifiableMap(mirrors);
     }
@@ -101,7 +120,7 @@ public record Downloads(Map<String, Link> links, Map<String, URI> mirrors, Map<S
         return Collections.unmodifiableMap(sums);
     }
 
-    private static URI url(Setting setting, String text) {
+    static URI url(Setting setting, String text) {
         String expected = "an http:// or https:// URL";
         Setting shown = setting.with(text.replaceFirst("//.*@", "//").replaceFirst("\\?.*", ""));
         try {

@@ -2,17 +2,22 @@ package provision.cluster;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 import provision.diagnostic.Secret;
 import provision.diagnostic.SecretText;
 import provision.inventory.Scope;
@@ -26,23 +31,67 @@ final class FlagReader {
 
     private FlagReader() {}
 
-    /** A flag that is set under both names takes its value from ours. */
-    static Map<Component, List<Flag>> read(Settings settings) {
+    /** A flag takes its value from our variable for flags, else from Kubespray's, else from a variable of its own. */
+    static Map<Component, List<Flag>> read(Settings settings, Effects effects) {
         Map<Component, List<Flag>> all = new TreeMap<>();
         for (Component component : Component.values()) {
             List<Flag> ours = flags(settings, component, component.variable());
-            String other = VariableTable.row(component.variable()).overrides();
-            Stream<Flag> theirs = (other == null ? List.<Flag>of() : flags(settings, component, other))
-                    .stream()
-                            .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
-                            .filter(flag ->
-                                    ours.stream().noneMatch(own -> own.name().equals(flag.name())));
-            List<Flag> flags = Stream.concat(theirs, ours.stream()).toList();
+            Stream<Flag> theirs = VariableTable.row(component.variable()).texts("overrides").stream()
+                    .flatMap(other -> flags(settings, component, other).stream())
+                    .map(flag -> component == Component.ETCD ? fromEnvironment(flag) : flag)
+                    .filter(flag -> ours.stream().noneMatch(own -> own.name().equals(flag.name())));
+            List<Flag> flags =
+                    new ArrayList<>(Stream.concat(theirs, ours.stream()).toList());
+            effects.flags(component).forEach(derived -> join(flags, derived, settings));
             if (!flags.isEmpty()) {
-                all.put(component, flags);
+                all.put(component, List.copyOf(flags));
             }
         }
         return Collections.unmodifiableMap(all);
+    }
+
+    private static void join(List<Flag> flags, Effects.Derived derived, Settings settings) {
+        Flag flag = derived.flag();
+        Flag given = flags.stream()
+                .filter(other -> other.name().replace('_', '-').equals(flag.name()))
+                .findFirst()
+                .orElse(null);
+        if (given == null) {
+            flags.add(flag);
+        } else if (flag.name().matches("feature-gates|(enable|disable)-admission-plugins|runtime-config")) {
+            Map<String, String> items = new LinkedHashMap<>();
+            Stream.of((flag.value() + "," + Objects.toString(given.value(), "")).split(","))
+                    .forEach(item -> items.put(item.split("=", 2)[0], item));
+            flags.set(
+                    flags.indexOf(given),
+                    new Flag(
+                            flag.name(),
+                            String.join(",", items.values()),
+                            given.origin(),
+                            given.concealed() || flag.concealed()));
+        } else if (derived.chosen() && (flag.content() != null || !Objects.equals(flag.value(), given.value()))) {
+            settings.report(Finding.warning(
+                            "variable-conflict",
+                            Objects.requireNonNull(flag.origin()).variable() + " has no effect, since --" + flag.name()
+                                    + " is given as a flag")
+                    .seen("the flag is from " + given.origin())
+                    .from(flag.origin())
+                    .fix("remove one of the two"));
+        }
+    }
+
+    static Flag of(Settings settings, Component component, String name, Setting value) {
+        return delivers(name, value) ? delivered(settings, component, name, value) : keyed(name, value);
+    }
+
+    /** A flag that names a file which we deliver. */
+    static Flag holding(Component component, String name, String content, @Nullable Origin origin, boolean secret) {
+        return new Flag(
+                name,
+                FileFlags.FOLDER + "/" + component.binary() + "/" + name.replace('_', '-'),
+                origin,
+                secret || SecretText.holds(content) || name.matches(".*(token|key|encryption).*"),
+                new Secret(content));
     }
 
     private static List<Flag> flags(Settings settings, Component component, String variable) {
@@ -51,9 +100,7 @@ final class FlagReader {
             return settings.each(
                     variable,
                     map -> map.entries().entrySet(),
-                    entry -> delivers(entry.getKey(), entry.getValue())
-                            ? delivered(settings, component, entry.getKey(), entry.getValue())
-                            : keyed(entry.getKey(), entry.getValue()));
+                    entry -> of(settings, component, entry.getKey(), entry.getValue()));
         }
         return settings.each(variable, FlagReader::arguments, FlagReader::argument);
     }
@@ -98,7 +145,12 @@ final class FlagReader {
                     "a plain value, since --" + name + " does not name one file that " + component.binary() + " reads");
         }
         value.allowOnly("file");
-        Setting file = value.require("file");
+        Scope.Rendered content = content(settings, value.require("file"), "--" + name);
+        return holding(component, name, content.text(), value.origin(), content.secret());
+    }
+
+    /** The text of a file on this machine that the inventory names. */
+    static Scope.Rendered content(Settings settings, Setting file, String purpose) {
         Path source = file.localPath();
         Scope.Rendered content;
         try {
@@ -117,17 +169,12 @@ final class FlagReader {
                 || content.text().indexOf(0) >= 0) {
             throw new Failure(Finding.error(
                             "variable-invalid",
-                            "the file for --" + name + " must be text, not empty, and smaller than 1 MiB")
+                            "the file for " + purpose + " must be text, not empty, and smaller than 1 MiB")
                     .seen(source + (content.text().isBlank() ? " is empty" : " is binary, or too large"))
                     .from(file.origin())
                     .fix("name another file, or correct this one"));
         }
-        return new Flag(
-                name,
-                FileFlags.FOLDER + "/" + component.binary() + "/" + name.replace('_', '-'),
-                value.origin(),
-                content.secret() || SecretText.holds(content.text()) || name.matches(".*(token|key|encryption).*"),
-                new Secret(content.text().replace("\r\n", "\n")));
+        return new Scope.Rendered(content.text().replace("\r\n", "\n"), content.secret());
     }
 
     private static String joined(Setting value) {

@@ -1,35 +1,53 @@
 package provision.cluster;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 
 /** Reads the address plan, and judges whether it can work. */
 final class NetworkReader {
-    private static final int NODE_PREFIX = 24;
+
     private static final int DNS_OFFSET = 10;
     /** The apiserver's allocator takes at most 20 bits of Service addresses. */
     private static final int WIDEST_SERVICES = 12;
     /** The controller manager cuts a range into at most 2^16 node ranges. */
-    private static final int WIDEST_PODS = NODE_PREFIX - 16;
+    private static final int MOST_NODE_BITS = 16;
 
     private NetworkReader() {}
 
-    static Network read(SharedSettings shared) {
+    static Network read(SharedSettings shared, Collection<Finding> unsupported) {
         Cidr services = shared.get("kube_service_addresses", Setting::range).orElse(new Cidr("10.96.0.0", 16));
+        Optional<String> given = shared.get("dns_domain", NetworkReader::domain);
+        String domain = given.or(() -> shared.get(
+                                "cluster_name", name -> name.text().strip().toLowerCase(Locale.ROOT))
+                        .filter(KubernetesNames.SUBDOMAIN.asMatchPredicate()))
+                .orElse("cluster.local");
+        if (given.isEmpty()) {
+            shared.standsFor("cluster_name", "dns_domain");
+        }
         return new Network(
                 services,
                 shared.get("kube_pods_subnet", Setting::range).orElse(new Cidr("10.244.0.0", 16)),
                 shared.get("cluster_dns", Setting::ipv4)
                         .orElseGet(() -> services.nth(size(services) > DNS_OFFSET ? DNS_OFFSET : 0)),
-                shared.get("dns_domain", NetworkReader::domain).orElse("cluster.local"),
-                shared.get("kube_network_plugin", NetworkReader::plugin).orElse(Network.Plugin.FLANNEL),
-                shared.get("flannel_backend_type", NetworkReader::backend).orElse("vxlan"));
+                domain,
+                shared.get("kube_network_plugin", setting -> plugin(setting, unsupported))
+                        .orElse(Network.Plugin.FLANNEL),
+                shared.get("flannel_backend_type", NetworkReader::backend).orElse("vxlan"),
+                shared.get(
+                                "kube_network_node_prefix",
+                                prefix -> Integer.parseInt(
+                                        prefix.matching(Pattern.compile("1[6-9]|2[0-8]"), "a number from 16 to 28")))
+                        .orElse(Network.USUAL_NODE_PREFIX),
+                shared.get("kube_apiserver_port", Setting::port).orElse(Network.USUAL_API_PORT),
+                DnsReader.read(shared, domain));
     }
 
     static List<Finding> judge(Network network, long nodes, Map<String, Origin> origins) {
@@ -44,16 +62,18 @@ final class NetworkReader {
                     .from(podsOrigin == null ? servicesOrigin : podsOrigin)
                     .fix("give them separate ranges, such as 10.244.0.0/16 and 10.96.0.0/16"));
         }
-        long room = size(pods) >> (32 - NODE_PREFIX);
+        int widest = network.nodePrefix() - MOST_NODE_BITS;
+        long room = size(pods) >> (32 - network.nodePrefix());
         if (room < nodes) {
-            int needed = NODE_PREFIX - (Long.SIZE - Long.numberOfLeadingZeros(nodes - 1));
+            int needed = network.nodePrefix() - (Long.SIZE - Long.numberOfLeadingZeros(nodes - 1));
             findings.add(Finding.error("range-size", "the pod range is too small for the nodes")
-                    .seen(pods + " has room for " + room + " at a /24 each, and the cluster has " + nodes)
+                    .seen(pods + " has room for " + room + " at a /" + network.nodePrefix()
+                            + " each, and the cluster has " + nodes)
                     .from(podsOrigin)
                     .fix("set kube_pods_subnet to a /" + needed + " or a wider range"));
-        } else if (pods.prefix() < WIDEST_PODS) {
+        } else if (pods.prefix() < widest) {
             findings.add(Finding.error("range-size", "the pod range is too large for the controller manager")
-                    .seen(pods + " is wider than a /" + WIDEST_PODS)
+                    .seen(pods + " is wider than a /" + widest)
                     .from(podsOrigin)
                     .fix("set kube_pods_subnet to a narrower range, such as a /16"));
         }
@@ -101,16 +121,19 @@ final class NetworkReader {
                 .matching(KubernetesNames.SUBDOMAIN, "a domain such as cluster.local");
     }
 
-    private static Network.Plugin plugin(Setting setting) {
+    /** Another plugin is an error, but leaves the rest of the cluster clear enough for the hosts to be checked. */
+    private static Network.Plugin plugin(Setting setting, Collection<Finding> unsupported) {
         return switch (setting.text().strip().toLowerCase(Locale.ROOT)) {
             case "flannel" -> Network.Plugin.FLANNEL;
             case "routes" -> Network.Plugin.ROUTES;
             // Kubespray's "cni" also leaves the network to the user.
             case "none", "cni" -> Network.Plugin.NONE;
-            default ->
-                throw new Failure(setting.unsupported(
+            default -> {
+                unsupported.add(setting.unsupported(
                         "another network plugin",
                         "set it to flannel or routes, or to none and install your plugin afterwards"));
+                yield Network.Plugin.NONE;
+            }
         };
     }
 

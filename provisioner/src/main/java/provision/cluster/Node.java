@@ -37,7 +37,8 @@ public record Node(
         Map<String, Object> kubeletConfig,
         Map<String, String> labels,
         List<Taint> taints,
-        List<RegistryMirror> registryMirrors,
+        ContainerRuntime runtime,
+        Exposure exposure,
         Map<String, String> proxyEnvironment,
         List<Path> preloadImages,
         Mending mending,
@@ -83,7 +84,8 @@ public record Node(
                 kubeletConfig,
                 labels,
                 taints,
-                registryMirrors,
+                runtime,
+                exposure,
                 proxyEnvironment,
                 preloadImages,
                 mending,
@@ -100,11 +102,16 @@ public record Node(
         return origins.get(variable);
     }
 
-    /** One entry of {@code containerd_registries_mirrors}. */
-    public record RegistryMirror(String prefix, @Nullable String server, List<MirrorHost> hosts) {}
-
-    /** One endpoint that serves a registry's images. */
-    public record MirrorHost(String url, List<String> capabilities, boolean skipVerify) {}
+    /**
+     * Who else reaches the host's daemons.
+     *
+     * @param etcdNames more names and addresses for etcd's certificates
+     * @param kubeletPeers null if the kubelet may talk to anyone; empty for the inventory's hosts
+     */
+    public record Exposure(
+            @Nullable Integer etcdMetricsPort,
+            List<String> etcdNames,
+            @Nullable List<String> kubeletPeers) {}
 
     /** What {@code prepare} may change on the host beyond our own files. */
     public record Mending(

@@ -1,6 +1,5 @@
 package provision.cluster;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -14,17 +13,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import provision.diagnostic.Failure;
+import provision.diagnostic.Origin;
 import provision.inventory.Inventory;
-import provision.inventory.Value;
+import provision.kube.Documents;
 import provision.ssh.SshTarget;
 
 /** Reads what may differ from host to host. */
 final class NodeReader {
     private static final Pattern INTERFACE = Pattern.compile("[^\\s/]{1,15}");
-    private static final Pattern URL = Pattern.compile("(https?://)?(?!.*://)[^\\s\"\\\\]+");
     private static final Pattern PROXY = Pattern.compile("((https?|socks5h?)://)?(?!.*://)\\S+");
-    private static final Pattern REGISTRY = Pattern.compile("\\w[\\w.-]*(:\\d+)?");
+
+    private static final Pattern PEER = Pattern.compile(
+            "any|localhost|link-local|multicast|(\\d{1,3}(\\.\\d{1,3}){3}|[\\p{XDigit}:]*:[\\p{XDigit}:]*)(/\\d{1,3})?");
     private static final String LABEL_WORD =
             "up to 63 letters, digits, -, _ and ., with a letter or digit at both ends";
 
@@ -38,6 +38,9 @@ final class NodeReader {
 
     static Node read(Settings settings, SshTarget ssh) {
         Inventory.Host host = settings.host();
+        Effects effects = new Effects(settings);
+        Map<String, Origin> origins = new LinkedHashMap<>(ssh.origins());
+        origins.putAll(effects.origins());
         return new Node(
                 host.name(),
                 host.name().toLowerCase(Locale.ROOT),
@@ -49,11 +52,12 @@ final class NodeReader {
                         .orElse(null),
                 binDir(settings),
                 settings.get("etcd_data_dir", Setting::remoteFolder).orElse("/var/lib/etcd"),
-                FlagReader.read(settings),
-                kubeletConfig(settings),
+                FlagReader.read(settings, effects),
+                kubeletConfig(settings, effects, origins),
                 labels(settings),
                 settings.each("node_taints", Setting::items, NodeReader::taint),
-                settings.each("containerd_registries_mirrors", Setting::items, NodeReader::registry),
+                RuntimeReader.read(settings, effects),
+                exposure(settings),
                 proxyEnvironment(settings),
                 settings.each("preload_images", Setting::items, Setting::localPath),
                 new Node.Mending(
@@ -64,7 +68,7 @@ final class NodeReader {
                                         state -> state.oneOf("enforcing", "permissive", "disabled"))
                                 .orElse(null),
                         settings.get("containerd_enable_selinux", Setting::bool).orElse(null)),
-                ssh.origins(),
+                Collections.unmodifiableMap(origins),
                 host.scope(),
                 false);
     }
@@ -82,39 +86,28 @@ final class NodeReader {
         return address;
     }
 
-    private static Map<String, Object> kubeletConfig(Settings settings) {
+    private static Map<String, Object> kubeletConfig(Settings settings, Effects effects, Map<String, Origin> origins) {
         Map<String, Object> config = new LinkedHashMap<>();
         for (String variable : List.of("kubelet_config_extra_args", "kubelet_config")) {
-            settings.get(variable, NodeReader::plainMap).ifPresent(config::putAll);
+            settings.get(variable, Setting::plainMap).ifPresent(config::putAll);
             settings.get(variable, all -> all.find("port").map(Setting::port))
                     .ifPresent(port -> port.ifPresent(number -> config.put("port", number)));
         }
-        return Collections.unmodifiableMap(config);
+        config.keySet().forEach(key -> origins.remove(Effects.KUBELET + "." + key));
+        return Collections.unmodifiableMap(Documents.merge(effects.configuration(Effects.KUBELET), config));
     }
 
-    private static Map<String, Object> plainMap(Setting setting) {
-        Map<String, Object> map = new LinkedHashMap<>();
-        setting.entries().forEach((key, entry) -> {
-            if (!entry.value().isNull()) {
-                map.put(key, plain(entry));
-            }
-        });
-        return Collections.unmodifiableMap(map);
-    }
-
-    private static Object plain(Setting setting) {
-        if (!(setting.value() instanceof Value.Scalar scalar)) {
-            return setting.value() instanceof Value.Mapping
-                    ? plainMap(setting)
-                    : setting.items().stream().map(NodeReader::plain).toList();
-        }
-        String digits = scalar.text().replace("_", "");
-        return switch (scalar.type()) {
-            case BOOLEAN -> setting.bool();
-            case INTEGER -> digits.matches("[-+]?(0|[1-9]\\d{0,17})") ? Long.valueOf(digits) : scalar.text();
-            case FLOAT -> digits.matches("[-+]?\\d*\\.\\d+") ? new BigDecimal(digits) : scalar.text();
-            default -> scalar.text();
-        };
+    private static Node.Exposure exposure(Settings settings) {
+        List<String> peers = settings.each(
+                "kubelet_secure_addresses",
+                Setting::words,
+                peer -> peer.matching(PEER, "addresses and ranges, with spaces between them"));
+        return new Node.Exposure(
+                settings.get("etcd_metrics_port", Setting::port).orElse(null),
+                Stream.of("etcd_cert_alt_names", "etcd_cert_alt_ips")
+                        .flatMap(name -> settings.get(name, ClusterReader::certificateNames).orElse(List.of()).stream())
+                        .toList(),
+                settings.get("kubelet_systemd_hardening", Setting::bool).orElse(false) ? peers : null);
     }
 
     private static Map<String, String> labels(Settings settings) {
@@ -139,35 +132,6 @@ final class NodeReader {
             throw setting.invalid("key=value:effect or key:effect, with NoSchedule, PreferNoSchedule or NoExecute");
         }
         return new Taint(taint.group(1), Objects.requireNonNullElse(taint.group(2), ""), taint.group(3));
-    }
-
-    private static Node.RegistryMirror registry(Setting registry) {
-        registry.allowOnly("prefix", "server", "mirrors");
-        return new Node.RegistryMirror(
-                registry.require("prefix").matching(REGISTRY, "a registry's name, with its port if it has one"),
-                registry.find("server")
-                        .map(server -> server.matching(URL, "an http or https URL"))
-                        .orElse(null),
-                registry.find("mirrors").map(Setting::items).orElse(List.of()).stream()
-                        .map(NodeReader::mirror)
-                        .toList());
-    }
-
-    private static Node.MirrorHost mirror(Setting mirror) {
-        for (String key : List.of("ca", "client", "header", "override_path")) {
-            if (mirror.find(key).isPresent()) {
-                throw new Failure(mirror.unsupported("a mirror with " + key, "remove " + key + " from this mirror"));
-            }
-        }
-        mirror.allowOnly("host", "capabilities", "skip_verify");
-        return new Node.MirrorHost(
-                mirror.require("host").matching(URL, "an http or https URL"),
-                mirror.find("capabilities")
-                        .map(list -> list.items().stream()
-                                .map(item -> item.oneOf("pull", "resolve", "push"))
-                                .toList())
-                        .orElse(List.of("pull", "resolve")),
-                mirror.find("skip_verify").map(Setting::bool).orElse(false));
     }
 
     private static Map<String, String> proxyEnvironment(Settings settings) {

@@ -1,7 +1,9 @@
 package provision.cluster;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -81,6 +83,18 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
         return Integer.parseInt(text);
     }
 
+    long number() {
+        return Long.parseLong(matching(Pattern.compile("-?\\d{1,18}"), "a whole number"));
+    }
+
+    /** Text of several lines. */
+    String lines() {
+        if (!(value instanceof Value.Scalar scalar)) {
+            throw invalid("text");
+        }
+        return scalar.text().replace("\r\n", "\n");
+    }
+
     String version() {
         return matching(VERSION, "a version such as 1.34.3").replaceFirst("^[vV]", "");
     }
@@ -158,6 +172,44 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
             throw invalid("a list");
         }
         return isEmpty() || value instanceof Value.Mapping ? List.of() : List.of(this);
+    }
+
+    /** A list's items, where text is split at its commas and spaces. A template may have left brackets around it. */
+    List<Setting> words() {
+        return !(value instanceof Value.Scalar)
+                ? items()
+                : Arrays.stream(lines().replaceAll(
+                                        "^\\s*\\[(?![\\p{XDigit}:]*:)|(?<!:\\p{XDigit}{0,4})]\\s*$|['\"]", "")
+                                .split("[,\\s]+", -1))
+                        .filter(word -> !word.isEmpty())
+                        .map(this::with)
+                        .toList();
+    }
+
+    /** As maps, lists, strings, numbers and booleans. */
+    Object plain() {
+        if (!(value instanceof Value.Scalar scalar)) {
+            return value instanceof Value.Mapping
+                    ? plainMap()
+                    : items().stream().map(Setting::plain).toList();
+        }
+        String digits = scalar.text().replace("_", "");
+        return switch (scalar.type()) {
+            case BOOLEAN -> bool();
+            case INTEGER -> digits.matches("[-+]?(0|[1-9]\\d{0,17})") ? Long.valueOf(digits) : scalar.text();
+            case FLOAT -> digits.matches("[-+]?\\d*\\.\\d+") ? new BigDecimal(digits) : scalar.text();
+            default -> scalar.text();
+        };
+    }
+
+    Map<String, Object> plainMap() {
+        Map<String, Object> map = new LinkedHashMap<>();
+        entries().forEach((key, entry) -> {
+            if (!entry.value().isNull()) {
+                map.put(key, entry.plain());
+            }
+        });
+        return Collections.unmodifiableMap(map);
     }
 
     Map<String, Setting> entries() {

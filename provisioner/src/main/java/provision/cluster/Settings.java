@@ -1,8 +1,8 @@
 package provision.cluster;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class Settings {
     /**
      * The variable in any of its spellings, if it is set and has the form that the reader wants.
      *
-     * @throws IllegalArgumentException if the {@link VariableTable} neither reads nor refuses it, even when it is unset
+     * @throws IllegalArgumentException if the {@link VariableTable} neither reads nor judges it, even when it is unset
      */
     <T> Optional<T> get(String name, Function<Setting, T> reader) {
         Variable variable = definition(name);
@@ -57,16 +57,23 @@ final class Settings {
                 .toList();
     }
 
-    /** A finding for each variable that asks for something we do not deliver. */
-    List<Finding> refusals() {
-        List<Finding> refused = new ArrayList<>();
-        for (VariableTable.Row row : VariableTable.ROWS) {
-            VariableTable.Refusal refusal = row.refusal();
-            if (refusal != null) {
-                get(row.name(), refusal::judge).flatMap(Function.identity()).ifPresent(refused::add);
-            }
-        }
-        return refused;
+    /** The same, where a variable that cannot be read is nobody's concern. */
+    Settings tolerant() {
+        return new Settings(host, new HashSet<>());
+    }
+
+    /** Whether it is unset, or a template that comes out empty. */
+    boolean isBlank(String name) {
+        Set<Finding> faults = new HashSet<>();
+        return new Settings(host, faults).get(name, setting -> setting).isEmpty() && faults.isEmpty();
+    }
+
+    Settings of(Inventory.Host other) {
+        return new Settings(other, findings);
+    }
+
+    void report(Finding finding) {
+        findings.add(finding);
     }
 
     <T> Optional<T> attempt(Supplier<T> reading) {
@@ -88,8 +95,8 @@ final class Settings {
     Map<String, Origin> origins() {
         Map<String, Origin> origins = new LinkedHashMap<>();
         origins.put("", host.origin());
-        for (VariableTable.Row row : VariableTable.ROWS) {
-            Origin origin = row.read() ? origin(row.name()) : null;
+        for (Row row : VariableTable.ROWS) {
+            Origin origin = row.honoured() ? origin(row.name()) : null;
             if (origin != null) {
                 origins.put(row.name(), origin);
             }

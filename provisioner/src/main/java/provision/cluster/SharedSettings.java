@@ -50,13 +50,23 @@ final class SharedSettings {
                     .fix(fix));
         } else if (!values.isEmpty()
                 && !unset.isEmpty()
-                && !VariableTable.row(name).oneRole()) {
+                && !VariableTable.row(name).has("one_role")) {
             findings.add(Finding.warning("variable-conflict", name + " is set for some hosts only, but applies to all")
                     .seen(seen + "\n" + unset.get(0) + " has none")
                     .from(origins.get(name))
                     .fix(fix));
         }
         return values.keySet().stream().findFirst();
+    }
+
+    /** Notes that a variable which is unset has taken its value from another. */
+    void standsFor(String source, String name) {
+        Optional.ofNullable(origins.get(source)).ifPresent(origin -> origins.put(name, origin));
+    }
+
+    /** The variables of one of the hosts, for what must be read from its text. */
+    Optional<Settings> holder(String name) {
+        return nodes.stream().filter(node -> node.origin(name) != null).findFirst();
     }
 
     /** Where each variable that has been asked for, and is set, was written. */

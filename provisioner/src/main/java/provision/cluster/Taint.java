@@ -8,4 +8,7 @@ public record Taint(String key, String value, String effect) {
     public String toString() {
         return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;
     }
+
+    /** The key of the taint with which a kubelet registers if it has an external cloud provider. */
+    public static final String UNINITIALISED = "node.cloudprovider.kubernetes.io/uninitialized";
 }

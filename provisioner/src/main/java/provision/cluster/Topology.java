@@ -84,22 +84,25 @@ final class Topology {
             }
         });
         if (names(nodes, Role.CONTROL_PLANE).isEmpty()) {
-            findings.add(Finding.error("no-control-plane", "no host is in the group kube_control_plane")
-                    .seen(
-                            groups.isEmpty()
-                                    ? "there are no groups"
-                                    : "the groups are " + String.join(", ", groups.keySet()))
-                    .from(groups.getOrDefault(KnownGroups.CONTROL_PLANE, inventory.origin()))
-                    .fix(
-                            inventory.hasIni()
-                                    ? "list one or three hosts below [kube_control_plane]"
-                                    : "add one or three hosts to it: kube_control_plane: {hosts: {node1: }}"));
+            findings.add(
+                    Finding.error("no-control-plane", "no host is in the group kube_control_plane")
+                            .seen(
+                                    groups.isEmpty()
+                                            ? "there are no groups"
+                                            : "the groups are " + String.join(", ", groups.keySet()))
+                            .from(groups.getOrDefault(KnownGroups.CONTROL_PLANE, inventory.origin()))
+                            .fix(
+                                    inventory.hasIni()
+                                            ? "list one or three hosts below [kube_control_plane], or name a group of yours below [kube_control_plane:children]"
+                                            : "add one or three hosts to it: kube_control_plane: {hosts: {node1: }}; or a group of yours, as {children: {NAME: }}"));
         } else if (names(nodes, Role.WORKER).isEmpty()) {
             findings.add(Finding.warning(
                             "no-workers", "no host is in the group kube_node, so ordinary pods will stay Pending")
                     .seen("control-plane hosts are tainted unless they are in kube_node too")
                     .from(groups.getOrDefault(KnownGroups.WORKERS, inventory.origin()))
-                    .fix("add hosts to kube_node; a control-plane host may be in both groups"));
+                    .fix("add hosts to kube_node, or a group of yours "
+                            + (inventory.hasIni() ? "below [kube_node:children]" : "under its children:")
+                            + "; a control-plane host may be in both groups"));
         }
         taken(inventory, nodes).ifPresent(findings::add);
         List<String> members = names(nodes, Role.ETCD);

@@ -16,8 +16,9 @@ import provision.inventory.Variable;
 /** Finds the names that look like a slip for a variable that we read. */
 final class VariableNames {
     private static final List<String> READ = VariableTable.ROWS.stream()
-            .filter(VariableTable.Row::read)
+            .filter(Row::honoured)
             .flatMap(row -> row.spellings().stream())
+            .filter(name -> name.equals(name.toLowerCase(Locale.ROOT)))
             .toList();
 
     private VariableNames() {}
@@ -47,8 +48,8 @@ final class VariableNames {
                 .fix("rename it to " + meant + ", unless it belongs to another tool");
     }
 
-    private static Optional<String> meant(String name) {
-        if (READ.contains(name) || VariableTable.has(name)) {
+    static Optional<String> meant(String name) {
+        if (VariableTable.find(name).isPresent()) {
             return Optional.empty();
         }
         String word =
@@ -59,8 +60,8 @@ final class VariableNames {
         // Short names are close to many unrelated ones.
         int allowed = word.length() < 7 ? 0 : word.length() < 14 ? 1 : 2;
         return VariableTable.ROWS.stream()
-                .filter(row -> row.slips().contains(word))
-                .map(VariableTable.Row::name)
+                .filter(row -> row.texts("slips").contains(word))
+                .map(Row::name)
                 .findFirst()
                 .or(() -> Spelling.nearest(word, READ).filter(near -> Spelling.distance(word, near) <= allowed));
     }

@@ -11,7 +11,6 @@ import java.util.function.Predicate;
 import provision.cluster.Endpoint;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.controlplane.ApiServer;
 import provision.plan.Machine;
 import provision.plan.Site;
 import provision.ssh.Route;
@@ -27,8 +26,7 @@ public record Entrance(String name, String address, int port, boolean certified,
     public static final String LOAD_BALANCER = "load-balancer";
     public static final String TUNNEL = "ssh-tunnel";
 
-    /**
-     * The load balancer, each control-plane host and, if some host lies out of the operator's reach, a tunnel.
+    /** The cluster's name, the load balancer, each control-plane host and, if some host lies out of the operator's reach, a tunnel.
      *
      * @param ready the inventory names of the hosts whose apiservers are ready
      * @param balancerWorks whether the load balancer, if there is one, leads to an apiserver
@@ -43,7 +41,8 @@ public record Entrance(String name, String address, int port, boolean certified,
         boolean near = behind.stream()
                 .filter(node -> ready.contains(node.name()))
                 .limit(1)
-                .anyMatch(node -> reachable.test(new Endpoint(site.address(node), ApiServer.PORT)));
+                .anyMatch(node -> reachable.test(
+                        new Endpoint(site.address(node), site.network().apiPort())));
         List<Entrance> all = new ArrayList<>();
         Endpoint balancer = site.cluster().loadBalancer();
         if (balancer != null) {
@@ -55,12 +54,21 @@ public record Entrance(String name, String address, int port, boolean certified,
             boolean certified = address.equals(site.address(node))
                     || Identities.sshName(node).filter(address::equals).isPresent();
             boolean works = ready.contains(node.name()) && (route(node).direct() || near);
-            all.add(new Entrance(node.nodeName(), address, ApiServer.PORT, certified, works, ""));
+            all.add(new Entrance(node.nodeName(), address, site.network().apiPort(), certified, works, ""));
         }
         behind.stream()
                 .filter(node -> site.machines().containsKey(node.name()))
                 .min(Comparator.comparing(node -> !ready.contains(node.name())))
                 .ifPresent(node -> all.add(tunnel(site, node, ready.contains(node.name()))));
+        // It leads where the best of the others does, unless that takes a tunnel.
+        String name = site.cluster().name();
+        all.stream()
+                .min(Comparator.comparing(each -> !each.works()))
+                .filter(best -> !name.isEmpty()
+                        && best.command().isEmpty()
+                        && all.stream().noneMatch(each -> each.name().equals(name)))
+                .ifPresent(best -> all.add(
+                        0, new Entrance(name, best.address(), best.port(), best.certified(), best.works(), "")));
         return all;
     }
 
@@ -82,7 +90,7 @@ public record Entrance(String name, String address, int port, boolean certified,
         Machine host = Objects.requireNonNull(site.machines().get(node.name()));
         int port = 16000 + Math.floorMod(site.clusterId().hashCode(), 1000);
         String command = "ssh -N -o ExitOnForwardFailure=yes -L 127.0.0.1:" + port + ":" + host.ip() + ":"
-                + ApiServer.PORT + " " + ShellWords.join(route(node).login());
+                + site.network().apiPort() + " " + ShellWords.join(route(node).login());
         return new Entrance(TUNNEL, "127.0.0.1", port, true, works, command);
     }
 

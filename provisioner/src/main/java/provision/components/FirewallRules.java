@@ -82,7 +82,7 @@ public record FirewallRules(
                                                 .stream());
                     case SUBNET -> Stream.empty();
                     // A pod reaches its own node from its own address, and the others from its node's.
-                    case ANYONE, CLUSTER -> Stream.of(site.network().pods());
+                    case ANYONE, CLUSTER, WITHIN -> Stream.of(site.network().pods());
                 };
         Reach reach = access.reach() != Reach.CLUSTER ? access.reach() : peers.isEmpty() ? Reach.SUBNET : Reach.ANYONE;
         return new Port(

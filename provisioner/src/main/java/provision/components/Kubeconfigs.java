@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Objects;
 import provision.cluster.Endpoint;
 import provision.cluster.Role;
-import provision.components.controlplane.ApiServer;
 import provision.components.node.Haproxy;
 import provision.kube.Documents;
 import provision.kube.Layout;
@@ -23,7 +22,7 @@ public final class Kubeconfigs {
     /** Where a host's daemons find the API: on the host itself if it is there. */
     public static Endpoint endpoint(Site site, Machine host) {
         if (host.is(Role.CONTROL_PLANE)) {
-            return new Endpoint(host.ip(), ApiServer.PORT);
+            return new Endpoint(host.ip(), site.network().apiPort());
         }
         if (Haproxy.POD.runsOn(site.cluster(), host.node())) {
             return new Endpoint("127.0.0.1", Haproxy.PORT);
@@ -31,7 +30,8 @@ public final class Kubeconfigs {
         return Objects.requireNonNullElseGet(
                 site.cluster().loadBalancer(),
                 () -> new Endpoint(
-                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)), ApiServer.PORT));
+                        site.address(site.cluster().with(Role.CONTROL_PLANE).get(0)),
+                        site.network().apiPort()));
     }
 
     /** Names its certificate and key by path, so that it holds no secret and outlives a renewal. */

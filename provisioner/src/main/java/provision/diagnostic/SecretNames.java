@@ -33,7 +33,9 @@ public final class SecretNames {
     private static final Pattern HARMLESS = Pattern.compile(
             "\\b(?:host|pub|public|sni cert|topology|label|taint|ssl) keys?\\b"
                     + "|^(?:authorization|credential provider|image credential provider) config$|^initial cluster token$"
-                    + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |^nopasswd$|k s io$");
+                    + "|^(?:anonymous|(?:peer )?client cert|client) auth$|^image pull secrets$|^kernel keys|^ask |^nopasswd$|k s io$"
+                    + "|^containerd registry auth$|^kube (?:api anonymous|oidc|token|webhook token) auth$|^kube webhook authorization$|^authorization modes$|^kubelet auth\\w+ \\w+ webhook$"
+                    + "|^kube apiserver auth\\w+ config (?:jwt|authorizers)$|^kube webhook .*(?:skip tls verify|ca data)$");
 
     /** A switch, a mask, punctuation, or a path. A password in base64 may begin with a slash too. */
     private static final Pattern NO_SECRET =

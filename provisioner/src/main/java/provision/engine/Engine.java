@@ -33,6 +33,8 @@ public record Engine(
 
     private Outcome phases(RunScope scope) throws InterruptedException {
         Request request = scope.request();
+        // A login may hang or ask questions, and what the inventory cannot have is known without one.
+        scope.reporter().found(Preparation.PREFLIGHT, scope.reporter().waive(Preparation.undelivered(request)));
         Instant start;
         Preparation preparation;
         do {

@@ -101,12 +101,24 @@ final class Preparation {
         return !blocked();
     }
 
+    static List<Finding> undelivered(Request request) {
+        return request.inventoryFindings().stream()
+                .filter(finding -> finding.id().startsWith("setting-"))
+                .toList();
+    }
+
     void report(Instant start) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         scope.absences().foresee(site, findings);
-        scope.reporter().found(PREFLIGHT, findings);
+        List<Finding> said = scope.reporter().waive(undelivered(request));
+        scope.reporter()
+                .found(
+                        PREFLIGHT,
+                        findings.stream()
+                                .filter(finding -> !said.contains(finding))
+                                .toList());
         for (String host : request.hosts()) {
             boolean failed = findings.stream()
                     .anyMatch(finding -> finding.blocks() && (finding.host() == null || host.equals(finding.host())));

@@ -26,6 +26,7 @@ import provision.host.InitSystem;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.plan.AddressChoice;
+import provision.plan.KeptSettings;
 import provision.plan.KernelAge;
 import provision.plan.Machine;
 import provision.plan.Ownership;
@@ -104,7 +105,7 @@ record Survey(Site site, Map<String, Shell> shells, List<Finding> findings, bool
                 .filter(finding -> !(explained && finding.id().equals("control-plane-unreachable")))
                 .forEach(findings::add);
         Site site = new Site(
-                cluster,
+                KeptSettings.of(cluster, machines.values(), findings::add),
                 machines,
                 request.hosts(),
                 addresses,

@@ -43,6 +43,7 @@ public record HostFacts(
         List<String> routes,
         List<String> resolvers,
         List<String> upstreamResolvers,
+        List<String> searchDomains,
         List<String> missingTools,
         List<String> served,
         List<String> outdated,
@@ -89,6 +90,10 @@ public record HostFacts(
                 fields.all("route"),
                 fields.all("resolver"),
                 fields.all("upstream"),
+                fields.all("search").stream()
+                        .flatMap(line -> Stream.of(line.strip().split("\\s+")))
+                        .filter(domain -> domain.matches("\\w.*"))
+                        .toList(),
                 fields.all("missing"),
                 fields.all("served"),
                 fields.all("outdated"),

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param ownsContainers whether its children live in cgroups of their own and outlive it
  * @param account empty for root
  * @param lifespan how long one process may run before it is replaced
+ * @param peers the addresses to which systemd confines its traffic; empty for any
  */
 public record ServiceSpec(
         String name,
@@ -23,7 +24,8 @@ public record ServiceSpec(
         boolean ownsContainers,
         ServiceSecrets secrets,
         Optional<Account> account,
-        Optional<Duration> lifespan) {
+        Optional<Duration> lifespan,
+        List<String> peers) {
     /** The kubelet's own. The best that it gives a pod is -997, and at -1000 a leak could only end in a panic. */
     static final int OOM_SCORE = -999;
 
@@ -61,27 +63,51 @@ public record ServiceSpec(
                 ownsContainers,
                 ServiceSecrets.NONE,
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                List.of());
     }
 
     public ServiceSpec running(List<String> words) {
         return new ServiceSpec(
-                name, description, words, environment, after, ownsContainers, secrets, account, lifespan);
+                name, description, words, environment, after, ownsContainers, secrets, account, lifespan, peers);
     }
 
     public ServiceSpec keeping(ServiceSecrets hidden) {
         return new ServiceSpec(
-                name, description, command, environment, after, ownsContainers, hidden, account, lifespan);
+                name, description, command, environment, after, ownsContainers, hidden, account, lifespan, peers);
     }
 
     public ServiceSpec as(Account user) {
         return new ServiceSpec(
-                name, description, command, environment, after, ownsContainers, secrets, Optional.of(user), lifespan);
+                name,
+                description,
+                command,
+                environment,
+                after,
+                ownsContainers,
+                secrets,
+                Optional.of(user),
+                lifespan,
+                peers);
     }
 
     public ServiceSpec replacedAfter(Duration time) {
         return new ServiceSpec(
-                name, description, command, environment, after, ownsContainers, secrets, account, Optional.of(time));
+                name,
+                description,
+                command,
+                environment,
+                after,
+                ownsContainers,
+                secrets,
+                account,
+                Optional.of(time),
+                peers);
+    }
+
+    public ServiceSpec confinedTo(List<String> addresses) {
+        return new ServiceSpec(
+                name, description, command, environment, after, ownsContainers, secrets, account, lifespan, addresses);
     }
 
     /** The file that holds its secrets. */

@@ -55,6 +55,9 @@ record Systemd() implements InitSystem {
                         .collect(Collectors.joining()));
         lines.addAll(List.of("Restart=always", "RestartSec=2", "TimeoutStopSec=30", "LimitNOFILE=1048576"));
         lines.addAll(List.of("OOMScoreAdjust=" + ServiceSpec.OOM_SCORE, "MemoryAccounting=yes", "MemorySwapMax=0"));
+        if (!service.peers().isEmpty()) {
+            lines.addAll(List.of("IPAddressDeny=any", "IPAddressAllow=" + String.join(" ", service.peers())));
+        }
         service.lifespan().ifPresent(time -> lines.add("RuntimeMaxSec=" + time.toHours() + "h"));
         if (service.ownsContainers()) {
             lines.addAll(List.of("Delegate=yes", "KillMode=process", "TasksMax=infinity"));

@@ -54,6 +54,33 @@ final class AddressFilter {
         };
     }
 
+    /** The {@code ipsubnet} filter: a range's parts of one size, or the ranges that hold an address. */
+    static Object subnet(String input, String size, String index) {
+        Object range = query(input, "subnet");
+        if (range.equals(false) || size.isEmpty()) {
+            return range;
+        }
+        if (!size.matches("3[0-2]|[12]?\\d") || !index.matches("(-?\\d{1,10})?")) {
+            throw new Template.Fault("ipsubnet takes a prefix length, and then an index");
+        }
+        int wanted = Integer.parseInt(size);
+        int prefix = (Integer) query(input, "prefix");
+        String network = query(input, "network").toString();
+        long count = prefix == 32 ? 32 - wanted : wanted < prefix ? 0 : 1L << (wanted - prefix);
+        if (index.isEmpty()) {
+            return prefix == 32 ? query(network + "/" + wanted, "subnet") : String.valueOf(count);
+        }
+        long position = Long.parseLong(index) + (index.startsWith("-") ? count : 0);
+        if (position < 0 || position >= count) {
+            return false;
+        }
+        return prefix == 32
+                ? query(network + "/" + (wanted + position), "subnet")
+                : query(range, String.valueOf(position << (32 - wanted)))
+                        .toString()
+                        .replaceFirst("/.*", "/" + wanted);
+    }
+
     private static String text(long address) {
         return new IPv4Address((int) address).toString();
     }

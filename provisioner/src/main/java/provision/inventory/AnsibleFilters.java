@@ -6,8 +6,10 @@ import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.exptest.ExpTest;
 import com.hubspot.jinjava.lib.filter.AdvancedFilter;
 import com.hubspot.jinjava.lib.filter.Filter;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Origin;
 import provision.ssh.ShellWords;
 
 /** The filters and tests that Ansible adds to Jinja, and those in which Jinjava differs from it. */
@@ -74,6 +77,22 @@ final class AnsibleFilters {
         filter.accept("dirname", call -> JinjaLimits.without("(?<=^/)[^/]*$|(?<!^)/[^/]*$|^[^/]*$", call.text()));
         filter.accept("quote", call -> ShellWords.quote(call.text()));
         filter.accept("to_json", call -> json(call.input()));
+        filter.accept(
+                "flatten",
+                call -> flattened(
+                        call.input(),
+                        call.text(0, "levels").matches("\\d{1,9}") ? Integer.parseInt(call.text(0, "levels")) : -1));
+        filter.accept(
+                "expanduser",
+                call -> call.text().startsWith("~")
+                        ? UserPath.of(call.text(), new Origin("", 0, "")).toString()
+                        : call.text());
+        filter.accept("items2dict", AnsibleFilters::itemsToMap);
+        filter.accept(
+                "ipsubnet", call -> AddressFilter.subnet(call.text(), call.text(0, "query"), call.text(1, "index")));
+        filter.accept(
+                "b64encode",
+                call -> Base64.getEncoder().encodeToString(call.text().getBytes(StandardCharsets.UTF_8)));
         for (String name : List.of("ipaddr", "ipv4")) {
             filter.accept(name, call -> AddressFilter.query(call.input(), call.text(0, "query")));
         }
@@ -107,6 +126,29 @@ final class AnsibleFilters {
         }
         Undefined.excuse(fallback);
         return call.input();
+    }
+
+    /** As in Ansible, nulls are dropped. */
+    private static List<Object> flattened(@Nullable Object list, int levels) {
+        List<Object> flat = new ArrayList<>();
+        for (Object item : PlainData.items(list)) {
+            if (item instanceof List<?> && levels != 0) {
+                flat.addAll(flattened(item, levels - 1));
+            } else if (item != null) {
+                flat.add(item);
+            }
+        }
+        return flat;
+    }
+
+    private static Object itemsToMap(Call call) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (Object item : PlainData.items(call.input())) {
+            map.put(
+                    PlainData.text(PythonAccess.entry(item, Objects.toString(call.get(0, "key_name"), "key"))),
+                    PythonAccess.entry(item, Objects.toString(call.get(1, "value_name"), "value")));
+        }
+        return map;
     }
 
     private static Object integer(Call call) {

@@ -189,7 +189,7 @@ final class Evaluator {
             if (name.equals("hostvars")) {
                 return (Template.Lazy) other -> magic.has(other) ? new Names(other) : Undefined.key(other);
             }
-            Variable variable = magic.variables(host).get(name);
+            Variable variable = magic.variable(host, name);
             if (variable == null) {
                 return magic.get(host, name);
             }

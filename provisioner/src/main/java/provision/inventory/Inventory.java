@@ -1,14 +1,17 @@
 package provision.inventory;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -50,9 +53,23 @@ public final class Inventory {
 
     /** As {@link #read(List, List)}, with the means to decrypt. */
     public static Inventory read(List<Path> sources, List<String> extraVars, Vault vault) {
+        return read(sources, extraVars, vault, Path.of(""), Path.of(""));
+    }
+
+    /**
+     * As {@link #read(List, List, Vault)}.
+     *
+     * @param current the folder whose group_vars and host_vars win over those beside the sources
+     */
+    public static Inventory read(
+            List<Path> sources, List<String> extraVars, Vault vault, Path current, Path playbookFolder) {
         Problems problems = new Problems();
         GroupTree tree = new GroupTree();
         for (Path source : sources) {
+            if (SourceFiles.isHostList(source)) {
+                new IniInventory("-i", tree, problems).read(source.toString().replace(',', '\n'));
+                continue;
+            }
             problems.attempt(() -> SourceFiles.inventories(source)
                     .forEach(file -> problems.attempt(() -> SourceFiles.readInventory(file, tree, problems, vault))));
         }
@@ -70,14 +87,23 @@ public final class Inventory {
         Budget budget = new Budget();
         Map<String, Set<String>> memberships = new HashMap<>();
         tree.hosts().forEach((name, host) -> memberships.put(name, budget.spend(tree.groupsOf(host), host)));
+        if (sources.stream().allMatch(SourceFiles::isHostList)) {
+            KnownGroups.cast(tree.hosts().keySet().stream()
+                    .map(name -> memberships.getOrDefault(name, new HashSet<>()))
+                    .toList());
+        }
         KnownGroups.imply(memberships.values());
+        List<Path> bases = Stream.concat(
+                        sources.stream().map(source -> Files.isDirectory(source) ? source : source.resolveSibling("")),
+                        Stream.of(current))
+                .toList();
 
-        VariableFolder groupVars = new VariableFolder(sources, "group_vars", problems, vault);
-        VariableFolder hostVars = new VariableFolder(sources, "host_vars", problems, vault);
+        VariableFolder groupVars = new VariableFolder(bases, "group_vars", problems, vault);
+        VariableFolder hostVars = new VariableFolder(bases, "host_vars", problems, vault);
         Map<String, Variable> extra = new LinkedHashMap<>();
         extraVars.forEach(argument -> problems.attempt(() -> extra.putAll(ExtraVariables.read(argument, vault))));
 
-        MagicVariables magic = new MagicVariables(tree);
+        MagicVariables magic = new MagicVariables(tree, playbookFolder);
         Evaluator evaluator = new Evaluator(vault, magic);
         Precedence precedence = new Precedence(tree, groupVars, hostVars, extra);
         List<Host> hosts = new ArrayList<>();

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The groups that mean something to us, and the memberships that follow from them without being written. */
@@ -22,11 +23,46 @@ public final class KnownGroups {
             WORKERS, List.of("kube-node"),
             CLUSTER, List.of("k8s-cluster"));
 
-    /** Other services have groups of these names too, so they count only where no host has the role by another. */
-    public static final Map<String, List<String>> GENERIC = Map.of(
-            CONTROL_PLANE, List.of("master", "masters"), WORKERS, List.of("node", "nodes", "workers", "minions"));
+    /**
+     * Other services have groups of these names too, so they count only where no host has the role by another. Of the
+     * lists of one role, the first that has a host is taken.
+     */
+    private static final Map<String, List<List<String>>> RANKED = Map.of(
+            CONTROL_PLANE,
+                    List.of(
+                            usual("master", "control_plane", "controlplane"),
+                            List.of("master", "masters"),
+                            List.of("control_plane", "control-plane", "controlplane", "control_planes"),
+                            List.of("server")),
+            WORKERS,
+                    List.of(
+                            usual("worker", "node"),
+                            List.of("node", "nodes", "workers", "minions"),
+                            List.of("worker"),
+                            List.of("agent")));
+
+    public static final Map<String, List<String>> GENERIC = RANKED.entrySet().stream()
+            .collect(Collectors.toUnmodifiableMap(
+                    Map.Entry::getKey,
+                    role -> role.getValue().stream().flatMap(List::stream).toList()));
 
     private KnownGroups() {}
+
+    /** Such as k8s_masters and kube-worker. */
+    private static List<String> usual(String... roles) {
+        return Stream.of("kube_", "k8s_", "kubernetes_")
+                .flatMap(start -> Stream.of(roles).flatMap(role -> Stream.of(start + role, start + role + "s")))
+                .flatMap(name -> Stream.of(name, name.replace('_', '-')))
+                .filter(name -> !SPELLINGS.containsKey(name)
+                        && SPELLINGS.values().stream().noneMatch(others -> others.contains(name)))
+                .toList();
+    }
+
+    /** A bare list of hosts has no groups, so the first is the control plane, and all are workers. */
+    static void cast(List<Set<String>> memberships) {
+        memberships.forEach(groups -> groups.add(WORKERS));
+        memberships.stream().limit(1).forEach(groups -> groups.add(CONTROL_PLANE));
+    }
 
     /** Whether the name is one of our groups, in any spelling. */
     public static boolean includes(String name) {
@@ -42,11 +78,15 @@ public final class KnownGroups {
     static void imply(Collection<Set<String>> memberships) {
         boolean etcdListed = memberships.stream().anyMatch(groups -> groups.contains(ETCD));
         SPELLINGS.forEach((name, others) -> join(memberships, name, others));
-        GENERIC.forEach((name, others) -> {
-            if (memberships.stream().noneMatch(groups -> groups.contains(name))) {
-                join(memberships, name, others);
-            }
-        });
+        boolean k3s = memberships.stream().noneMatch(groups -> groups.contains(CONTROL_PLANE))
+                && memberships.stream().anyMatch(groups -> groups.contains("server"));
+        RANKED.forEach((name, lists) -> lists.stream()
+                .filter(others -> k3s || !others.contains("agent"))
+                .forEach(others -> {
+                    if (memberships.stream().noneMatch(groups -> groups.contains(name))) {
+                        join(memberships, name, others);
+                    }
+                }));
         for (Set<String> groups : memberships) {
             if (groups.contains(CONTROL_PLANE) || groups.contains(WORKERS)) {
                 groups.add(CLUSTER);

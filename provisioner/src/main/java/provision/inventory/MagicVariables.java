@@ -8,14 +8,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import provision.diagnostic.Origin;
 
 /** The variables that Ansible derives from the inventory itself. */
 final class MagicVariables {
+    private static final Map<String, String> ROLE_DEFAULTS = Map.of(
+            "kube_service_subnets",
+            "{{ kube_service_addresses | default('10.96.0.0/16') }}",
+            "kube_pods_subnets",
+            "{{ kube_pods_subnet | default('10.244.0.0/16') }}",
+            "kube_config_dir",
+            "/etc/kubernetes",
+            "kube_cert_dir",
+            "{{ kube_config_dir }}/ssl");
+
     private final Map<String, Inventory.Host> hosts = new LinkedHashMap<>();
     private final Map<String, List<String>> groups = new LinkedHashMap<>();
     private final GroupTree tree;
 
-    MagicVariables(GroupTree tree) {
+    private final Path playbookFolder;
+
+    MagicVariables(GroupTree tree, Path playbookFolder) {
+        this.playbookFolder = playbookFolder.toAbsolutePath().normalize();
         this.tree = tree;
     }
 
@@ -25,6 +40,19 @@ final class MagicVariables {
 
     boolean has(String host) {
         return hosts.containsKey(host);
+    }
+
+    /** The host's own, else one that Kubespray's roles define and that inventories build on. */
+    @Nullable
+    Variable variable(String host, String name) {
+        String usual = ROLE_DEFAULTS.get(name);
+        Origin origin = new Origin("Kubespray's defaults", 0, name);
+        return variables(host)
+                .getOrDefault(
+                        name,
+                        usual == null
+                                ? null
+                                : new Variable(new Value.Scalar(usual, Value.Type.STRING, origin), origin));
     }
 
     Map<String, Variable> variables(String host) {
@@ -45,6 +73,13 @@ final class MagicVariables {
                         .sorted()
                         .toList();
             case "groups" -> groups();
+            case "playbook_dir" -> playbookFolder.toString();
+            case "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts" ->
+                hosts.values().stream()
+                        .filter(each -> each.groups().contains(KnownGroups.CLUSTER)
+                                || each.groups().contains(KnownGroups.ETCD))
+                        .map(Inventory.Host::name)
+                        .toList();
             default -> Undefined.variable(variable);
         };
     }

@@ -25,6 +25,11 @@ final class SourceFiles {
 
     private SourceFiles() {}
 
+    /** Such as {@code -i a,b,}. */
+    static boolean isHostList(Path source) {
+        return source.toString().contains(",") && !source.toString().contains("/") && !Files.exists(source);
+    }
+
     /** The file itself, or a folder's inventory files in the order of their names. */
     static List<Path> inventories(Path source) {
         return walk(

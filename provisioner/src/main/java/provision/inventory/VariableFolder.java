@@ -1,6 +1,5 @@
 package provision.inventory;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,19 +7,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The {@code group_vars} or the {@code host_vars} beside every source. A later source wins. */
+/** The {@code group_vars} or the {@code host_vars} in each of some folders. A later folder wins. */
 final class VariableFolder {
     private final List<Map<String, Path>> listings = new ArrayList<>();
     private final Map<Path, Map<String, Variable>> loaded = new HashMap<>();
     private final Problems problems;
     private final Vault vault;
 
-    VariableFolder(List<Path> sources, String name, Problems problems, Vault vault) {
+    VariableFolder(List<Path> bases, String name, Problems problems, Vault vault) {
         this.vault = vault;
         this.problems = problems;
-        for (Path source : sources) {
-            Path folder = Files.isDirectory(source) ? source.resolve(name) : source.resolveSibling(name);
-            problems.attempt(() -> listings.add(SourceFiles.list(folder)));
+        for (Path base : bases) {
+            problems.attempt(() -> listings.add(SourceFiles.list(base.resolve(name))));
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import provision.cluster.Component;
 import provision.cluster.Endpoint;
 import provision.cluster.Role;
-import provision.components.controlplane.ApiServer;
 import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
@@ -40,7 +39,7 @@ record Dependants(Site site, Leaver leaver, Map<String, Observations> seen) {
     }
 
     Optional<Finding> ofApiserver(String address) {
-        String server = new Endpoint(address, ApiServer.PORT).url();
+        String server = new Endpoint(address, site.network().apiPort()).url();
         return among(
                 Role.WORKER,
                 "workers know no apiserver but this host's",

@@ -48,7 +48,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 probes.computeIfAbsent(host.name(), name -> new ArrayList<>()).addAll(more);
         Etcd.veterans(site).forEach(host -> ask.accept(host, List.of(Etcd.roll(site))));
         leaver.others(site, Role.CONTROL_PLANE)
-                .forEach(host -> ask.accept(host, List.of(KEYS, ready(host), Dependants.apiserver(host))));
+                .forEach(host -> ask.accept(host, List.of(KEYS, ready(site, host), Dependants.apiserver(host))));
         leaver.others(site, Role.WORKER).forEach(host -> ask.accept(host, List.of(Dependants.KUBELET_CONFIG)));
         witness(site).ifPresent(host -> ask.accept(host, Drain.obstacleProbes()));
         links(site).staying().forEach(host -> ask.accept(host, links(site).probes(host)));
@@ -145,8 +145,9 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
         if (witness(site).isEmpty()
                 || (!nodes.isUnknown()
                         && others.stream()
-                                .anyMatch(host ->
-                                        !host.answers(seen).get(ready(host)).isUnknown()))) {
+                                .anyMatch(host -> !host.answers(seen)
+                                        .get(ready(site, host))
+                                        .isUnknown()))) {
             return Optional.empty();
         }
         return Optional.of(Finding.error("apiserver-last", "no apiserver is ready on the hosts that would remain")
@@ -154,7 +155,7 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                                 others.stream()
                                         .map(host -> host.name() + ": "
                                                 + host.answers(seen)
-                                                        .get(ready(host))
+                                                        .get(ready(site, host))
                                                         .reason()),
                                 Stream.of(nodes.reason()).filter(reason -> !reason.isEmpty()))
                         .collect(Collectors.joining("\n")))
@@ -225,8 +226,8 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 "get", "--request-timeout=4s", "--raw", "/api/v1/nodes/" + leaver.nodeName() + "/proxy/healthz");
     }
 
-    private static Probe<?> ready(Machine host) {
-        return ApiHealth.ready(host).probes().get(0);
+    private static Probe<?> ready(Site site, Machine host) {
+        return ApiHealth.ready(site, host).probes().get(0);
     }
 
     private static String names(List<Machine> hosts) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Secret;
 
 /** Reads and writes PEM. Keys are written as PKCS #8, and read in the older forms of OpenSSL and kubeadm too. */
-final class Pem {
+public final class Pem {
     private Pem() {}
 
     static String write(String label, byte[] der) {
@@ -39,7 +39,7 @@ final class Pem {
                         : null);
     }
 
-    static Optional<PrivateKey> key(Secret pem) {
+    public static Optional<PrivateKey> key(Secret pem) {
         // The converter would ask for "ECDSA", which only Bouncy Castle's own provider knows.
         JcaPEMKeyConverter keys =
                 new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import provision.cluster.Endpoint;
 import provision.cluster.Node;
 import provision.cluster.Role;
@@ -42,6 +43,8 @@ public record Listener(String service, String protocol, Endpoint at, Optional<Ac
         CLUSTER,
         /** The host's subnet, and single clients beyond it. */
         SUBNET,
+        /** Each client's address, and the pod range. */
+        WITHIN,
         /** Each client's address, and no other. */
         SOURCES
     }
@@ -103,6 +106,23 @@ public record Listener(String service, String protocol, Endpoint at, Optional<Ac
                 .map(each -> outer.equals(Optional.of(each))
                         ? new Listener(each.service, each.protocol, each.at, Optional.of(access))
                         : each)
+                .toList();
+    }
+
+    /** The same listeners, which serve metrics to the cluster's nodes and pods wherever they are not on loopback. */
+    public static List<Listener> scraped(List<Listener> listeners) {
+        return listeners.stream()
+                .flatMap(each -> each.at.address().equals(LOOPBACK)
+                        ? Stream.of(each)
+                        : exposed(
+                                List.of(each),
+                                new Access(
+                                        each.service + "'s metrics",
+                                        Reach.WITHIN,
+                                        Client.nodes("its metrics cannot be scraped")
+                                                .inRing()
+                                                .dispensableIf(any -> true)))
+                                .stream())
                 .toList();
     }
 

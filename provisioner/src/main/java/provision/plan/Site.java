@@ -11,6 +11,7 @@ import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.artifacts.Image;
 import provision.cluster.Cluster;
+import provision.cluster.ContainerRuntime;
 import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
@@ -147,14 +148,18 @@ public record Site(
 
     /** What a host is to remember of this cluster. */
     public HostRecord record(Machine host) {
-        Map<String, String> settings = new TreeMap<>(Map.of(
-                "kube_service_addresses", network().services().toString(),
-                "kube_pods_subnet", network().pods().toString(),
-                "cluster_dns", network().dnsAddress(),
-                "dns_domain", network().dnsDomain()));
+        Map<String, String> settings = new TreeMap<>(network().fixed());
         settings.putAll(podNetwork().settings());
         if (host.is(Role.ETCD)) {
             settings.put("etcd_data_dir", host.node().etcdDataDir());
+        }
+        ContainerRuntime runtime = host.node().runtime();
+        if (!runtime.root().equals(ContainerRuntime.USUAL_ROOT) && host.node().runsPods()) {
+            settings.put("containerd_storage_dir", runtime.root());
+        }
+        if (!runtime.snapshotter().equals(ContainerRuntime.USUAL_SNAPSHOTTER)
+                && host.node().runsPods()) {
+            settings.put("containerd_snapshotter", runtime.snapshotter());
         }
         return new HostRecord(
                 HostRecord.FORMAT,

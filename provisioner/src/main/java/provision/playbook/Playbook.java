@@ -27,7 +27,7 @@ import provision.plan.Stage;
 /** Reads a playbook into its stages, in order. A playbook that contradicts what its stages need is refused. */
 public final class Playbook {
     private static final String BUILT_IN = "playbooks/up.yaml";
-    private static final List<String> PLAYBOOK_KEYS = List.of("stages", "manifests");
+    private static final List<String> PLAYBOOK_KEYS = List.of("stages", "add_stages", "manifests");
     private static final List<String> STAGE_KEYS = List.of("name", "groups", "steps", "before", "after");
     private static final Set<String> ANSIBLE_KEYS =
             Set.of("hosts", "tasks", "roles", "import_playbook", "ansible.builtin.import_playbook", "include");
@@ -83,9 +83,11 @@ public final class Playbook {
         if (document instanceof Value.Mapping playbook) {
             PlaybookMap keys = new PlaybookMap(playbook, findings).only(PLAYBOOK_KEYS);
             catalogue.put(ManifestsStage.NAME, new ManifestsStage(Manifests.read(keys.list("manifests"), findings)));
-            if (playbook.get("stages") instanceof Value.Sequence stages
-                    && !stages.items().isEmpty()) {
-                stages.items().forEach(this::add);
+            List<Value> items = keys.has("stages")
+                    ? (playbook.get("stages") instanceof Value.Sequence stages ? stages.items() : List.of())
+                    : keys.has("add_stages") || keys.has("manifests") ? builtInItems() : List.of();
+            if (!items.isEmpty()) {
+                new AddedStages(items, findings).with(keys.list("add_stages")).forEach(this::add);
             } else if (findings.isEmpty()) {
                 malformed("the playbook has no list of stages", "", playbook.originOf("stages"));
             }
@@ -103,6 +105,11 @@ public final class Playbook {
             throw new Failure(findings);
         }
         return stages();
+    }
+
+    private static List<Value> builtInItems() {
+        return new PlaybookMap((Value.Mapping) YamlFile.parse(BUILT_IN, JarText.read(BUILT_IN)), new ArrayList<>())
+                .list("stages");
     }
 
     private List<Stage> stages() {

@@ -3,6 +3,7 @@ package provision.report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import provision.cluster.Row;
 import provision.components.AdminKubeconfig;
 import provision.diagnostic.Finding;
 import provision.explain.Catalogue;
@@ -46,6 +47,24 @@ public final class Reference {
                                 + entry.waiverLimit()
                                         .map(limit -> "\n  note:   " + limit)
                                         .orElse(""));
+    }
+
+    public void variable(Row row) {
+        String fix = row.has("asks") ? row.fix() : "";
+        String usual = row.whenUnset().replace("`", "");
+        String meaning = row.meaning().replaceAll("\\[([^]]+)]\\([^)]+\\)", "$1");
+        out.accept(
+                json
+                        ? new JsonLine("variable")
+                                .with("name", row.name())
+                                .with("status", row.status())
+                                .with("meaning", meaning)
+                                .with("default", usual)
+                                .with("fix", fix)
+                                .text()
+                        : String.join(", ", row.spellings()) + ": " + row.status() + "\n  meaning:  " + meaning
+                                + (usual.isEmpty() ? "" : "\n  default:  " + usual)
+                                + (fix.isEmpty() ? "" : "\n  instead:  " + fix));
     }
 
     /** The text of a new inventory, and what it leaves out. */

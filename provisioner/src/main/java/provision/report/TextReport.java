@@ -20,6 +20,10 @@ public final class TextReport implements Report {
     private final Map<Finding, String> firstSeenOn = new HashMap<>();
     private final Recap recap = new Recap();
     private boolean ran;
+    private boolean refused;
+
+    /** Findings are held back for grouping only once hosts are being asked. */
+    private boolean begun;
 
     /** When single changes are shown. */
     public enum Changes {
@@ -53,6 +57,8 @@ public final class TextReport implements Report {
             return;
         }
         ran = true;
+        begun |= event instanceof Event.Started
+                || (event instanceof Event.Found found && !found.finding().id().startsWith("setting-"));
         if (event instanceof Event.Found found) {
             found(found);
         } else if (event instanceof Event.Started started && !started.stage().equals(Transcript.PREFLIGHT)) {
@@ -112,7 +118,12 @@ public final class TextReport implements Report {
     private void found(Event.Found found) {
         Finding finding = found.finding();
         if (found.stage().equals(Transcript.PREFLIGHT)) {
-            preflightFindings.add(finding);
+            if (begun) {
+                preflightFindings.add(finding);
+            } else {
+                transcript.block(FindingGroup.of(List.of(finding)).get(0).text());
+            }
+            refused |= finding.blocks();
             return;
         }
         endPreflight();
@@ -138,7 +149,8 @@ public final class TextReport implements Report {
 
     private void endPreflight() {
         FindingGroup.of(preflightFindings).forEach(group -> transcript.block(group.text()));
-        transcript.endPreflight(preflightFindings.stream().anyMatch(Finding::blocks));
+        transcript.endPreflight(refused);
         preflightFindings.clear();
+        refused = false;
     }
 }

@@ -65,6 +65,14 @@ final class Dialer {
     }
 
     Shell open(SshTarget target, Consumer<Finding> remarks) throws InterruptedException {
+        if (target.local()) {
+            LocalLine line = new LocalLine();
+            return new Becoming(
+                            target,
+                            System.getProperty("user.name"),
+                            launcher -> new SshShell(target.name(), line, launcher, uplink, options.trace()))
+                    .rootShell();
+        }
         List<Hop> route = new Router(options, sshConfig, target, remarks).route();
         Link link = null;
         boolean opened = false;
@@ -93,8 +101,7 @@ final class Dialer {
                         hop.credentials().user(),
                         launcher -> new SshShell(
                                 target.name(),
-                                link.wire(),
-                                link.client().getConnection(),
+                                new Sessions(link.wire(), link.client().getConnection()),
                                 launcher,
                                 uplink,
                                 options.trace()))
@@ -157,7 +164,7 @@ final class Dialer {
 
     /** A server that is over its MaxStartups drops connections at random, so those get a few more tries. */
     private Link persist(Hop hop, boolean jump, @Nullable Link previous, Consumer<Finding> remarks) {
-        List<SshIdentity> identities = keyring.identities(hop);
+        List<SshIdentity> identities = keyring.identities(hop, remarks);
         for (int attempt = 1; ; attempt++) {
             int permits = hop.command() == null ? 0 : 1;
             commands.acquireUninterruptibly(permits);

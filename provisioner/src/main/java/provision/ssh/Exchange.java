@@ -7,6 +7,7 @@ import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,8 @@ final class Exchange {
 
     private static final Duration LOGIN = Duration.ofSeconds(60);
 
-    private final Exec exec;
-    private final Wire wire;
+    private final Channel exec;
+    private final Line<?> line;
     private final Launcher launcher;
     private final Shell.@Nullable Sink sink;
     private final String mark = UUID.randomUUID().toString().substring(19).replace('-', 'x');
@@ -35,9 +36,9 @@ final class Exchange {
     private @Nullable UncheckedIOException unreadable;
 
     /** @param sink where the script's stdout goes, if it is not to be collected */
-    Exchange(Exec exec, Wire wire, Launcher launcher, Shell.@Nullable Sink sink) {
+    Exchange(Channel exec, Line<?> line, Launcher launcher, Shell.@Nullable Sink sink) {
         this.exec = exec;
-        this.wire = wire;
+        this.line = line;
         this.launcher = launcher;
         this.sink = sink;
     }
@@ -49,7 +50,7 @@ final class Exchange {
                         + " provision_input=" + input.form()
                         + " provision_script=" + ShellWords.quote(script) + "\n" + runner)
                 .getBytes(StandardCharsets.UTF_8);
-        exec.exec(launcher.command(mark, program.length));
+        exec.start(launcher.command(mark, program.length));
         InputStream source = new SequenceInputStream(new ByteArrayInputStream(program), input.bytes());
         long lastMoved = System.nanoTime();
         long window = exec.getRemoteWinSize();
@@ -63,7 +64,7 @@ final class Exchange {
             if ((stdout.ended() && stderr.ended()) || (!open && !received)) {
                 return;
             }
-            wire.check();
+            line.check();
             if (unreadable != null && begun()) {
                 // Only now is the script's process group known, for the caller to end it.
                 throw unreadable;
@@ -132,8 +133,8 @@ final class Exchange {
             stdin.end();
             sent = true;
         } else if (prompts() == 1 && !answered) {
-            byte[] line = (password.reveal() + "\n").getBytes(StandardCharsets.UTF_8);
-            stdin.send(line, 0, line.length);
+            byte[] typed = (password.reveal() + "\n").getBytes(StandardCharsets.UTF_8);
+            stdin.send(typed, 0, typed.length);
             answered = true;
         }
         return false;
@@ -167,16 +168,14 @@ final class Exchange {
 
     /** The script's output or, if it never began, what was printed instead. */
     Output output() throws IOException {
-        Integer exit = exec.getExitStatus();
+        OptionalInt exit = exec.status();
         int status;
         if (stdout.ended()) {
             status = stdout.status();
         } else if (stalled) {
             status = 124;
-        } else if (exit != null) {
-            status = exit == 0 && begun() ? 137 : exit;
-        } else if (exec.getExitSignal() != null) {
-            status = 137;
+        } else if (exit.isPresent()) {
+            status = exit.getAsInt() == 0 && begun() ? 137 : exit.getAsInt();
         } else {
             throw new IOException("the command ended without a status");
         }

@@ -1,5 +1,7 @@
 package provision.ssh;
 
+import java.io.IOException;
+import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import net.schmizz.sshj.common.Message;
@@ -12,7 +14,7 @@ import net.schmizz.sshj.transport.TransportException;
 import org.jspecify.annotations.Nullable;
 
 /** A session that signals each packet, so that one thread can serve all three streams and block on none. */
-final class Exec extends SessionChannel {
+final class Exec extends SessionChannel implements Channel {
     private final Semaphore news = new Semaphore(0);
     private @Nullable Outlet stdin;
 
@@ -21,7 +23,8 @@ final class Exec extends SessionChannel {
     }
 
     /** For the thread that runs the command. sshj has no stream before the session is open. */
-    Outlet stdin() {
+    @Override
+    public Outlet stdin() {
         if (stdin == null) {
             stdin = new Outlet(getOutputStream());
         }
@@ -46,6 +49,19 @@ final class Exec extends SessionChannel {
         }
     }
 
+    @Override
+    public void start(String command) throws IOException {
+        exec(command);
+    }
+
+    @Override
+    public OptionalInt status() {
+        Integer exit = getExitStatus();
+        return exit != null
+                ? OptionalInt.of(exit)
+                : getExitSignal() == null ? OptionalInt.empty() : OptionalInt.of(137);
+    }
+
     /** Closes without waiting. */
     void leave() throws TransportException {
         if (isOpen()) {
@@ -54,7 +70,8 @@ final class Exec extends SessionChannel {
     }
 
     /** Returns when a packet has come since the last call, or after a short while. */
-    void awaitNews() throws InterruptedException {
+    @Override
+    public void awaitNews() throws InterruptedException {
         if (news.tryAcquire(200, TimeUnit.MILLISECONDS)) {
             news.drainPermits();
         }

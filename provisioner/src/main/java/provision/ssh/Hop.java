@@ -51,7 +51,7 @@ record Hop(
             List<Path> keyFiles,
             List<Path> configKeys,
             boolean defaultKeys,
-            @Nullable Path certificate,
+            List<Path> certificates,
             boolean identitiesOnly,
             @Nullable String agentSocket,
             Set<String> methods,

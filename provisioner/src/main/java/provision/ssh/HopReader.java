@@ -161,7 +161,7 @@ final class HopReader {
                         ? configKeys
                         : Stream.concat(configKeys.stream(), lent.stream()).toList(),
                 keyFiles.isEmpty() && configKeys.isEmpty(),
-                arguments.first("certificatefile").map(paths).orElse(null),
+                arguments.all("certificatefile").stream().map(paths).toList(),
                 arguments.choice("identitiesonly", "no", "yes").equals("yes"),
                 switch (agent) {
                     case "none" -> null;

@@ -60,9 +60,10 @@ final class KeyFile {
             header.readString();
             header.readBytes();
             header.readUInt32();
-            if (!cipher.equals("none")) {
-                needsBouncyCastle = cipher.startsWith("chacha");
-                return new Buffer.PlainBuffer(header.readBytes()).readPublicKey();
+            PublicKey key = new Buffer.PlainBuffer(header.readBytes()).readPublicKey();
+            needsBouncyCastle = cipher.startsWith("chacha");
+            if (!cipher.equals("none") || needsDevice(key)) {
+                return key;
             }
         } else if (text.contains("ENCRYPTED") || text.contains("Encryption: aes")) {
             needsBouncyCastle = true;
@@ -75,6 +76,15 @@ final class KeyFile {
 
     Path path() {
         return path;
+    }
+
+    /** A FIDO key's file holds only a handle, and signing takes the agent. */
+    boolean needsAgent() {
+        return isPublicOnly() || (publicKey != null && needsDevice(publicKey));
+    }
+
+    private static boolean needsDevice(PublicKey key) {
+        return SshKey.of(key).type().startsWith("sk-");
     }
 
     /** Such a file can still pick a key from the agent. */

@@ -4,7 +4,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +51,7 @@ public record Route(String address, boolean direct, List<String> login) {
                         credentials.keyFiles().stream(),
                         credentials.configKeys().stream().filter(Files::exists))
                 .forEach(key -> words.addAll(List.of("-i", key.toAbsolutePath().toString())));
-        Optional.ofNullable(credentials.certificate())
-                .ifPresent(file -> words.addAll(List.of("-o", "CertificateFile=" + option(file))));
+        credentials.certificates().forEach(file -> words.addAll(List.of("-o", "CertificateFile=" + option(file))));
         if (!hop.name().equalsIgnoreCase(hop.address())) {
             words.addAll(List.of("-o", "HostKeyAlias=" + hop.name()));
         }

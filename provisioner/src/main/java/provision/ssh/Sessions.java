@@ -3,9 +3,10 @@ package provision.ssh;
 import java.io.IOException;
 import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
+import provision.diagnostic.Finding;
 
 /** Opens the sessions of one connection, as many at a time as the server's MaxSessions turns out to allow. */
-final class Sessions {
+final class Sessions implements Line<Exec> {
     private static final int OPENSSH_DEFAULT = 10;
     private static final int REFUSALS_WHEN_IDLE = 40;
 
@@ -13,11 +14,15 @@ final class Sessions {
     private int allowed = OPENSSH_DEFAULT;
     private int taken;
 
-    Sessions(Connection connection) {
+    private final Wire wire;
+
+    Sessions(Wire wire, Connection connection) {
+        this.wire = wire;
         this.connection = connection;
     }
 
-    Exec open() throws IOException, InterruptedException {
+    @Override
+    public Exec open() throws IOException, InterruptedException {
         int refusals = 0;
         while (true) {
             take();
@@ -41,19 +46,35 @@ final class Sessions {
         }
     }
 
-    /** A session beyond the count, for a caller that holds one and so must not wait for another. */
-    Exec openExtra() throws IOException {
+    @Override
+    public Exec openExtra() throws IOException {
         Exec exec = new Exec(connection);
         exec.open();
         return exec;
     }
 
-    /**
-     * Returns whether the session closed in good order.
-     *
-     * @param wait whether to spend a round trip on sshd's confirmation, which a command that has ended does not need
-     */
-    boolean close(Exec exec, boolean wait) {
+    @Override
+    public void closeExtra(Exec exec) throws IOException {
+        exec.close();
+    }
+
+    @Override
+    public void check() throws IOException {
+        wire.check();
+    }
+
+    @Override
+    public Finding lost(Exception error) {
+        return wire.lost(error);
+    }
+
+    @Override
+    public void end() {
+        wire.close();
+    }
+
+    @Override
+    public boolean close(Exec exec, boolean wait) {
         try {
             exec.stdin().end();
             if (wait || isTight()) {

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
@@ -128,6 +129,12 @@ final class SshArguments {
         settings.forEach((name, given) -> {
             if (name.equals("identityfile")) {
                 all.configKeys.addAll(given);
+            } else if (name.equals("certificatefile")) {
+                all.values.put(
+                        name,
+                        Stream.concat(values.getOrDefault(name, List.of()).stream(), given.stream())
+                                .distinct()
+                                .toList());
             } else if (!(routed && name.startsWith("proxy")) && all.values.putIfAbsent(name, given) == null) {
                 files.origin(name).ifPresent(line -> all.configured.put(name, line));
             }

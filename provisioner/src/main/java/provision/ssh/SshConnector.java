@@ -90,7 +90,9 @@ public final class SshConnector implements Connector {
     @Override
     public SshTarget routed(SshTarget target) {
         try {
-            return target.along(Route.of(new Router(options, memory.sshConfig(), target, remark -> {}).route()));
+            return target.local()
+                    ? target
+                    : target.along(Route.of(new Router(options, memory.sshConfig(), target, remark -> {}).route()));
         } catch (Failure | InvalidPathException reportedOnConnecting) {
             return target;
         }
@@ -148,7 +150,7 @@ public final class SshConnector implements Connector {
     }
 
     /** sshj's threads inherit this, so none of them keeps the program alive. */
-    private static Thread daemon(Runnable work) {
+    static Thread daemon(Runnable work) {
         Thread thread = new Thread(work, "ssh");
         thread.setDaemon(true);
         return thread;

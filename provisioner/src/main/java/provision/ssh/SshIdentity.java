@@ -8,7 +8,11 @@ import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.util.Optional;
+import net.schmizz.sshj.common.Buffer;
 import net.schmizz.sshj.common.KeyType;
+import net.schmizz.sshj.common.SSHPacket;
+import net.schmizz.sshj.transport.TransportException;
+import net.schmizz.sshj.userauth.UserAuthException;
 import net.schmizz.sshj.userauth.keyprovider.KeyProvider;
 import net.schmizz.sshj.userauth.method.AuthMethod;
 import net.schmizz.sshj.userauth.method.AuthPublickey;
@@ -44,6 +48,49 @@ sealed interface SshIdentity {
                 @Override
                 public boolean shouldRetry() {
                     return everyAlgorithm && super.shouldRetry();
+                }
+            };
+        }
+    }
+
+    /** A certificate from a file, for a key that only the agent holds. */
+    record Certified(InAgent signer, PublicKey certificate) implements SshIdentity {
+        @Override
+        public Optional<PublicKey> key() {
+            return Optional.of(certificate);
+        }
+
+        @Override
+        public boolean named() {
+            return signer.named();
+        }
+
+        @Override
+        public String description() {
+            return "a certificate for " + signer.description();
+        }
+
+        @Override
+        public AuthMethod method(boolean everyAlgorithm) {
+            return new AuthAgent(signer.agent(), signer.identity()) {
+                @Override
+                public boolean shouldRetry() {
+                    return everyAlgorithm && super.shouldRetry();
+                }
+
+                @Override
+                protected SSHPacket putPubKey(SSHPacket request) throws UserAuthException {
+                    try {
+                        String algorithm = getPublicKeyAlgorithm(
+                                        KeyType.fromKey(signer.identity().getPublicKey()))
+                                .getKeyAlgorithm();
+                        return request.putString(algorithm.replace("@openssh.com", "") + "-cert-v01@openssh.com")
+                                .putString(new Buffer.PlainBuffer()
+                                        .putPublicKey(certificate)
+                                        .getCompactData());
+                    } catch (TransportException e) {
+                        throw new UserAuthException("no KeyAlgorithm for the certificate's key", e);
+                    }
                 }
             };
         }

@@ -7,14 +7,13 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import net.schmizz.sshj.connection.Connection;
 import net.schmizz.sshj.connection.channel.OpenFailException;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.io.JarText;
 
-/** A shell on one SSH connection, with one session for each script. */
+/** A shell on one connection, with one channel for each script. */
 final class SshShell implements Shell {
     private static final Duration BRIEF = Duration.ofSeconds(20);
 
@@ -22,19 +21,17 @@ final class SshShell implements Shell {
     private static final Input BOUNDED = InputStream::nullInputStream;
 
     private final String host;
-    private final Wire wire;
-    private final Sessions sessions;
+    private final Line<?> line;
     private final Launcher launcher;
     private final Consumer<String> trace;
     private final Pace pace;
     private final String runner = JarText.read("scripts/ssh-run.sh");
     private volatile boolean hasGzip;
 
-    SshShell(String host, Wire wire, Connection connection, Launcher launcher, Uplink uplink, Consumer<String> trace) {
+    SshShell(String host, Line<?> line, Launcher launcher, Uplink uplink, Consumer<String> trace) {
         this.pace = new Pace(uplink);
         this.host = host;
-        this.wire = wire;
-        this.sessions = new Sessions(connection);
+        this.line = line;
         this.launcher = launcher;
         this.trace = trace;
     }
@@ -80,7 +77,7 @@ final class SshShell implements Shell {
                 Feed feed = BOUNDED.equals(input)
                         ? Feed.BOUNDED
                         : Feed.of(stream, hasGzip ? all -> new Frames(all, pace, System::nanoTime) : null)) {
-            return exchange(script, feed, sink, limit);
+            return exchange(line, script, feed, sink, limit);
         } catch (UncheckedIOException e) {
             throw new Failure(Finding.error("ssh-input-unreadable", "a local file could not be read for sending")
                     .on(host)
@@ -92,26 +89,27 @@ final class SshShell implements Shell {
                     .seen(Causes.of(e))
                     .fix("set MaxSessions to 1 or more for this user in sshd_config, and reload sshd"));
         } catch (IOException e) {
-            throw new Failure(wire.lost(e).on(host));
+            throw new Failure(line.lost(e).on(host));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Failure(
-                    wire.lost(new IOException("the run was interrupted", e)).on(host));
+                    line.lost(new IOException("the run was interrupted", e)).on(host));
         }
     }
 
-    private Attempt exchange(String script, Feed input, @Nullable Sink sink, Duration limit)
+    private <C extends Channel> Attempt exchange(
+            Line<C> sessions, String script, Feed input, @Nullable Sink sink, Duration limit)
             throws IOException, InterruptedException {
-        wire.check();
-        Exec exec = sessions.open();
-        Exchange exchange = new Exchange(exec, wire, launcher, sink);
+        line.check();
+        C exec = sessions.open();
+        Exchange exchange = new Exchange(exec, line, launcher, sink);
         try {
             exchange.run(runner, script, input, limit);
             return new Attempt(exchange.begun(), exchange.output());
         } finally {
             OptionalLong group = exchange.leftRunning();
             if (group.isPresent() && !Thread.currentThread().isInterrupted()) {
-                kill(group.getAsLong());
+                kill(sessions, group.getAsLong());
             }
             if (!sessions.close(exec, !exchange.ended())) {
                 trace.accept(host + ": a session did not close");
@@ -120,12 +118,14 @@ final class SshShell implements Shell {
     }
 
     /** Closing a session does not end its command, and would let it take input that was cut short for all of it. */
-    private void kill(long group) throws InterruptedException {
+    private <C extends Channel> void kill(Line<C> sessions, long group) throws InterruptedException {
         try {
-            wire.check();
-            Exec exec = sessions.openExtra();
-            try (exec) {
-                new Exchange(exec, wire, launcher, null).run(runner, "kill -KILL -" + group, Feed.NONE, BRIEF);
+            line.check();
+            C exec = sessions.openExtra();
+            try {
+                new Exchange(exec, line, launcher, null).run(runner, "kill -KILL -" + group, Feed.NONE, BRIEF);
+            } finally {
+                sessions.closeExtra(exec);
             }
         } catch (IOException e) {
             trace.accept(host + ": could not end process group " + group + ": " + Causes.of(e));
@@ -142,7 +142,7 @@ final class SshShell implements Shell {
 
     @Override
     public void close() {
-        wire.close();
+        line.end();
     }
 
     /** If the script has not begun, the output is what the login shell and sudo printed. */

@@ -15,6 +15,7 @@ import provision.diagnostic.Secret;
  * @param sshArguments the words of {@code ansible_ssh_common_args} and {@code ansible_ssh_extra_args}
  * @param jumps the inventory's bastions, outermost first
  * @param origins where each setting was written, by its current Ansible name; "" is the host's own line
+ * @param local whether it is this machine, which needs no SSH
  * @param route where all that leads, once ssh_config has been read
  */
 public record SshTarget(
@@ -29,6 +30,7 @@ public record SshTarget(
         List<String> sshArguments,
         List<SshTarget> jumps,
         Map<String, Origin> origins,
+        boolean local,
         @Nullable Route route) {
     public SshTarget(
             String name,
@@ -42,7 +44,20 @@ public record SshTarget(
             List<String> sshArguments,
             List<SshTarget> jumps,
             Map<String, Origin> origins) {
-        this(name, address, port, user, password, keyFile, become, becomePassword, sshArguments, jumps, origins, null);
+        this(
+                name,
+                address,
+                port,
+                user,
+                password,
+                keyFile,
+                become,
+                becomePassword,
+                sshArguments,
+                jumps,
+                origins,
+                false,
+                null);
     }
 
     public SshTarget along(Route way) {
@@ -58,6 +73,7 @@ public record SshTarget(
                 sshArguments,
                 jumps,
                 origins,
+                local,
                 way);
     }
 }

@@ -12,7 +12,6 @@ import provision.cluster.Endpoint;
 import provision.cluster.Role;
 import provision.components.AdminKubeconfig;
 import provision.components.Entrance;
-import provision.components.controlplane.ApiServer;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -35,7 +34,8 @@ public final class AdminAccess {
         site.cluster().nodes().forEach(node -> hosts.add(node.nodeName()));
         site.cluster()
                 .with(Role.CONTROL_PLANE)
-                .forEach(node -> apiservers.put(node.name(), readyz(site.address(node), ApiServer.PORT)));
+                .forEach(node -> apiservers.put(
+                        node.name(), readyz(site.address(node), site.network().apiPort())));
     }
 
     /** The load balancer is taken to work: it may need a while to notice an apiserver that has just started. */

@@ -12,6 +12,7 @@ import provision.components.node.Containerd;
 import provision.components.node.Haproxy;
 import provision.components.node.KubeProxy;
 import provision.components.node.Kubelet;
+import provision.components.node.OwnImages;
 import provision.plan.Blueprint;
 import provision.plan.Installable;
 import provision.plan.PodNetwork;
@@ -34,7 +35,7 @@ public final class Blueprints {
                 Kubelet.DAEMON,
                 KubeProxy.DAEMON));
         parts.addAll(network.parts());
-        parts.addAll(List.of(CoreDns.ADD_ON, VerifyStage.TEST_PODS, Haproxy.POD));
+        parts.addAll(List.of(CoreDns.ADD_ON, VerifyStage.TEST_PODS, Haproxy.POD, OwnImages.POD));
         return new Blueprint(List.copyOf(parts), network, "");
     }
 }

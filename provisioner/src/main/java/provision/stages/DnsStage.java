@@ -1,10 +1,21 @@
 package provision.stages;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import provision.addons.Applied;
 import provision.addons.CoreDns;
 import provision.checks.PodHealth;
 import provision.cluster.Node;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
+import provision.host.Probe;
+import provision.host.Script;
+import provision.kube.Documents;
+import provision.kube.Kubectl;
+import provision.plan.ActionContext;
+import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Site;
@@ -25,6 +36,40 @@ final class DnsStage {
         }
         Work applied = Work.NONE.want(Applied.ours("CoreDNS", CoreDns.objects(site, host)));
         // With no pod network yet, its pods wait for the user's.
-        return !site.podNetwork().makesNodesReady() ? applied : applied.expect(PodHealth.dns());
+        if (!site.podNetwork().makesNodesReady()) {
+            return applied;
+        }
+        Probe<JsonNode> held =
+                Kubectl.get("/api/v1/namespaces/kube-system/configmaps?fieldSelector=metadata.name%3D" + CoreDns.NAME);
+        return Work.NONE.then("apply CoreDNS", held, seen -> {
+            String old = seen.get(held)
+                    .ignoringUnknown()
+                    .map(list -> list.at("/items/0/data/Corefile").asText())
+                    .orElse("");
+            return (old.isEmpty() || old.equals(CoreDns.corefile(site))
+                            ? applied
+                            : applied.act("", context -> proveOrTakeBack(context, host, old)))
+                    .expect(PodHealth.dns());
+        });
+    }
+
+    /** The old pods go on serving meanwhile, but would not survive a restart with a Corefile that stops the new ones. */
+    private static void proveOrTakeBack(ActionContext context, Machine host, String old) throws InterruptedException {
+        try {
+            context.await(host, PodHealth.dns());
+        } catch (Failure failure) {
+            context.apply(
+                    host,
+                    Change.of(
+                                    "take the Corefile back",
+                                    Script.of("dns-take-back", Documents.json(Map.of("data", Map.of("Corefile", old)))))
+                            .viaApi());
+            throw new Failure(Stream.concat(
+                            failure.findings().stream(),
+                            Stream.of(Finding.warning("rolled-back", "CoreDNS has its old Corefile again")
+                                    .seen("its pods did not start with the new one")
+                                    .fix("correct the DNS variables that you changed")))
+                    .toList());
+        }
     }
 }

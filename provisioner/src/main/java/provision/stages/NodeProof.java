@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import provision.addons.Applied;
@@ -20,12 +21,15 @@ import provision.cluster.Node;
 import provision.components.ServiceHealth;
 import provision.components.node.Containerd;
 import provision.components.node.Kubelet;
+import provision.components.node.OwnImages;
+import provision.components.node.RegistryFiles;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Fields;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
 import provision.host.ServiceSecrets;
 import provision.host.ServiceSpec;
 import provision.kube.Documents;
@@ -94,6 +98,7 @@ record NodeProof(Site site, Machine host, ActionContext context, Baseline baseli
                 () -> images.all("ours").stream()
                         .filter(image -> image.contains("/" + TestPods.IMAGE + ":"))
                         .limit(1)
+                        .map(image -> OwnImages.forPods(site, image))
                         .toList());
         if (baseline.holds("Ready", NodeFunction.ready(host), Duration.ZERO)) {
             traffic();
@@ -169,7 +174,7 @@ record NodeProof(Site site, Machine host, ActionContext context, Baseline baseli
                 .known("containerd's proxy")
                 .map(file -> ServiceSecrets.read(file.content()))
                 .orElse(Map.of());
-        List<Resource> mirrors = Containerd.mirrors(host);
+        List<Resource> mirrors = RegistryFiles.of(site, host);
         Observations seen = context.observe(
                 host,
                 mirrors.stream().flatMap(mirror -> mirror.probes().stream()).toList());
@@ -177,10 +182,14 @@ record NodeProof(Site site, Machine host, ActionContext context, Baseline baseli
                 && mirrors.stream().allMatch(mirror -> mirror.compare(seen).isEmpty())) {
             return;
         }
+        Map<String, String> running = new TreeMap<>();
+        context.ask(host, Probe.of(Script.of("runtime-proxies"), text -> Fields.parse(text, '=')))
+                .ignoringUnknown()
+                .ifPresent(fields -> fields.values().forEach((name, values) -> running.put(name, values.get(0))));
         baseline.note(
                 "new-proxy",
                 () -> RegistryAccess.proxies(host.node().proxyEnvironment()).values().stream()
-                        .filter(proxy -> !RegistryAccess.proxies(held).containsValue(proxy))
+                        .filter(proxy -> !RegistryAccess.proxies(running).containsValue(proxy))
                         .toList());
         List<String> samples = RegistryAccess.samples(host, images);
         Observations answers =

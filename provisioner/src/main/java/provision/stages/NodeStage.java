@@ -1,12 +1,16 @@
 package provision.stages;
 
 import java.util.List;
+import java.util.stream.Stream;
 import provision.checks.flags.ComponentFlags;
 import provision.checks.flags.RunningSettings;
 import provision.cluster.Role;
 import provision.components.DaemonSettings;
 import provision.components.node.KubeProxy;
 import provision.components.node.Kubelet;
+import provision.components.node.NodeHealth;
+import provision.components.node.OwnImages;
+import provision.diagnostic.Severity;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
@@ -51,7 +55,18 @@ final class NodeStage {
                         Kubelet.DAEMON.service(site, host, path.andThen(Kubelet.DAEMON.ready(site, host))),
                         KubeProxy.DAEMON.service(site, host))
                 .want(new NodeMarks(host.node()).resource())
-                .and(path.finish());
+                .and(path.finish())
+                .and(OwnImages.work(site, host))
+                .and(cloud(host));
+    }
+
+    private static Work cloud(Machine host) {
+        if (Kubelet.DAEMON.given(host.node(), "cloud-provider").isEmpty()) {
+            return Work.NONE;
+        }
+        return Work.NONE
+                .require(NodeHealth.initialised(host, Severity.WARNING))
+                .watch(NodeHealth.initialised(host, Severity.ERROR));
     }
 
     /** A kubelet refuses to start with another policy than the one in its checkpoint, and rewrites that while it runs. */
@@ -61,15 +76,27 @@ final class NodeStage {
                 ? Work.NONE
                 : Work.NONE.then("clear the kubelet's checkpoints", probes, seen -> {
                     List<String> outdated = RunningSettings.outdatedCheckpoints(site, host, seen);
-                    Script drop = Script.of("drop-checkpoints", outdated)
-                            .after(host.init()
-                                    .stop(List.of(Kubelet.DAEMON.name()))
-                                    .text());
-                    return outdated.isEmpty()
-                            ? Work.NONE
-                            : Work.NONE.change(
-                                    host,
-                                    Change.of("stop the kubelet, and remove " + String.join(", ", outdated), drop));
+                    return OwnImages.outdatedNotes(site, host, seen)
+                            .map(notes -> Work.NONE.then(
+                                    "clear the kubelet's notes of pulls",
+                                    notes,
+                                    found -> drop(
+                                            host,
+                                            Stream.concat(
+                                                            outdated.stream(),
+                                                            found.known(notes, "the notes")
+                                                                    .orElse("")
+                                                                    .lines())
+                                                    .toList())))
+                            .orElseGet(() -> drop(host, outdated));
                 });
+    }
+
+    private static Work drop(Machine host, List<String> files) {
+        Script drop = Script.of("drop-checkpoints", files)
+                .after(host.init().stop(List.of(Kubelet.DAEMON.name())).text());
+        return files.isEmpty()
+                ? Work.NONE
+                : Work.NONE.change(host, Change.of("stop the kubelet, and remove " + String.join(", ", files), drop));
     }
 }

@@ -79,8 +79,10 @@ final class PrepareStage {
         }
         resources.add(TextFile.of(
                 Layout.SYSCTL_FILE,
-                Kernel.SYSCTLS.stream().map(name -> name + " = 1\n").collect(Collectors.joining())));
-        Kernel.SYSCTLS.forEach(name -> resources.add(new Sysctl(name, "1")));
+                Kernel.sysctls(host).entrySet().stream()
+                        .map(each -> each.getKey() + " = " + each.getValue() + "\n")
+                        .collect(Collectors.joining())));
+        Kernel.sysctls(host).forEach((name, value) -> resources.add(new Sysctl(name, value)));
         if (host.facts().init().equals("systemd")) {
             resources.add(new SysctlsAtBoot(host));
         }

@@ -9,6 +9,7 @@ import provision.components.FirewallRules;
 import provision.components.Leftovers;
 import provision.components.node.Haproxy;
 import provision.components.node.Kubelet;
+import provision.components.node.OwnImages;
 import provision.host.Script;
 import provision.plan.Machine;
 import provision.plan.Resource;
@@ -45,6 +46,7 @@ final class Tidying {
                     DaemonSettings.wanted(site, host, Kubelet.DAEMON)
                             .get("resolv-conf")
                             .orElse("/")));
+            OwnImages.manifestPath(site, host).ifPresent(arguments::add);
             Kubelet.configurationFiles(site, host).forEach(file -> arguments.add(file.name()));
         }
         return arguments;

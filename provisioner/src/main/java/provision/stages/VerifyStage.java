@@ -17,6 +17,7 @@ import provision.checks.TestPods;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.network.NetworkHealth;
+import provision.components.node.OwnImages;
 import provision.host.Probe;
 import provision.kube.Documents;
 import provision.kube.KubeNode;
@@ -80,7 +81,8 @@ final class VerifyStage {
         Map<String, String> images = new LinkedHashMap<>();
         site.targeted().stream()
                 .filter(machine -> machine.node().runsPods())
-                .forEach(machine -> images.put(machine.node().nodeName(), site.imageName(TEST_PODS.name(), machine)));
+                .forEach(machine -> images.put(
+                        machine.node().nodeName(), OwnImages.forPods(site, site.imageName(TEST_PODS.name(), machine))));
         Stream<Node> reached = site.machines().values().stream().map(Machine::node);
         Stream.concat(reached, images.size() == 1 ? site.cluster().nodes().stream() : Stream.empty())
                 .map(Node::nodeName)

@@ -35,7 +35,7 @@ record Health(Site site, Map<String, Observations> seen, Observation<List<KubeNo
     private static Map<String, Expectation> pages(Site site, Machine host) {
         Map<String, Expectation> pages = new LinkedHashMap<>();
         pages.put(Component.ETCD.binary(), EtcdHealth.serving());
-        pages.put(Component.APISERVER.binary(), ApiHealth.ready(host));
+        pages.put(Component.APISERVER.binary(), ApiHealth.ready(site, host));
         pages.keySet().retainAll(Standing.served(site, host));
         return pages;
     }

@@ -113,7 +113,32 @@ checks:
     summary: A setting asks for something that would not be delivered
     cause: Ignoring it would give you a different cluster from the one that you described.
     fix: Remove the setting, or choose the value that the finding names.
-    unwaivable: for an IPv6 address, the network plugin, flannel's backend, a mirror's keys or an image build
+    unwaivable: for an IPv6 address, flannel's backend or an image build
+  - id: ansible-config
+    summary: ansible.cfg cannot be read, or is passed over
+    cause: A line is neither a section nor a setting, or anyone may write to the current folder.
+    fix: Correct the line, or close the folder to others.
+    unwaivable: always
+  - id: setting-ignored
+    summary: Settings ask for things that would not be delivered, and on which no security, data or network depends
+    cause: provision does not deliver them, or has no row for a variable that is named like Kubespray's.
+    fix: Do what each line says, then remove the variable. `provision explain NAME` prints its row.
+  - id: registry-login
+    summary: A registry refuses the inventory's login or certificates, or they could not be tried
+    cause: A password, a CA or a client certificate in `containerd_registry_auth` is wrong, or your machine cannot reach the registry.
+    fix: Correct that entry.
+  - id: containerd-config
+    summary: containerd refuses its settings, or would ignore some
+    cause: A key is misspelt or belongs to another version, or a value has the wrong type.
+    fix: Correct or remove it.
+  - id: kubelet-peers
+    summary: The kubelet's traffic cannot be confined as `kubelet_systemd_hardening` asks
+    cause: That takes systemd with eBPF and cgroup v2, and addresses in place of names.
+    fix: Use the host's firewall, or list the addresses in `kubelet_secure_addresses`.
+  - id: node-uninitialised
+    summary: A node takes no ordinary pods, because no cloud's controller manager has initialised it
+    cause: "`cloud_provider: external` taints each new node until then."
+    fix: List the cloud's controller manager under `manifests`.
   - id: no-control-plane
     summary: No host is in kube_control_plane
     cause: The group is missing, empty or misspelt, so nothing would run the apiserver.

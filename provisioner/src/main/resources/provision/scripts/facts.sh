@@ -86,6 +86,7 @@ fi
 ! has_selinux || ! grep -qsx 'enable_selinux = true' /etc/containerd/config.toml || echo "confining yes"
 
 sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/resolver \1/p' /etc/resolv.conf 2>/dev/null
+sed -n 's/^\(search\|domain\)[[:space:]]\{1,\}\([^#;]*\).*/search \2/p' /etc/resolv.conf 2>/dev/null | tail -n 1
 [ ! -e /run/systemd/resolve/resolv.conf ] ||
     sed -n 's/^nameserver[[:space:]]\{1,\}\([^[:space:]#;]*\).*/upstream \1/p' /run/systemd/resolve/resolv.conf 2>/dev/null
 [ ! -e "$RECORDS/verified" ] || echo "verified yes"

@@ -28,7 +28,8 @@ grep -E '^(file|replaced) ' "$RECORDS/manifest" | while read -r _ file; do
     # No flag has a dot in its name, so this is a playbook's.
     /etc/kubernetes/files/*.*) continue ;;
     /etc/kubernetes/files/kube*/* | /etc/kubernetes/files/etcd/* | /etc/kubernetes/files/flanneld/* | \
-        /etc/kubernetes/resolv.conf | /etc/kubernetes/provision-audit-policy.yaml | */provision-haproxy.yaml)
+        /etc/kubernetes/resolv.conf | /etc/kubernetes/provision-audit-policy.yaml | */provision-haproxy.yaml | \
+        */provision-own-images.yaml)
         for wanted; do [ "$file" != "$wanted" ] || continue 2; done
         for wanted; do [ "$(readlink -m -- "$file")" != "$(readlink -m -- "$wanted")" ] || continue 2; done
         ;;

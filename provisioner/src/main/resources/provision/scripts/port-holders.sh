@@ -22,8 +22,8 @@ ours=' '
     program=$(readlink "/proc/$pid/exe" || cat "/proc/$pid/comm") 2>/dev/null || continue
     program=${program% (deleted)}
     our_process "$pid" "$program" && ours="$ours$pid " && continue
-    # Our HAProxy belongs to a pod, and is known by the name of its configuration.
-    grep -qsF /dev/shm/provision-haproxy.cfg "/proc/$pid/cmdline" && continue
+    # Our static pods are known by the names of their files.
+    grep -qsF -e /dev/shm/provision-haproxy.cfg -e /provision-own-images "/proc/$pid/cmdline" && continue
     # The listeners of our own path check, which an interrupted run leaves for a few seconds.
     case $(readlink "/proc/$pid/cwd") in /run/provision-listen.*) continue ;; esac
     unit=$(unit_of "$pid")

@@ -1,6 +1,9 @@
 #!/bin/sh
+# Usage: APISERVER_PORT QUESTION...
 # Which daemons of this host's cluster answer, of "etcd ADDRESS" and "kube-apiserver ADDRESS". The handshake proves whose
 # they are. A host without the client or its keys can only say that the port is open.
+port=$1
+shift
 pki=/etc/kubernetes/pki/etcd
 ask() {
     case $1 in
@@ -11,9 +14,9 @@ ask() {
             --key $pki/client.key --dial-timeout 5s --command-timeout 5s endpoint status
         ;;
     *)
-        listening "$2" 6443 || return
+        listening "$2" "$port" || return
         { [ -x "$BIN_DIR/kubectl" ] && [ -s /etc/kubernetes/pki/admin.key ]; } || return 66
-        kube --server "https://$2:6443" --request-timeout=5s get --raw /version
+        kube --server "https://$2:$port" --request-timeout=5s get --raw /version
         ;;
     esac
 }

@@ -35,7 +35,10 @@ class ClusterReaderTest {
                         "10.96.0.10",
                         "cluster.local",
                         Network.Plugin.FLANNEL,
-                        "vxlan"));
+                        "vxlan",
+                        24,
+                        6443,
+                        cluster.network().dns()));
     }
 
     @Test
@@ -60,7 +63,7 @@ class ClusterReaderTest {
         assertThat(List.<Object>of(
                         ssh.address(), ssh.port(), ssh.user(), ssh.password(), ssh.becomePassword(), ssh.become()))
                 .containsExactly("198.51.100.1", 2222, "ops", new Secret("0123"), new Secret("sudo"), false);
-        assertThat(ssh.keyFile()).isEqualTo(folder.resolve("keys/id"));
+        assertThat(ssh.keyFile()).isEqualTo(Path.of("keys/id").toAbsolutePath());
         assertThat(ssh.sshArguments()).containsExactly("-o", "ProxyCommand=ssh -W %h:%p 'the gate'");
         assertThat(ssh.origins().get("ansible_password"))
                 .hasToString(folder.resolve("hosts.yaml") + ":8 (ansible_ssh_pass)");
@@ -152,8 +155,9 @@ class ClusterReaderTest {
         assertThat(node.labels()).isEqualTo(Map.of("example.com/rack", "07", "empty", ""));
         assertThat(node.taints())
                 .containsExactly(new Taint("gpu", "", "NoSchedule"), new Taint("a/b", "c", "NoExecute"));
-        assertThat(node.registryMirrors().get(0).hosts())
-                .containsExactly(new Node.MirrorHost("https://m.example", List.of("pull", "resolve"), false));
+        assertThat(node.runtime().registries().get(0).mirrors())
+                .containsExactly(new ContainerRuntime.Mirror(
+                        "https://m.example", List.of("pull", "resolve"), false, Map.of(), ContainerRuntime.Tls.USUAL));
         assertThat(node.proxyEnvironment())
                 .isEqualTo(Map.of(
                         "HTTPS_PROXY", "http://proxy.example:3128", "NO_PROXY", "a.example,b.example,c.example"));
@@ -199,8 +203,7 @@ class ClusterReaderTest {
         setting-unsupported ipv6_stack: true
         setting-unsupported container_manager: crio
         setting-unsupported metallb_enabled: true
-        setting-unsupported etcd_deployment_type: kubeadm
-        setting-unsupported ansible_connection: local
+        setting-unsupported ansible_connection: winrm
         download-unverifiable artifacts: {etcd: {url: "https://mirror.example/e"}}
         variable-invalid download_mirrors: {a: "ftp://b"}
         setting-unsupported artifacts: {coredns: {build: {dir: x}}}
@@ -260,7 +263,7 @@ class ClusterReaderTest {
                 backup: "{{ lookup('env', 'X') }}"
                 token: !vault x
                 kube_pods_subnets: x
-                kubectl_version: x
+                vault_version: x
                 access_ip6: x
                 ip6: x
                 ansible_sftp_extra_args: x

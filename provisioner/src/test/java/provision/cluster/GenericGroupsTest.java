@@ -38,7 +38,7 @@ class GenericGroupsTest {
     @Test
     void aTypoInOurGroupDoesNotHandItsRoleToAnotherService(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(
-                folder.resolve("hosts.ini"), "[kube_controlplane]\na\n[kube_node]\nb\n[master]\ndb\n");
+                folder.resolve("hosts.ini"), "[kube_control_plan]\na\n[kube_node]\nb\n[master]\ndb\n");
 
         assertThat(read(file).findings())
                 .filteredOn(Finding::blocks)

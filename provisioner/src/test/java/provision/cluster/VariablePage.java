@@ -1,115 +1,78 @@
 package provision.cluster;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
-import provision.artifacts.Release;
 import provision.artifacts.Releases;
+import provision.io.JarText;
 
-/** Renders variables.yaml as the reference page. It reads the file itself, since a run has no use for the prose. */
-final class VariablePage {
-    private static final String HEAD = """
-            # Variables
+/** Renders one file of the variable table as its reference page. */
+record VariablePage(String file, String head) {
+    private static final String GENERATED = """
 
-            These are the variables that provision knows. [Inventory](inventory.md) says where to set them, and which place
-            wins. An empty value counts as unset.
-
-            <!-- The tables and their text are generated from resources/provision/variables.yaml. After a change there, run
-            mvn test -Dtest=VariableTableTest -Dupdate.docs=true -->
+            <!-- The tables and their text are generated from resources/provision/%s. After a change there, run
+                 mvn test -Dtest=VariableTableTest -Dupdate.docs=true -->
             """;
 
-    private final Map<String, String> defaultVersions =
-            Releases.builtIn().all().stream().collect(Collectors.toMap(Release::variable, Release::version));
-    private final List<Section> sections = new ArrayList<>();
+    static final VariablePage OURS = new VariablePage("variables.yaml", """
+            # Variables
 
-    record Section(String title, String intro, List<Entry> entries) {}
+            These are provision's own variables, and [Kubespray's](kubespray.md) are read too. [Inventory](inventory.md) says
+            where to set them, and which place wins. An empty value counts as unset.
+            """);
 
-    /** A row with all of its keys, as they are written. */
-    record Entry(String name, Map<?, ?> keys) {
-        String text(String key) {
-            return Objects.toString(keys.get(key), "");
-        }
-    }
+    static final VariablePage KUBESPRAYS = new VariablePage("kubespray.yaml", """
+            # Kubespray's variables
 
-    VariablePage() throws IOException {
-        LoaderOptions strict = new LoaderOptions();
-        strict.setAllowDuplicateKeys(false);
-        Map<String, Map<?, ?>> file =
-                new Yaml(strict).load(Files.readString(Path.of("src/main/resources/provision/variables.yaml")));
-        file.forEach((title, section) -> {
-            List<Entry> entries = new ArrayList<>();
-            ((Map<?, ?>) section.get("rows"))
-                    .forEach((name, keys) -> entries.add(new Entry((String) name, (Map<?, ?>) keys)));
-            sections.add(new Section(title, Objects.toString(section.get("intro"), ""), entries));
-        });
-    }
+            Every variable in the sample inventory and the manual of Kubespray v2.31.0 has a row, here or among
+            [provision's own](variables.md). `provision explain NAME` prints it.
 
-    List<Entry> entries() {
-        return sections.stream().flatMap(section -> section.entries().stream()).toList();
-    }
+            The defaults are Kubespray's. They fill in what a switch needs, as the four amounts of `kube_reserved`. Otherwise
+            a variable that you leave unset leaves the daemon with provision's setting or its own. A flag in an `*_extra_args`
+            wins over the variable for it, except that feature gates, admission plugins and `runtime-config` add up.
+            """);
 
     String render() {
-        StringBuilder page = new StringBuilder(HEAD);
-        for (Section section : sections) {
-            page.append("\n## " + section.title() + "\n");
-            if (!section.intro().isEmpty()) {
-                page.append("\n" + section.intro() + "\n");
-            }
-            List<String> described = new ArrayList<>();
-            List<String> refused = new ArrayList<>();
-            List<String> named = new ArrayList<>();
-            for (Entry entry : section.entries()) {
-                if (entry.keys().containsKey("only")) {
-                    refused.add(refused(entry));
-                } else if (entry.keys().containsKey("doc")) {
-                    described.add(line(names(entry), entry.text("doc"), whenUnset(entry)));
-                } else {
-                    named.add("- " + code(entry.name()) + "\n");
-                }
-            }
-            page.append(block("| Variable | Meaning | Default |\n|---|---|---|\n", described))
-                    .append(block("| Variable | Accepted | Any other value asks for |\n|---|---|---|\n", refused))
-                    .append(block("", named));
-        }
+        StringBuilder page = new StringBuilder(head + GENERATED.formatted(file));
+        new Yaml().<Map<String, Map<?, ?>>>load(JarText.read(file)).forEach((title, section) -> {
+            page.append(
+                    "\n## " + title + "\n" + (section.containsKey("intro") ? "\n" + section.get("intro") + "\n" : ""));
+            Collection<List<Row>> entries = VariableTable.ROWS.stream()
+                    .filter(row -> row.section().equals(title))
+                    .collect(Collectors.groupingBy(Row::title, LinkedHashMap::new, Collectors.toList()))
+                    .values();
+            Row first = entries.iterator().next().get(0);
+            String last = first.has("asks") ? "Instead" : first.has("ignored") ? "" : "Default";
+            page.append(
+                    last.isEmpty()
+                            ? "\n| Variables | Why |\n|---|---|\n"
+                            : "\n| Variable | Meaning | " + last + " |\n|---|---|---|\n");
+            entries.forEach(rows -> page.append(line(rows, last)));
+        });
         return page.toString();
     }
 
-    private static String refused(Entry entry) {
-        Object only = entry.keys().get("only");
-        return line(
-                code(entry.name()), codes(only instanceof List<?> values ? values : List.of(only)), entry.text("asks"));
-    }
-
-    private static String names(Entry entry) {
-        return entry.keys().get("spellings") instanceof List<?> spellings ? codes(spellings) : code(entry.name());
-    }
-
-    private String whenUnset(Entry entry) {
-        String value = defaultVersions.getOrDefault(entry.name(), entry.text("default"));
-        return value.isEmpty() ? entry.text("unset") : code(value);
-    }
-
-    private static String block(String head, List<String> lines) {
-        return lines.isEmpty() ? "" : "\n" + head + String.join("", lines);
-    }
-
-    private static String line(String... cells) {
-        return Stream.of(cells).map(cell -> cell.replace("|", "\\|")).collect(Collectors.joining(" | ", "| ", " |\n"));
-    }
-
-    private static String codes(List<?> values) {
-        return values.stream().map(VariablePage::code).collect(Collectors.joining(", "));
-    }
-
-    private static String code(Object value) {
-        return "`" + value + "`";
+    private static String line(List<Row> rows, String last) {
+        Row row = rows.get(0);
+        List<String> names = rows.stream()
+                .flatMap(each -> each.spellings().stream())
+                .map(name -> "`" + name + "`")
+                .toList();
+        String shown = names.size() > 12
+                ? row.title() + ": " + String.join(", ", names.subList(0, 3)) + " and " + (names.size() - 3) + " more"
+                : String.join(", ", names);
+        String usual = Releases.builtIn().all().stream()
+                .filter(release -> release.variable().equals(row.name()))
+                .map(release -> "`" + release.version() + "`")
+                .findFirst()
+                .orElse(rows.stream().map(Row::whenUnset).distinct().collect(Collectors.joining(", ")));
+        return Stream.of(shown, row.meaning(), last.equals("Instead") ? row.fix() : usual)
+                .limit(last.isEmpty() ? 2 : 3)
+                .map(cell -> cell.replace("|", "\\|"))
+                .collect(Collectors.joining(" | ", "| ", " |\n"));
     }
 }

@@ -11,18 +11,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import provision.artifacts.Release;
 import provision.artifacts.Releases;
-import provision.cluster.VariableTable.Row;
 import provision.diagnostic.Finding;
+import provision.diagnostic.SecretNames;
 import provision.inventory.Inventory;
 import provision.inventory.Scope;
 
 class VariableTableTest {
-    private static final Path DOC = Path.of("../docs/variables.md");
+
     /** From this heading on, the page is written by hand. */
     private static final String BY_HAND = "\n## Templates\n";
 
@@ -33,40 +34,38 @@ class VariableTableTest {
 
     @Test
     void theManualIsTheTable() throws IOException {
-        String old = Files.readString(DOC);
-        String page = new VariablePage().render() + (old.contains(BY_HAND) ? old.substring(old.indexOf(BY_HAND)) : "");
-        if (Boolean.getBoolean("update.docs")) {
-            Files.writeString(DOC, page);
+        for (VariablePage table : List.of(VariablePage.OURS, VariablePage.KUBESPRAYS)) {
+            Path doc = Path.of("../docs", table.file().replace(".yaml", ".md"));
+            String old = Files.exists(doc) ? Files.readString(doc) : "";
+            String page = table.render() + (old.contains(BY_HAND) ? old.substring(old.indexOf(BY_HAND)) : "");
+            if (Boolean.getBoolean("update.docs")) {
+                Files.writeString(doc, page);
+            }
+            assertThat(Files.readString(doc).equals(page))
+                    .as(doc + " is current; -Dtest=VariableTableTest -Dupdate.docs=true rewrites it")
+                    .isTrue();
         }
-        assertThat(Files.readString(DOC).equals(page))
-                .as("docs/variables.md is current; -Dtest=VariableTableTest -Dupdate.docs=true rewrites it")
-                .isTrue();
     }
 
     @Test
-    void eachRowHasTheKeysOfItsKind() throws IOException {
-        for (VariablePage.Entry entry : new VariablePage().entries()) {
-            var keys = assertThat(entry.keys().keySet().stream().map(Object::toString))
-                    .as(entry.name());
-            if (entry.keys().containsKey("read")) {
-                keys.contains("doc")
-                        .isSubsetOf("read spellings slips overrides version one_role doc default unset".split(" "));
-            } else if (entry.keys().containsKey("only")) {
-                keys.isSubsetOf("only", "verbatim", "asks", "fix");
-            } else {
-                keys.isSubsetOf("doc", "default");
-            }
+    void eachRowHasTheKeysOfItsKind() {
+        for (Row row : VariableTable.ROWS) {
+            String allowed = row.has("read")
+                    ? "read spellings slips overrides version one_role doc unset form values mirrors release"
+                    : row.has("sets")
+                            ? "sets form values harmless when unless needs doc unset"
+                            : row.has("asks") ? "asks only fix warns" : "ignored doc";
+            assertThat(row.keys().keySet()).as(row.name()).isSubsetOf((allowed + " default names").split(" "));
+            assertThat(row.meaning()).as(row.name()).isNotBlank();
         }
     }
 
     @Test
     void eachNameBelongsToOneRow() throws IOException {
-        assertThat(new VariablePage().entries())
-                .extracting(VariablePage.Entry::name)
-                .doesNotHaveDuplicates();
+
         assertThat(VariableTable.ROWS).allMatch(row -> row.spellings().contains(row.name()));
         assertThat(VariableTable.ROWS.stream()
-                        .flatMap(row -> Stream.concat(row.spellings().stream(), row.slips().stream())))
+                        .flatMap(row -> Stream.concat(row.spellings().stream(), row.texts("slips").stream())))
                 .doesNotHaveDuplicates();
     }
 
@@ -77,10 +76,10 @@ class VariableTableTest {
         List<String> marked = new ArrayList<>();
         for (Row row : VariableTable.ROWS) {
             for (String name : row.spellings()) {
-                if (row.read() || row.refusal() != null) {
+                if (row.honoured() || (row.has("asks") && !row.has("warns"))) {
                     marked.add(name);
                 }
-                if (ids(name + ": '{{ nowhere }}'").contains("template-undefined")) {
+                if (ids(switches(row) + name + ": '{{ nowhere }}'").contains("template-undefined")) {
                     read.add(name);
                 }
             }
@@ -102,11 +101,11 @@ class VariableTableTest {
 
     @Test
     void aDocumentedDefaultChangesNothing() throws IOException {
-        List<String> defaults = new VariablePage()
-                .entries().stream()
-                        .filter(entry -> entry.keys().containsKey("default"))
-                        .map(entry -> entry.name() + ": " + entry.text("default"))
-                        .toList();
+        List<String> defaults = VariableTable.ROWS.stream()
+                .takeWhile(row -> !row.name().equals("cluster_name"))
+                .filter(row -> row.usual() != null)
+                .map(row -> row.name() + ": " + row.usual())
+                .toList();
 
         assertThat(defaults).contains("dns_domain: cluster.local");
         assertThat(read(String.join(", ", defaults)))
@@ -116,9 +115,19 @@ class VariableTableTest {
                 .isEqualTo(read(""));
     }
 
+    /** Every value below a secret's name would be masked wherever it shows, be it "Node" or a registry's name. */
+    @Test
+    void noneOfKubespraysVariablesIsASecretAsAWhole() {
+        assertThat(VariableTable.ROWS.stream()
+                        .filter(Row::honoured)
+                        .map(Row::name)
+                        .filter(SecretNames::matches))
+                .containsExactlyInAnyOrder("ansible_password", "ansible_become_password");
+    }
+
     @Test
     void theVersionsAreThoseOfTheReleases() {
-        assertThat(VariableTable.ROWS.stream().filter(Row::version).map(Row::name))
+        assertThat(VariableTable.ROWS.stream().filter(row -> row.has("version")).map(Row::name))
                 .containsExactlyInAnyOrderElementsOf(
                         Releases.builtIn().all().stream().map(Release::variable).toList());
     }
@@ -126,12 +135,15 @@ class VariableTableTest {
     @Test
     void aRefusalPassesItsOwnValuesAndNoOther() throws IOException {
         for (Row row : VariableTable.ROWS) {
-            if (row.refusal() != null) {
-                List<String> only = row.refusal().only();
-                for (String value : only.isEmpty() ? List.of("false", "no") : only) {
-                    assertThat(ids(row.name() + ": " + value)).as(row.name()).isEmpty();
+            if (row.has("asks")) {
+                for (String value : row.accepted()) {
+                    assertThat(ids(row.name() + ": '" + value + "'"))
+                            .as(row.name())
+                            .isEmpty();
                 }
-                assertThat(ids(row.name() + ": true")).as(row.name()).containsExactly("setting-unsupported");
+                assertThat(ids(row.name() + ": other"))
+                        .as(row.name())
+                        .containsExactly(row.has("warns") ? "setting-ignored" : "setting-unsupported");
             }
         }
         assertThat(ids("ansible_connection: ansible.builtin.ssh")).isEmpty();
@@ -139,12 +151,10 @@ class VariableTableTest {
 
     @Test
     void aRefusalSaysWhatWasAskedAndWhatToDo() throws IOException {
-        assertThat(read("ipv6_stack: yes, helm_enabled: yes, dns_mode: manual").findings())
+        assertThat(read("ipv6_stack: yes, dns_mode: manual").findings())
                 .extracting(finding -> finding.message() + ": " + finding.fix())
                 .containsExactly(
                         "dns_mode asks for another cluster DNS, which is not supported: remove it, or set it to coredns",
-                        "helm_enabled asks for Kubespray's add-on helm, which is not supported:"
-                                + " set it to false, and list the add-on's YAML under `manifests`",
                         "ipv6_stack asks for IPv6, which is not supported: remove it, or set it to false");
     }
 
@@ -178,6 +188,21 @@ class VariableTableTest {
             }
         }
         return names;
+    }
+
+    /** Turns on the switches whose values name this variable, which is read only then. */
+    private static String switches(Row row) {
+        return VariableTable.ROWS.stream()
+                .filter(other -> !other.equals(row)
+                        && other.usual() instanceof Boolean
+                        && other.text("sets").matches("(?s).*\\$" + row.name() + "\\b.*"))
+                .limit(1)
+                .flatMap(other -> Stream.concat(
+                        Stream.of(other.name() + ": true, "),
+                        other.texts("needs").stream()
+                                .filter(name -> !name.equals(row.name()))
+                                .map(name -> name + ": x, ")))
+                .collect(Collectors.joining());
     }
 
     private List<String> ids(String variables) throws IOException {

@@ -30,6 +30,35 @@ class OtherHostsRolloutIT {
         }
     }
 
+    /** The machine's own kernel, which containers share, need not have IPVS. */
+    @Test
+    void ipvsOnTheVirtualMachine() {
+        try (Lab lab = Lab.start(1)) {
+            LabVm vm = LabVm.start(lab);
+            lab.inventory()
+                    .group("kube_node", "node1", LabVm.NAME)
+                    .setOn(LabVm.NAME, "ansible_host", vm.address())
+                    .setOn(LabVm.NAME, "kube_proxy_mode", "ipvs")
+                    .setOn(LabVm.NAME, "kube_proxy_scheduler", "lc")
+                    .setOn(LabVm.NAME, "kube_proxy_strict_arp", true)
+                    .setOn(LabVm.NAME, "kubelet_protect_kernel_defaults", true)
+                    .setOn(LabVm.NAME, "kubelet_systemd_hardening", true)
+                    .provision("up")
+                    .succeeded();
+
+            assertThat(vm.run("cat /proc/net/ip_vs")).contains("0A600001:01BB lc");
+            assertThat(vm.run("sysctl -n net.ipv4.conf.all.arp_ignore kernel.panic")
+                            .lines())
+                    .containsExactly("1", "10");
+            assertThat(lab.host("node1").run("bash -c 'exec 3<>/dev/tcp/" + vm.address() + "/10250' && echo open"))
+                    .contains("open");
+            assertThat(
+                            vm.run(
+                                    "ip address add 192.0.2.1/32 dev lo; timeout 3 bash -c 'exec 3<>/dev/tcp/192.0.2.1/10250' || echo dropped"))
+                    .contains("dropped");
+        }
+    }
+
     private static void rollsAndTakesBack(LabInventory inventory, String first) {
         inventory.provision("up").succeeded();
 

@@ -48,6 +48,7 @@ public final class LabArtifacts {
         Path folder = folder(kubeVersion);
         return Artifacts.of(
                 new Cluster(
+                        "",
                         List.of(),
                         null,
                         Map.of(),

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** The logins that {@code docker login} has stored: in config.json, or with the credential helper that it names. */
+/** The inventory's logins, then those that {@code docker login} has stored: in config.json, or with the credential helper that it names. */
 final class DockerLogins {
     private static final String DOCKER_HUB = "https://index.docker.io/v1/";
     private static final Duration HELPER_LIMIT = Duration.ofSeconds(30);
@@ -24,7 +24,10 @@ final class DockerLogins {
     private final Map<String, Optional<String>> known = new ConcurrentHashMap<>();
     private final Map<String, String> troubles = new ConcurrentHashMap<>();
 
-    DockerLogins(Map<String, String> environment) {
+    private final Credentials inventory;
+
+    DockerLogins(Map<String, String> environment, Credentials inventory) {
+        this.inventory = inventory;
         this.environment = environment;
     }
 
@@ -32,12 +35,18 @@ final class DockerLogins {
     Optional<String> of(URI url) {
         boolean sheltered =
                 url.getScheme().equals("https") || url.getHost().matches("localhost|127(\\.\\d+){3}|\\[::1]");
-        return sheltered ? known.computeIfAbsent(registry(Fault.server(url)), this::find) : Optional.empty();
+        return sheltered
+                ? inventory.login(url).or(() -> known.computeIfAbsent(registry(Fault.server(url)), this::find))
+                : Optional.empty();
     }
 
     /** Notes that the registry refused the stored login. */
     void refused(URI url) {
-        troubles.put(registry(Fault.server(url)), "the login that Docker has stored for it was refused");
+        troubles.put(
+                registry(Fault.server(url)),
+                inventory.login(url).isPresent()
+                        ? "the login in containerd_registry_auth was refused"
+                        : "the login that Docker has stored for it was refused");
     }
 
     /** Why the registry was asked without a stored login, though there may be one. */

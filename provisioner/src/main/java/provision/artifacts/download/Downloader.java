@@ -41,7 +41,14 @@ public final class Downloader implements Source {
     }
 
     public static Downloader online(Cluster cluster, Path cache, Map<String, String> environment) {
-        return new Downloader(cluster, cache, Releases::builtIn, new Transfers(environment, Patience.USUAL));
+        return new Downloader(
+                cluster,
+                cache,
+                Releases::builtIn,
+                new Transfers(
+                        environment,
+                        Patience.USUAL,
+                        new Credentials(cluster.downloads().runtimes())));
     }
 
     /** Delivers what the cache has, and says nothing of what it lacks. */

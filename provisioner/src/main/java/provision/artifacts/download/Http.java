@@ -22,12 +22,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
-import provision.artifacts.Lazy;
+import provision.cluster.ContainerRuntime;
 
 /** One GET, with its redirects. It is built on URLConnection, since HttpClient has no time limit for a silent body. */
 final class Http {
@@ -44,7 +45,9 @@ final class Http {
 
     private final Proxies proxies;
     private final Patience patience;
-    private final Lazy<SSLSocketFactory> sockets;
+    private final String trusted;
+    private final Credentials credentials;
+    private final Map<ContainerRuntime.Tls, SSLSocketFactory> sockets = new ConcurrentHashMap<>();
 
     /** An answer that is no redirect, from the URL that gave it. */
     record Response(URI url, int status, HttpURLConnection connection) implements AutoCloseable {
@@ -102,10 +105,11 @@ final class Http {
         }
     }
 
-    Http(Map<String, String> environment, Patience patience) {
+    Http(Map<String, String> environment, Patience patience, Credentials credentials) {
         this.proxies = new Proxies(environment);
         this.patience = patience;
-        this.sockets = new Lazy<>(() -> Authorities.sockets(environment.getOrDefault("SSL_CERT_FILE", "")));
+        this.trusted = environment.getOrDefault("SSL_CERT_FILE", "");
+        this.credentials = credentials;
     }
 
     Response get(URI start, Map<String, String> headers) throws Fault {
@@ -195,7 +199,8 @@ final class Http {
                 .orElse(Proxy.NO_PROXY);
         HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection(route);
         if (connection instanceof HttpsURLConnection secure) {
-            secure.setSSLSocketFactory(sockets.get());
+            secure.setSSLSocketFactory(
+                    sockets.computeIfAbsent(credentials.tls(url), tls -> Authorities.sockets(trusted, tls)));
         }
         proxy.map(choice -> choice.url().getUserInfo())
                 .ifPresent(login -> connection.setAuthenticator(new ProxyLogin(login)));

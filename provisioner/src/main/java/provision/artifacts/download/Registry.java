@@ -72,8 +72,10 @@ final class Registry implements Transfers.Getter {
                 .results()
                 .forEach(match ->
                         parameters.put(match.group(1), Objects.requireNonNullElse(match.group(2), match.group(3))));
-        parameters.putIfAbsent(
-                "scope", url.getPath().replaceFirst(".*?/v2/(.*)/(manifests|blobs)/.*", "repository:$1:pull"));
+        if (!url.getPath().endsWith("/v2/")) {
+            parameters.putIfAbsent(
+                    "scope", url.getPath().replaceFirst(".*?/v2/(.*)/(manifests|blobs)/.*", "repository:$1:pull"));
+        }
         URI realm = Http.target(url, parameters.getOrDefault("realm", ""));
         String query = Stream.of("service", "scope")
                 .filter(parameters::containsKey)

@@ -141,13 +141,38 @@ record ReleaseFile(Release release, List<ArtifactRequest> wants, Map<String, Str
     /** Where the inventory gives the sum of one of several builds, that is the build which it means. */
     private List<String> urls() {
         Map<String, String> given = cluster.downloads().sums();
-        return release.urls().stream()
-                .map(url -> Release.fill(url, first()))
+        String own = fileName(Release.fill(cluster.downloads().urls().getOrDefault(release.name(), ""), first()));
+        List<String> builds =
+                release.urls().stream().map(url -> Release.fill(url, first())).toList();
+        return builds.stream()
+                .filter(url -> fileName(url).equals(own)
+                        || builds.stream().noneMatch(each -> fileName(each).equals(own)))
                 .sorted(Comparator.comparing(url -> !given.containsKey(url) && !given.containsKey(fileName(url))))
                 .toList();
     }
 
     private URI mirrored(String url) {
+        Map<String, String> given = cluster.downloads().urls();
+        String own = given.getOrDefault(first().name(), given.getOrDefault(release.name(), ""));
+        // The control plane's binaries have no place at a URL that names the kubelet alone.
+        if (!own.isEmpty()
+                && (isArchive()
+                        || own.contains("{name}")
+                        || given.containsKey(first().name())
+                        || first().name().equals("kubelet"))) {
+            String filled = Release.fill(own, first());
+            List<String> builds = urls();
+            String build = builds.stream()
+                    .filter(each -> fileName(each).equals(fileName(filled)))
+                    .findFirst()
+                    .orElse(builds.get(0));
+            if (url.startsWith(build) || !release.sums().startsWith("{url}")) {
+                return URI.create(
+                        url.startsWith(build)
+                                ? filled + url.substring(build.length())
+                                : filled.replaceFirst("[^/]*$", "") + fileName(url));
+            }
+        }
         return new Mirrors(cluster.downloads().mirrors()).file(URI.create(url));
     }
 

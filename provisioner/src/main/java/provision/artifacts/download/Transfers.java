@@ -54,9 +54,13 @@ final class Transfers {
     }
 
     Transfers(Map<String, String> environment, Patience patience) {
-        this.http = new Http(environment, patience);
+        this(environment, patience, Credentials.NONE);
+    }
+
+    Transfers(Map<String, String> environment, Patience patience, Credentials credentials) {
+        this.http = new Http(environment, patience, credentials);
         this.patience = patience;
-        this.logins = new DockerLogins(environment);
+        this.logins = new DockerLogins(environment, credentials);
     }
 
     DockerLogins logins() {

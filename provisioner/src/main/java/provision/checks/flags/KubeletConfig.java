@@ -1,8 +1,5 @@
 package provision.checks.flags;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +16,6 @@ import provision.cluster.FileFlags;
 import provision.cluster.Flag;
 import provision.components.node.Kubelet;
 import provision.components.node.KubeletKeys;
-import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Severity;
 import provision.host.Observations;
@@ -102,7 +98,11 @@ public final class KubeletConfig implements Check {
                                         && rule.text("warning").isEmpty()
                                         && rule.breach(flag, version, all).isPresent()));
         site.binary(KUBELET, host)
-                .flatMap(binary -> ask(binary, site, host))
+                .flatMap(binary -> ask(binary, site, host, arguments(host))
+                        // A flag that it cannot parse ends it before it has read the file.
+                        .flatMap(answer -> answer.text().contains("parse kubelet flag")
+                                ? ask(binary, site, host, STOP.stream())
+                                : Optional.of(answer)))
                 .ifPresent(answer -> findings.addAll(judge(site, host, answer.text(), ruledOut)));
         return findings;
     }
@@ -146,21 +146,12 @@ public final class KubeletConfig implements Check {
                         .map(Flag::argument));
     }
 
-    private static Optional<Answer> ask(Binary kubelet, Site site, Machine host) {
-        try {
-            Path file = Files.createTempFile("provision-", ".yaml");
-            try {
-                Files.writeString(file, configuration(site, host));
-                return kubelet.run(Stream.concat(Stream.of("--config=" + file), arguments(host))
-                        .toList());
-            } finally {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            throw new Failure(Finding.error(ID, "kubelet_config could not be put to the kubelet")
-                    .seen(e.toString())
-                    .fix("make room in this machine's folder for temporary files"));
-        }
+    private static Optional<Answer> ask(Binary kubelet, Site site, Machine host, Stream<String> arguments) {
+        return Trials.withFile(
+                ID,
+                kubelet,
+                configuration(site, host),
+                file -> Stream.concat(Stream.of("--config=" + file), arguments).toList());
     }
 
     private static List<Finding> judge(Site site, Machine host, String answer, boolean ruledOut) {
@@ -188,7 +179,7 @@ public final class KubeletConfig implements Check {
                     .fix("correct or remove that setting"));
         }
         return findings.stream()
-                .map(finding -> finding.from(KubeletKeys.origin(host.node())))
+                .map(finding -> finding.from(KubeletKeys.origin(host.node(), finding.message() + finding.evidence())))
                 .toList();
     }
 

@@ -25,13 +25,13 @@ import provision.plan.Site;
 public final class ApiHealth {
     private ApiHealth() {}
 
-    public static Expectation ready(Machine host) {
-        return ServiceHealth.answers(Component.APISERVER.binary(), readyz(host.ip()));
+    public static Expectation ready(Site site, Machine host) {
+        return ServiceHealth.answers(Component.APISERVER.binary(), readyz(site, host.ip()));
     }
 
-    private static Probe<String> readyz(String address, String... options) {
+    private static Probe<String> readyz(Site site, String address, String... options) {
         List<String> arguments = Stream.concat(
-                        Stream.of(address, Integer.toString(ApiServer.PORT), "/readyz"), Stream.of(options))
+                        Stream.of(address, Integer.toString(site.network().apiPort()), "/readyz"), Stream.of(options))
                 .toList();
         return Probe.text(Script.of("https", arguments));
     }
@@ -39,9 +39,9 @@ public final class ApiHealth {
     /** The last apiserver that serves is not restarted while the others are down, unless it is the only one. */
     public static Expectation anotherServes(Site site, Machine host) {
         Map<String, Probe<String>> others = new TreeMap<>();
-        site.addresses(Role.CONTROL_PLANE).forEach((name, address) -> others.put(name, readyz(address)));
+        site.addresses(Role.CONTROL_PLANE).forEach((name, address) -> others.put(name, readyz(site, address)));
         others.remove(host.name());
-        Probe<String> own = readyz(host.ip());
+        Probe<String> own = readyz(site, host.ip());
         List<Probe<?>> probes = Stream.<Probe<?>>concat(others.values().stream(), Stream.of(own))
                 .toList();
         return Expectation.of("another apiserver to be ready", probes, seen -> {
@@ -71,8 +71,8 @@ public final class ApiHealth {
      */
     public static Expectation servesItsNames(Site site, Machine host) {
         List<Probe<String>> handshakes = List.of(
-                readyz(host.ip(), "--tls-server-name=no.such.name.invalid"),
-                readyz(host.ip(), "--tls-server-name=0.0.0.0"));
+                readyz(site, host.ip(), "--tls-server-name=no.such.name.invalid"),
+                readyz(site, host.ip(), "--tls-server-name=0.0.0.0"));
         return Expectation.of("the apiserver to serve its certificate", List.copyOf(handshakes), seen -> {
             String answers =
                     handshakes.stream().map(probe -> seen.get(probe).reason()).collect(Collectors.joining("\n"));
@@ -82,10 +82,11 @@ public final class ApiHealth {
                     .map(list -> List.of(list.group(1).split(", ")))
                     .toList();
             if (lists.size() < handshakes.size()) {
-                return List.of(Finding.unknown(
-                                "certificate-names", "could not read the names in the apiserver's certificate")
-                        .seen(answers)
-                        .fix("look at it with `openssl s_client -connect " + host.ip() + ":" + ApiServer.PORT + "`"));
+                return List.of(
+                        Finding.unknown("certificate-names", "could not read the names in the apiserver's certificate")
+                                .seen(answers)
+                                .fix("look at it with `openssl s_client -connect " + host.ip() + ":"
+                                        + site.network().apiPort() + "`"));
             }
             List<String> served = lists.stream().flatMap(List::stream).toList();
             List<String> missing = Identities.apiserverNames(site, host).stream()

@@ -32,7 +32,7 @@ import provision.plan.Trust;
 /** The apiserver, with the kubectl and the admin's identity through which we ask it. */
 public final class ApiServer extends ComponentDaemon {
     public static final ApiServer DAEMON = new ApiServer();
-    public static final int PORT = 6443;
+
     private static final String KUBELET_CLIENT = "kube-apiserver-kubelet-client";
 
     private ApiServer() {
@@ -61,7 +61,7 @@ public final class ApiServer extends ComponentDaemon {
 
     @Override
     public Expectation ready(Site site, Machine host) {
-        return ApiHealth.ready(host);
+        return ApiHealth.ready(site, host);
     }
 
     @Override
@@ -117,7 +117,13 @@ public final class ApiServer extends ComponentDaemon {
 
     @Override
     public Optional<Serving> serving(Site site, Machine host) {
-        return Optional.of(new Serving("apiserver", host.ip(), Integer.toString(PORT), "kubernetes", "kubectl", false))
+        return Optional.of(new Serving(
+                        "apiserver",
+                        host.ip(),
+                        Integer.toString(site.network().apiPort()),
+                        "kubernetes",
+                        "kubectl",
+                        false))
                 .filter(ours -> !sets(host.node(), "tls-cert-file"));
     }
 
@@ -128,7 +134,8 @@ public final class ApiServer extends ComponentDaemon {
                 Listener.Reach.ANYONE,
                 Listener.Client.nodes("nodes and pods cannot reach the apiserver"));
         return Footprint.NONE
-                .listening(Listener.exposed(securePort(host.node(), Listener.ANY, PORT), access))
+                .listening(Listener.exposed(
+                        securePort(host.node(), Listener.ANY, site.network().apiPort()), access))
                 .with(Footprint.Kind.FOLDER, AuditLog.keptOn(host) ? List.of(AuditLog.FOLDER) : List.of());
     }
 
@@ -138,7 +145,7 @@ public final class ApiServer extends ComponentDaemon {
                 site.addresses(Role.ETCD).values().stream().map(Etcd::clientUrl).collect(Collectors.joining(","));
         Flags flags = new Flags()
                 .set("advertise-address", host.accessIp())
-                .set("secure-port", PORT)
+                .set("secure-port", site.network().apiPort())
                 .credential("tls-cert-file", "tls-private-key-file", "apiserver")
                 .reading("client-ca-file", Layout.certificate(Layout.CA))
                 .set("authorization-mode", "Node,RBAC")

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import provision.cluster.Cluster;
 import provision.cluster.Component;
+import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.ComponentDaemon;
@@ -49,6 +50,9 @@ public final class Controllers extends ComponentDaemon {
                 .reading("client-ca-file", Layout.certificate(Layout.CA))
                 .reading("requestheader-client-ca-file", Layout.certificate(Layout.FRONT_PROXY_CA))
                 .set("profiling", false);
+        if (component() == Component.CONTROLLER_MANAGER && site.network().nodePrefix() != Network.USUAL_NODE_PREFIX) {
+            flags.set("node-cidr-mask-size", site.network().nodePrefix());
+        }
         return component() == Component.SCHEDULER
                 ? flags
                 : flags.set("use-service-account-credentials", true)
@@ -91,6 +95,6 @@ public final class Controllers extends ComponentDaemon {
 
     @Override
     public Footprint footprint(Site site, Machine host) {
-        return Footprint.NONE.listening(securePort(host.node(), Listener.LOOPBACK, usualPort));
+        return Footprint.NONE.listening(Listener.scraped(securePort(host.node(), Listener.LOOPBACK, usualPort)));
     }
 }

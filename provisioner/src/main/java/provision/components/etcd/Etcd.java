@@ -95,7 +95,9 @@ public final class Etcd extends ComponentDaemon {
         Identity member = new Identity(
                 host.node().nodeName(),
                 List.of(),
-                Identities.join(Identities.ownNames(host), Identities.LOOPBACK),
+                Identities.join(
+                        Identities.join(Identities.ownNames(host), Identities.LOOPBACK),
+                        host.node().exposure().etcdNames()),
                 true,
                 true);
         return List.of(
@@ -127,7 +129,7 @@ public final class Etcd extends ComponentDaemon {
                 .listening(Listener.exposed(urls(host, "listen-client-urls", clientUrls(host)), clients))
                 .listening(urls(host, "listen-client-http-urls", ""))
                 .listening(Listener.exposed(urls(host, "listen-peer-urls", peerUrl(host.ip())), peers))
-                .listening(urls(host, "listen-metrics-urls", ""))
+                .listening(Listener.scraped(urls(host, "listen-metrics-urls", metricsUrls(host))))
                 .with(Footprint.Kind.DISPLACED, name())
                 .with(Footprint.Kind.FOLDER, host.node().etcdDataDir() + "/member")
                 .with(
@@ -139,6 +141,11 @@ public final class Etcd extends ComponentDaemon {
         return Stream.of(given(host.node(), flag).orElse(ours).split(","))
                 .flatMap(url -> Listener.tcp(name(), url, 0).stream())
                 .toList();
+    }
+
+    private static String metricsUrls(Machine host) {
+        Integer port = host.node().exposure().etcdMetricsPort();
+        return port == null ? "" : "http://" + host.ip() + ":" + port + ",http://" + Listener.LOOPBACK + ":" + port;
     }
 
     private static String clientUrls(Machine host) {
@@ -155,8 +162,11 @@ public final class Etcd extends ComponentDaemon {
 
     @Override
     protected Flags ours(Site site, Machine host) {
-        return checkingCorruption(site, host)
-                .set("name", host.node().nodeName())
+        Flags flags = checkingCorruption(site, host);
+        if (!metricsUrls(host).isEmpty()) {
+            flags.set("listen-metrics-urls", metricsUrls(host));
+        }
+        return flags.set("name", host.node().nodeName())
                 .set("data-dir", host.node().etcdDataDir())
                 .set("listen-client-urls", clientUrls(host))
                 .set("advertise-client-urls", clientUrl(host.accessIp()))

@@ -1,17 +1,18 @@
 package provision.components.node;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import provision.cluster.Node;
+import provision.cluster.ContainerRuntime;
 import provision.components.Daemon;
-import provision.components.Leftovers;
 import provision.components.Selinux;
 import provision.components.ServiceHealth;
 import provision.components.network.Cni;
+import provision.diagnostic.Secret;
+import provision.diagnostic.SecretText;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.host.ServiceSecrets;
@@ -20,6 +21,7 @@ import provision.kube.Documents;
 import provision.kube.Layout;
 import provision.plan.Expectation;
 import provision.plan.Footprint;
+import provision.plan.Listener;
 import provision.plan.Machine;
 import provision.plan.Resource;
 import provision.plan.Site;
@@ -32,7 +34,8 @@ public final class Containerd implements Daemon {
     public static final String CONFIG = "/etc/containerd/config.toml";
     public static final String SOCKET = "/run/containerd/containerd.sock";
     public static final String REGISTRIES = "/etc/containerd/certs.d";
-    public static final String DATA = "/var/lib/containerd";
+
+    private static final String RUNC = "io.containerd.runc.v2";
 
     private Containerd() {}
 
@@ -68,9 +71,15 @@ public final class Containerd implements Daemon {
     @Override
     public Footprint footprint(Site site, Machine host) {
         return Footprint.NONE
+                .listening(Listener.scraped(Listener.tcp(
+                        NAME,
+                        Documents.tree(host.node().runtime().configuration())
+                                .at("/metrics/address")
+                                .asText(),
+                        0)))
                 .with(Footprint.Kind.DISPLACED, NAME)
                 .with(Footprint.Kind.MODULE, "overlay")
-                .with(Footprint.Kind.FOLDER, DATA, "/run/containerd", "/opt/containerd")
+                .with(Footprint.Kind.FOLDER, host.node().runtime().root(), "/run/containerd", "/opt/containerd")
                 .with(Footprint.Kind.SHARED_FOLDER, Layout.CNI_CONFIG, "/var/lib/cni/results", "/run/netns")
                 .with(Footprint.Kind.EVIDENCE, CONFIG, Cni.FILE);
     }
@@ -120,62 +129,71 @@ public final class Containerd implements Daemon {
     }
 
     public static List<Resource> configuration(Site site, Machine host) {
-        List<Resource> files = new ArrayList<>(mirrors(host));
-        // containerd 2 reads version 2 as well.
-        String cri = "plugins.\"io.containerd.grpc.v1.cri\"";
-        files.add(TextFile.of(
-                CONFIG,
-                "version = 2\n"
-                        + table(
-                                cri,
-                                Documents.map(
-                                        "sandbox_image", site.imageName("pause", host),
-                                        // A container may not give its children a lower score than its own.
-                                        "restrict_oom_score_adj", host.facts().container(),
-                                        "disable_apparmor", host.facts().container()))
-                        + (Selinux.confines(host) ? "enable_selinux = true\n" : "")
-                        + table(
-                                cri + ".containerd.runtimes.runc",
-                                Documents.map("runtime_type", "io.containerd.runc.v2"))
-                        + table(
-                                cri + ".containerd.runtimes.runc.options",
-                                Documents.map(
-                                        "BinaryName", host.binary("runc"),
-                                        "SystemdCgroup",
-                                                host.init().cgroupDriver().equals("systemd")))
-                        + table(
-                                cri + ".cni",
-                                Documents.map("bin_dir", Layout.CNI_BINARIES, "conf_dir", Layout.CNI_CONFIG))
-                        + table(cri + ".registry", Documents.map("config_path", REGISTRIES))));
-        return files;
-    }
-
-    public static List<Resource> mirrors(Machine host) {
-        List<Resource> files =
-                host.node().registryMirrors().stream().map(Containerd::mirror).toList();
-        Script stale = Script.of(
-                "stale-mirrors",
-                Stream.concat(Stream.of(REGISTRIES), files.stream().map(Resource::name))
-                        .toList());
-        return Stream.concat(files.stream(), Stream.of(Leftovers.listedBy("the set of registry mirrors", stale)))
+        String text = text(site, host, Secret::reveal);
+        Resource file = text.equals(text(site, host)) && !SecretText.holds(text)
+                ? TextFile.of(CONFIG, text)
+                : TextFile.secret(CONFIG, new Secret(text));
+        return Stream.concat(RegistryFiles.of(site, host).stream(), Stream.of(file))
                 .toList();
     }
 
-    private static Resource mirror(Node.RegistryMirror mirror) {
-        String server = mirror.server() == null ? "" : "server = " + Documents.json(mirror.server()) + "\n";
-        return TextFile.restricted(
-                REGISTRIES + "/" + mirror.prefix() + "/hosts.toml",
-                mirror.hosts().stream()
-                        .map(host -> table(
-                                "host." + Documents.json(host.url()),
-                                Documents.map("capabilities", host.capabilities(), "skip_verify", host.skipVerify())))
-                        .collect(Collectors.joining("", server, "")));
+    /** The file without its passwords. */
+    public static String text(Site site, Machine host) {
+        return text(site, host, password -> "");
     }
 
-    /** JSON's strings, booleans and arrays are TOML's too. */
-    private static String table(String name, Map<String, Object> entries) {
-        return entries.entrySet().stream()
-                .map(entry -> entry.getKey() + " = " + Documents.json(entry.getValue()) + "\n")
-                .collect(Collectors.joining("", "\n[" + name + "]\n", ""));
+    /** containerd has no other place for a password that also serves a registry which hands out tokens. */
+    private static String text(Site site, Machine host, Function<Secret, String> shown) {
+        Map<String, Object> logins = new LinkedHashMap<>();
+        host.node().runtime().logins().stream()
+                .filter(login -> !login.user().isEmpty())
+                .forEach(login -> logins.put(
+                        login.host(),
+                        Map.of(
+                                "auth",
+                                Documents.map("username", login.user(), "password", shown.apply(login.password())))));
+        return Toml.of(Documents.merge(settings(site, host), cri(Map.of("registry", Map.of("configs", logins)))));
+    }
+
+    /** Ours, with the inventory's merged over it. containerd 2 reads version 2 as well. */
+    private static Map<String, Object> settings(Site site, Machine host) {
+        Map<String, Object> keys = Documents.map(
+                "sandbox_image", site.imageName("pause", host),
+                // A container may not give its children a lower score than its own.
+                "restrict_oom_score_adj", host.facts().container(),
+                "disable_apparmor", host.facts().container());
+        if (Selinux.confines(host)) {
+            keys.put("enable_selinux", true);
+        }
+        boolean systemd = host.init().cgroupDriver().equals("systemd");
+        Map<String, Object> runtimes = Documents.map(
+                "runc",
+                Documents.map(
+                        "runtime_type",
+                        RUNC,
+                        "options",
+                        Documents.map("BinaryName", host.binary("runc"), "SystemdCgroup", systemd)));
+        // The kubelet's cgroups would be of no use to another runtime of runc's kind that was not told of their driver.
+        Documents.tree(host.node().runtime().configuration())
+                .path("plugins")
+                .path(ContainerRuntime.CRI)
+                .at("/containerd/runtimes")
+                .properties()
+                .stream()
+                .filter(each ->
+                        each.getValue().path("runtime_type").asText(RUNC).equals(RUNC))
+                .forEach(each -> runtimes.putIfAbsent(
+                        each.getKey(),
+                        Documents.map("runtime_type", RUNC, "options", Map.of("SystemdCgroup", systemd))));
+        keys.put("containerd", Map.of("runtimes", runtimes));
+        keys.put("cni", Documents.map("bin_dir", Layout.CNI_BINARIES, "conf_dir", Layout.CNI_CONFIG));
+        keys.put("registry", Map.of("config_path", REGISTRIES));
+        return Documents.merge(
+                Documents.merge(Map.of("version", 2), cri(keys)),
+                host.node().runtime().configuration());
+    }
+
+    private static Map<String, Object> cri(Map<String, ?> keys) {
+        return Map.of("plugins", Map.of(ContainerRuntime.CRI, keys));
     }
 }

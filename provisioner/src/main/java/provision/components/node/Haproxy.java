@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.controlplane.ApiServer;
 import provision.kube.Documents;
 import provision.plan.Footprint;
 import provision.plan.Installable;
@@ -126,8 +125,8 @@ public final class Haproxy implements Installable {
                 APISERVERS,
                 site.cluster().with(Role.CONTROL_PLANE).stream()
                         .sorted(Comparator.comparing(Node::nodeName))
-                        .map(node ->
-                                "  server " + node.nodeName() + " " + site.address(node) + ":" + ApiServer.PORT + "\n")
+                        .map(node -> "  server " + node.nodeName() + " " + site.address(node) + ":"
+                                + site.network().apiPort() + "\n")
                         .collect(Collectors.joining()));
     }
 

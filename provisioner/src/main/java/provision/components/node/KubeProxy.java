@@ -64,8 +64,8 @@ public final class KubeProxy extends ComponentDaemon {
     public Footprint footprint(Site site, Machine host) {
         Footprint common = Footprint.NONE
                 .listening(health(host))
-                .listening(Listener.tcp(
-                        name(), given(host.node(), "metrics-bind-address").orElse(Listener.LOOPBACK), 10249))
+                .listening(Listener.scraped(Listener.tcp(
+                        name(), given(host.node(), "metrics-bind-address").orElse(Listener.LOOPBACK), 10249)))
                 .with(Footprint.Kind.MODULE, "br_netfilter")
                 .with(Footprint.Kind.NETFILTER, "nf_conntrack")
                 .with(Footprint.Kind.SYSCTL, "net/ipv4/conf/all/route_localnet")

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.cluster.Cidr;
 import provision.cluster.Component;
+import provision.cluster.Endpoint;
 import provision.cluster.FileFlags;
 import provision.cluster.Flag;
 import provision.cluster.Node;
@@ -18,7 +19,7 @@ import provision.components.Identities;
 import provision.components.Issued;
 import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.Controllers;
-import provision.host.HostFacts;
+import provision.host.ServiceSpec;
 import provision.kube.Documents;
 import provision.kube.Layout;
 import provision.pki.Identity;
@@ -45,7 +46,6 @@ public final class Kubelet extends ComponentDaemon {
     private static final String VERSION = "kubelet.config.k8s.io/v1beta1";
     private static final String KIND = "KubeletConfiguration";
     private static final String TAINTS = "registerWithTaints";
-    private static final String OWN_RESOLVERS = Layout.CONFIG + "/resolv.conf";
 
     private Kubelet() {
         super(Component.KUBELET);
@@ -163,6 +163,32 @@ public final class Kubelet extends ComponentDaemon {
     }
 
     @Override
+    public ServiceSpec spec(Site site, Machine host) {
+        List<String> given = host.node().exposure().kubeletPeers();
+        if (given == null) {
+            return super.spec(site, host);
+        }
+        // Only what the inventory says of other nodes counts, so that the list is the same under any --limit.
+        Stream<String> hosts = site.cluster().nodes().stream()
+                .flatMap(
+                        node -> Stream.of(node.ip(), node.accessIp(), node.ssh().address()));
+        Stream<String> needed = Stream.concat(
+                site.addresses(Role.CONTROL_PLANE).values().stream(),
+                Stream.of(host.ip(), host.accessIp(), site.network().pods().toString()));
+        Stream<String> addresses = Stream.of(
+                        needed,
+                        given.isEmpty() ? hosts : Stream.<String>empty(),
+                        Stream.ofNullable(site.cluster().loadBalancer()).map(Endpoint::address))
+                .flatMap(part -> part)
+                .filter(address -> address != null && Cidr.parse(address).isPresent());
+        return super.spec(site, host)
+                .confinedTo(Stream.of(Stream.of("localhost", "link-local"), addresses.sorted(), given.stream())
+                        .flatMap(part -> part)
+                        .distinct()
+                        .toList());
+    }
+
+    @Override
     public List<Flag> usersSettings(Node node) {
         return Stream.concat(KubeletKeys.asFlags(node).values().stream(), super.usersSettings(node).stream())
                 .toList();
@@ -202,7 +228,7 @@ public final class Kubelet extends ComponentDaemon {
                 "staticPodPath", STATIC_PODS,
                 "clusterDNS", List.of(site.network().dnsAddress()),
                 "clusterDomain", site.network().dnsDomain(),
-                "resolvConf", resolverFile(host.facts()),
+                "resolvConf", new PodResolvers(site, host).path(),
                 // The host's swap stays on, and by default no pod uses it.
                 "failSwapOn", false);
         // From 1.35 the kubelet refuses cgroup v1 unless it is told not to.
@@ -212,6 +238,7 @@ public final class Kubelet extends ComponentDaemon {
                         .isPresent()) {
             ours.put("failCgroupV1", false);
         }
+        ours.putAll(OwnImages.kubeletSettings(site, host));
         if (DAEMON.sets(host.node(), "config-dir")) {
             ours.putAll(taints(host));
         }
@@ -227,17 +254,7 @@ public final class Kubelet extends ComponentDaemon {
 
     public static List<Resource> configurationFiles(Site site, Machine host) {
         List<Resource> files = new ArrayList<>();
-        if (resolverFile(host.facts()).equals(OWN_RESOLVERS)) {
-            List<String> usable = host.facts().resolvers().stream()
-                    .filter(Kubelet::reachableFromPods)
-                    .toList();
-            files.add(TextFile.of(
-                    OWN_RESOLVERS,
-                    (usable.isEmpty() ? List.of(host.ip()) : usable)
-                            .stream()
-                                    .map(address -> "nameserver " + address + "\n")
-                                    .collect(Collectors.joining())));
-        }
+        new PodResolvers(site, host).file().ifPresent(files::add);
         Map<String, Object> dropIn = Documents.map("apiVersion", VERSION, "kind", KIND);
         dropIn.putAll(taints(host));
         files.add(TextFile.restricted(DROP_INS + "/taints.conf", Documents.yaml(dropIn))
@@ -256,24 +273,5 @@ public final class Kubelet extends ComponentDaemon {
                                 .map(taint -> Documents.map(
                                         "key", taint.key(), "value", taint.value(), "effect", taint.effect()))
                                 .toList());
-    }
-
-    /**
-     * In a pod a loopback resolver is CoreDNS itself, which detects the loop and exits; with no resolver it exits too.
-     * The last resort is the host's own address, where a local resolver may be listening.
-     */
-    private static String resolverFile(HostFacts facts) {
-        if (usable(facts.resolvers())) {
-            return "/etc/resolv.conf";
-        }
-        return usable(facts.upstreamResolvers()) ? "/run/systemd/resolve/resolv.conf" : OWN_RESOLVERS;
-    }
-
-    private static boolean usable(List<String> resolvers) {
-        return !resolvers.isEmpty() && resolvers.stream().allMatch(Kubelet::reachableFromPods);
-    }
-
-    private static boolean reachableFromPods(String address) {
-        return !address.startsWith("127.") && !address.equals("::1") && !address.equals("0.0.0.0");
     }
 }

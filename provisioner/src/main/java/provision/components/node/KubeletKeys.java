@@ -38,6 +38,8 @@ public final class KubeletKeys {
     private static final Pattern SECTION =
             Pattern.compile("authentication(\\.(anonymous|webhook|x509))?|authorization|logging");
 
+    private static final String OF_KEY = "kubelet_config.";
+
     private KubeletKeys() {}
 
     /** By key, with dots between the levels. */
@@ -49,10 +51,29 @@ public final class KubeletKeys {
 
     /** Of the inventory's {@code kubelet_config}. */
     public static Map<String, Flag> asFlags(Node node) {
-        return asFlags(node.kubeletConfig(), origin(node));
+        Map<String, Flag> flags = new LinkedHashMap<>();
+        node.kubeletConfig()
+                .forEach((key, value) -> flags.putAll(
+                        asFlags(Map.of(key, value), node.origins().getOrDefault(OF_KEY + key, origin(node)))));
+        return flags;
     }
 
-    public static Origin origin(Node node) {
+    /** That of the key which a complaint is about, if that has a variable of its own. */
+    public static Origin origin(Node node, String complaint) {
+        List<String> keys = node.kubeletConfig().keySet().stream()
+                .filter(key -> node.origin(OF_KEY + key) != null)
+                .toList();
+        String said = complaint.toLowerCase(Locale.ROOT).replaceAll("[- ]", "");
+        return keys.stream()
+                .filter(key -> said.contains(key.toLowerCase(Locale.ROOT).replaceFirst("s$", ""))
+                        || (key.endsWith("Reserved") && said.contains("reserv"))
+                        || node.kubeletConfig().size() == 1)
+                .findFirst()
+                .map(key -> node.origin(OF_KEY + key))
+                .orElse(origin(node));
+    }
+
+    private static Origin origin(Node node) {
         return Stream.of("kubelet_config", "kubelet_config_extra_args", Component.KUBELET.variable(), "")
                 .map(node::origin)
                 .filter(Objects::nonNull)

@@ -3,9 +3,12 @@ package provision.components.node;
 import java.util.List;
 import java.util.Optional;
 import provision.cluster.Component;
+import provision.cluster.Taint;
 import provision.components.ServiceHealth;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
 import provision.host.Probe;
+import provision.kube.Documents;
 import provision.kube.KubeNode;
 import provision.kube.Kubectl;
 import provision.plan.Expectation;
@@ -46,7 +49,7 @@ public final class NodeHealth {
                                         .seen("spec.podCIDR is empty; kube_pods_subnet is "
                                                 + site.network().pods())
                                         .fix(
-                                                "each node takes a /24: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
+                                                "each node takes a share of the pod range: delete Nodes that are gone, and leave --allocate-node-cidrs on"));
                     }
                     return List.of();
                 })
@@ -112,5 +115,25 @@ public final class NodeHealth {
                                 ? "containerd has loaded no pod network: `up --stage network` writes its file in /etc/cni/net.d;"
                                         + " move away any other file there that sorts before it"
                                 : "");
+    }
+
+    /** With an external cloud provider, a node takes no ordinary pod until that provider's controller has seen to it. */
+    public static Expectation initialised(Machine host, Severity severity) {
+        return Expectation.on(
+                "the cloud to initialise the node",
+                Kubectl.get("/api/v1/nodes/" + host.node().nodeName()),
+                answer -> answer.ignoringUnknown().stream()
+                                .flatMap(node -> Documents.elements(node.at("/spec/taints")))
+                                .anyMatch(taint -> taint.path("key").asText().equals(Taint.UNINITIALISED))
+                        ? List.of(
+                                Finding.of(
+                                                "node-uninitialised",
+                                                severity,
+                                                "the node takes no pods of yours until a cloud's controller manager has initialised it")
+                                        .seen("it has the taint " + Taint.UNINITIALISED)
+                                        .from(host.node().origin("cloud_provider"))
+                                        .fix(
+                                                "list your cloud's controller manager under `manifests`, or read its log if it is there"))
+                        : List.of());
     }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import provision.components.ServiceHealth;
-import provision.components.controlplane.ApiServer;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
@@ -160,7 +159,8 @@ public final class ProxyHealth {
         return servers.stream().map(Server::state).collect(Collectors.joining("\n"));
     }
 
-    private static String remedy() {
-        return "bring the apiserver back; if it is well, let this worker through to its TCP port " + ApiServer.PORT;
+    private String remedy() {
+        return "bring the apiserver back; if it is well, let this worker through to its TCP port "
+                + site.network().apiPort();
     }
 }

@@ -92,7 +92,8 @@ public final class WayToApi implements Check {
                     } else if (answer.isUnknown() && !seen.get(plain).reason().contains(APISERVER_ANSWER)) {
                         finding = Finding.error("load-balancer", "the load balancer leads to no apiserver")
                                 .seen(where + " accepts connections; a control-plane host gets: " + answer.reason())
-                                .fix("give it these back ends, on TCP port 6443: "
+                                .fix("give it these back ends, on TCP port "
+                                        + site.network().apiPort() + ": "
                                         + String.join(
                                                 ", ",
                                                 site.addresses(Role.CONTROL_PLANE)

@@ -148,7 +148,7 @@ class RegistryTest extends DownloadBench {
     @Test
     void aStoredLoginGoesOnlyToItsRegistryAndNeverInTheClear() throws IOException {
         dockerConfig("{'auths': {'https://index.docker.io/v1/': {'auth': 'YTpi'}, 'own.invalid': {'auth': 'Yzpk'}}}");
-        DockerLogins logins = new DockerLogins(environment);
+        DockerLogins logins = new DockerLogins(environment, Credentials.NONE);
         assertThat(logins.of(URI.create("https://registry-1.docker.io/v2/"))).contains("a:b");
         assertThat(logins.of(URI.create("https://own.invalid/v2/"))).contains("c:d");
         assertThat(logins.of(URI.create("http://own.invalid/v2/"))).isEmpty();

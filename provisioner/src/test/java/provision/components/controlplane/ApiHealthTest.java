@@ -36,7 +36,7 @@ class ApiHealthTest {
 
     @Test
     void readinessIsWhatReadyzSays() {
-        Expectation ready = ApiHealth.ready(node1(SITE));
+        Expectation ready = ApiHealth.ready(SITE, node1(SITE));
 
         assertThat(answers().present("/readyz", "ok").judgedBy(ready)).isEmpty();
         error(
