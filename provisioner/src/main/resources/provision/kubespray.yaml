@@ -517,8 +517,7 @@ containerd:
 
 Offline:
   intro: >-
-    These must not differ between hosts. They say where your machine downloads from, as `download_mirrors` does, which
-    wins. Checksums are verified as ever. A mirror needs the binaries of the control plane and kube-proxy beside the
+    These must not differ between hosts. They say where your machine downloads from, as `download_mirrors` does, which wins for a prefix. Checksums are verified as ever. A mirror needs the binaries of the control plane and kube-proxy beside the
     kubelet's, where Kubespray uses images.
   rows:
     kube_image_repo: {read: true, mirrors: registry.k8s.io, doc: Replaces `registry.k8s.io`.}

@@ -69,6 +69,29 @@ class ReleaseFilesTest extends DownloadBench {
     }
 
     @Test
+    void kubespraysUrlsLeadToAFlatMirror() throws Exception {
+        byte[] archive = tarGz("bin/containerd", "daemon");
+        server.files.putAll(Map.of(
+                "/k8s/v1.34.99/kube-proxy",
+                PROGRAM,
+                "/k8s/v1.34.99/kube-proxy.sha256",
+                bytes(DigestUtils.sha256Hex(PROGRAM)),
+                "/containerd-1.7.99-linux-arm64.tar.gz",
+                archive,
+                "/containerd-1.7.99-linux-arm64.tar.gz.sha256sum",
+                bytes(DigestUtils.sha256Hex(archive))));
+        variables.addAll(
+                List.of(
+                        "files_repo: " + server.url(),
+                        "kubelet_download_url: '{{ files_repo }}/k8s/v{{ kube_version }}/kubelet'",
+                        "containerd_download_url: '{{ files_repo }}/containerd-{{ containerd_version }}-linux-{{ image_arch }}.tar.gz'"));
+
+        assertThat(delivered(new ArtifactRequest("kube-proxy", "amd64", "1.34.99")))
+                .hasBinaryContent(PROGRAM);
+        assertThat(delivered(CONTAINERD)).hasContent("daemon");
+    }
+
+    @Test
     void aSignedListGivesTheSumOfTheRightFile() throws Exception {
         String base = "/opencontainers/runc/releases/download/v1.2.99/runc.";
         server.files.put(base + "arm64", PROGRAM);
