@@ -160,6 +160,9 @@
             log-json-info-buffer-size, log-text-split-stream, log-text-info-buffer-size, boot-id-file, machine-id-file]
   with: config
   warning: has no effect beside --config
+- {of: kube-apiserver, flags: bind-address, when: '127\..*|::1', error: hides it from the nodes and from its own pods, fix: "remove it, or give the host's own address"}
+- {of: kube-apiserver, flags: enable-admission-plugins, when: "(.*,)?AlwaysDeny(,.*)?", error: "has AlwaysDeny, which refuses every write, the cluster's own too", fix: take it off the list}
+- {of: kube-apiserver, flags: disable-admission-plugins, when: "(.*,)?ServiceAccount(,.*)?", error: "has ServiceAccount, without which no new pod gets a token, not even CoreDNS", fix: take it off the list}
 
 # Authentication and authorisation
 

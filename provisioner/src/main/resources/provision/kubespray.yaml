@@ -6,7 +6,7 @@
 #   sets      "DAEMON... --flag"; or kubelet_config, containerd_config or cri, and a path of keys. One, or a list of them,
 #             gets the variable's value. In a map each has a value of its own, and a switch must be on. There, $name is
 #             a variable, else its default, else left out; "..." merges a map in; and a map for a flag is its file
-#   form      number, switch, text, list, map, texts (a map of them), gates, yaml, file, base64 or folder, where the
+#   form      number, switch, text, list, map, texts (a map of them), gates, yaml, file, base64, folder or log, where the
 #             default does not show it
 #   values    all that it takes
 #   harmless  values that the daemon has anyway, and which therefore restart nothing
@@ -53,6 +53,7 @@ Audit:
       doc: 'Logs to `audit_log_path`, with the bodies of requests.'
       default: false
     audit_log_path:
+      form: log
       read: true
       doc: 'With `kubernetes_audit`, the file on the host; `-` is the service''s own log.'
       default: /var/log/audit/kube-apiserver-audit.log
@@ -316,8 +317,10 @@ etcd:
   intro: >-
     Each is a flag of etcd.
   rows:
-    etcd_heartbeat_interval: {sets: etcd --heartbeat-interval, default: '250'}
-    etcd_election_timeout: {sets: etcd --election-timeout, default: '5000'}
+    etcd's timing:
+      sets: {etcd --heartbeat-interval: $etcd_heartbeat_interval, etcd --election-timeout: $etcd_election_timeout}
+      doc: In milliseconds. Either sets both, since etcd holds one against the other.
+      names: {etcd_heartbeat_interval: 250, etcd_election_timeout: 5000}
     etcd_compaction_retention: {sets: etcd --auto-compaction-retention, default: '8'}
     etcd_snapshot_count: {sets: etcd --snapshot-count, default: '100000'}
     etcd_quota_backend_bytes: {sets: etcd --quota-backend-bytes, default: '2147483648'}
@@ -547,7 +550,7 @@ Not delivered, and an error:
     IPv6: {only: [false], asks: IPv6, names: {ipv6_stack: null, enable_dual_stack_networks: null}}
     ipv4_stack: {asks: a cluster without IPv4, default: true}
     kube_network_plugin_multus: {asks: Multus, fix: 'set it to false, and list its YAML under `manifests`', default: false}
-    kube_proxy_remove: {asks: a cluster without kube-proxy}
+    kube_proxy_remove: {only: [false], asks: a cluster without kube-proxy}
     kube_vip_enabled: {asks: kube-vip, fix: 'set it to false, and put a load balancer of your own into `loadbalancer_apiserver`', default: false}
     Add-ons for traffic:
       only: [false]
@@ -602,6 +605,17 @@ Not delivered, and a warning:
     no row and starts as Kubespray's do.
   rows:
     enable_nodelocaldns: {only: [false], asks: a node-local DNS cache, fix: pods ask CoreDNS itself, warns: true, default: true}
+    deploy_coredns: {default: true, asks: a cluster without CoreDNS, fix: "remove it; CoreDNS is always installed", warns: true}
+    enable_network_policy:
+      only: [false]
+      asks: network policies
+      fix: list an enforcer under `manifests`; flannel enforces none, with Kubespray too
+      warns: true
+    Older names for registries:
+      asks: registries, in a form that Kubespray has dropped
+      fix: list them in `containerd_registries_mirrors`
+      warns: true
+      names: {containerd_registries: ~, containerd_insecure_registries: ~}
     Clients:
       only: [false]
       asks: a client program

@@ -37,6 +37,7 @@ public final class Checks {
                 new ContainerdConfig(),
                 new RegistryLogins(),
                 new KubeletPeers(),
+                new NameServers(),
                 new KubeletRoom(),
                 new RunningSettings(),
                 new EncryptionChange(),

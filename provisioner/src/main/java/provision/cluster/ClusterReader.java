@@ -1,5 +1,6 @@
 package provision.cluster;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,7 +104,7 @@ public final class ClusterReader {
     }
 
     private static Cluster cluster(List<Node> nodes, SharedSettings shared, Builds builds, Network network) {
-        shared.get("provision_playbook", Setting::localPath);
+        shared.get("provision_playbook", ClusterReader::existingFile);
         Map<String, String> versions = new LinkedHashMap<>();
         for (Row row : VariableTable.ROWS) {
             if (row.has("version")) {
@@ -226,9 +227,21 @@ public final class ClusterReader {
     /** The playbook that the inventory names. What is wrong with that variable is reported with the rest. */
     public static Optional<Path> playbook(Inventory inventory) {
         return inventory.hosts().stream()
-                .flatMap(host ->
-                        new Settings(host, new HashSet<>()).get("provision_playbook", Setting::localPath).stream())
+                .flatMap(host -> new Settings(host, new HashSet<>())
+                        .get("provision_playbook", ClusterReader::existingFile).stream())
                 .findFirst();
+    }
+
+    private static Path existingFile(Setting setting) {
+        if (!Files.isRegularFile(setting.localPath())) {
+            throw new Failure(
+                    Finding.error("file-unreadable", setting.label() + " names no file")
+                            .seen(setting.localPath() + " does not exist")
+                            .from(setting.origin())
+                            .fix(
+                                    "correct it; a relative path starts at the folder of the file that names it, and \"{{ playbook_dir }}/\" at the current one"));
+        }
+        return setting.localPath();
     }
 
     /** The way to a host, and where our programs are on it. */

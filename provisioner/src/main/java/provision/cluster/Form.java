@@ -22,6 +22,7 @@ enum Form {
     SWITCH(Setting::bool),
     NUMBER(Setting::number),
     FOLDER(Setting::remoteFolder),
+    LOG(setting -> setting.matching(Pattern.compile("-|/.*[^/]"), "the absolute path of a file, or -")),
     LIST(Form::list),
     MAP(Setting::plainMap),
     TEXTS(Form::texts),

@@ -19,10 +19,12 @@ final class Undelivered {
 
     /** How the names in Kubespray's roles start, where other tools' do not. */
     private static final Pattern KUBESPRAYS = Pattern.compile(
-            "(kube|kubelet|kubeadm|kubectl|kubernetes|etcd|containerd|crio|cri|runc|cni"
-                    + "|apiserver|loadbalancer_apiserver|audit_(log|policy|webhook)|coredns|nodelocaldns|dns_(min|cpu|memory|nodes|cores|autoscaler)"
-                    + "|enable_(coredns|nodelocaldns|dns)|calico|cilium|flannel|weave|multus|metallb|ingress_(nginx|alb|publish)|cert_manager"
-                    + "|metrics_server|local_path_provisioner|local_volume_provisioner|pod_infra|system_\\w+(?=_reserved))_\\w+");
+            "(kube|kubelet|kubeadm|kubectl|kubernetes|etcd|containerd|crio|cri|crictl|runc|cni|kata"
+                    + "|apiserver|loadbalancer_apiserver|audit_(log|policy|webhook)|coredns|nodelocaldns|dns_(min|cpu|memory|nodes|cores|autoscaler|prevent)"
+                    + "|enable_(coredns|nodelocaldns|dns)|calico|typha|cilium|flannel|weave|multus|metallb|ingress_(nginx|alb|publish)|cert_manager|gateway_api"
+                    + "|metrics_server|local_(path|volume)_provisioner|node_feature_discovery|scheduler_plugins|cinder|[a-z]+_csi|external_(openstack|vsphere)"
+                    + "|pod_infra|drain|upgrade_node|systemd_resolved)_\\w+"
+                    + "|system_\\w+_reserved|certificates_(duration|key_size)|disable_(fapolicyd|ipv6_dns)|\\w+_(custom_flags|image_repo)");
 
     private Undelivered() {}
 
@@ -43,7 +45,11 @@ final class Undelivered {
                             .ifPresent(findings::addAll);
                 } else if (origin != null
                         && host.tolerant()
-                                .get(row.name(), setting -> asks(row, setting))
+                                .get(
+                                        row.name(),
+                                        setting -> asks(row, setting)
+                                                && !Row.spelt(setting.plain())
+                                                        .equals(host.host().name()))
                                 .orElseGet(() -> !host.isBlank(row.name()))) {
                     ignored.put(origin, "asks for " + row.text("asks") + "; instead: " + row.fix());
                 }
@@ -52,7 +58,10 @@ final class Undelivered {
                 if (judged.add(name) && isStranger(name)) {
                     ignored.put(
                             variable.origin(),
-                            "is not known; a daemon's setting can go into its *_extra_args, kubelet_config or containerd_config");
+                            "is not known; "
+                                    + (name.endsWith("_repo")
+                                            ? "download_mirrors moves any of our images"
+                                            : "a daemon's setting can go into its *_extra_args, kubelet_config or containerd_config"));
                 }
             });
         }
@@ -86,6 +95,11 @@ final class Undelivered {
                     && scalar.asBoolean()
                             .filter(truth -> accepted.contains(truth.toString()))
                             .isEmpty();
+        }
+        // Some took a map with a switch of its own, in older releases.
+        if (setting.value() instanceof Value.Mapping
+                && setting.find("enabled").filter(on -> !on.bool()).isPresent()) {
+            return false;
         }
         String text = Row.spelt(setting.plain());
         return !text.isEmpty() && !accepted.contains(text);

@@ -14,7 +14,7 @@ public final class SecretNames {
     /** These count within a longer word too, as in PGPASSWORD. */
     private static final String PARTS = "pas+w|pass ?(?:phrase|code)|secret|token|credential|cookie|authorization"
             + "|(?:api|access|account|app|auth|client|deploy|encryption|gpg|licen[cs]e|master|priv|private|shared|signing|ssh|tls) ?key"
-            + "|url header";
+            + "|url header|bgppeers";
 
     /** These count only as a whole word: "bypass" and "keyboard" are harmless. */
     private static final String WORDS =

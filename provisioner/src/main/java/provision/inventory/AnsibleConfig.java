@@ -97,14 +97,14 @@ public final class AnsibleConfig {
         String section = "";
         String last = "";
         int depth = 0;
-        List<String> lines = InputFile.read(path).lines().toList();
+        List<String> lines = InputFile.read(path).replace('\u00a0', ' ').lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i).replaceFirst("(^|\\s);.*", "").strip();
+            String line = lines.get(i).replaceFirst("(^|\\s)[;#].*", "").strip();
             int indent = lines.get(i).length() - lines.get(i).stripLeading().length();
             Matcher header = SECTION.matcher(line);
             Matcher entry = ENTRY.matcher(line);
             Entry open = entries.get(last);
-            if (line.isEmpty() || line.startsWith("#")) {
+            if (line.isEmpty()) {
                 continue;
             }
             if (open != null && indent > depth) {

@@ -127,9 +127,13 @@ checks:
     summary: A registry refuses the inventory's login or certificates, or they could not be tried
     cause: A password, a CA or a client certificate in `containerd_registry_auth` is wrong, or your machine cannot reach the registry.
     fix: Correct that entry.
+  - id: dns-upstream
+    summary: A node cannot connect to the name servers that the inventory gives CoreDNS
+    cause: An address is wrong, or a firewall is in the way. Only TCP is tried, which long answers need.
+    fix: Correct the addresses, or open the way.
   - id: containerd-config
     summary: containerd refuses its settings, or would ignore some
-    cause: A key is misspelt or belongs to another version, or a value has the wrong type.
+    cause: A key is misspelt or belongs to another version, a value has the wrong type, or a runtime's program is missing.
     fix: Correct or remove it.
   - id: kubelet-peers
     summary: The kubelet's traffic cannot be confined as `kubelet_systemd_hardening` asks

@@ -108,6 +108,7 @@ class KubesprayVariablesTest {
             kube_proxy_nodeport_addresses: '[]', kube_proxy_mode: iptables                 | KUBE_PROXY |
             kube_oidc_url: 'https://a', kube_oidc_groups_claim: g, event_ttl_duration: 1h0m0s | APISERVER |
             kube_api_anonymous_auth: no                                                    | APISERVER  | --anonymous-auth=false
+            kubeadm_patches: {enabled: false}, kube_proxy_remove: no, kube_override_hostname: a | ETCD |
             etcd_quota_backend_bytes: 8589934592                                           | ETCD       | --quota-backend-bytes=8589934592
             """)
     void aVariableBecomesItsFlag(String variables, Component component, String expected) throws IOException {
@@ -131,6 +132,9 @@ class KubesprayVariablesTest {
             containerd_config: 'root = /x'                              | variable-invalid    | valid TOML
             containerd_registry_auth: [{registry: r.example, username: u}] | variable-invalid | password
             kube_encryption_resources: [secrets, configmaps]            | setting-unsupported | more than Secrets
+            kubernetes_audit: true, audit_log_path: audit.log | variable-invalid | absolute path
+            provision_playbook: absent.yaml | file-unreadable | names no file
+            drain_timeout: 10s, deploy_coredns: false | setting-ignored | 2 settings
             kube_unheard_of: 1                                          | setting-ignored     | 1 setting
             kubernetes_audt: true                                       | variable-misspelt   | kubernetes_audit
             kube_profiling: true, kube_scheduler_extra_args: {profiling: false} | variable-conflict | has no effect
@@ -150,6 +154,13 @@ class KubesprayVariablesTest {
                 .extracting(Finding::id)
                 .containsExactly("setting-unsupported", "setting-unsupported", "setting-ignored");
         assertThat(reading.cluster()).isNotNull();
+    }
+
+    @Test
+    void etcdsTwoTimesGoTogether() throws IOException {
+        assertThat(arguments(
+                        read("etcd_heartbeat_interval: 500").cluster().nodes().get(0), Component.ETCD))
+                .containsExactly("--heartbeat-interval=500", "--election-timeout=5000");
     }
 
     @Test

@@ -105,10 +105,16 @@ class KubesprayIT {
     @Test
     @Order(1)
     void preflightTriesTheRegistry() {
-        assertThat(login("wrong", true).provision("preflight").exited(3).findings("registry-login"))
-                .singleElement()
-                .asString()
-                .contains("refuses the login");
+        Run wrong = login("wrong", true)
+                .provision("preflight", "-e", """
+ {upstream_dns_servers: ["%s:1"], containerd_default_runtime: gpu, kube_apiserver_bind_address: 127.0.0.1, kube_apiserver_disable_admission_plugins: [ServiceAccount],
+  containerd_additional_runtimes: [{name: gpu, type: io.containerd.runc.v2, options: {BinaryName: /absent}}]}""".formatted(company.address()))
+                .exited(3)
+                .found("dns-upstream", "node1", ":1")
+                .found("containerd-config", "node1", "/absent")
+                .found("component-flag", "node1", "127.0.0.1")
+                .found("component-flag", "node1", "ServiceAccount");
+        assertThat(wrong.findings("registry-login")).singleElement().asString().contains("refuses the login");
         assertThat(login(Company.PASSWORD, false)
                         .provision("preflight")
                         .exited(3)
