@@ -46,6 +46,8 @@ class OtherHostsRolloutIT {
                     .provision("up")
                     .succeeded();
 
+            assertThat(vm.run("systemctl show --value -p NRestarts kube-proxy").strip())
+                    .isEqualTo("0");
             assertThat(vm.run("cat /proc/net/ip_vs")).contains("0A600001:01BB lc");
             assertThat(vm.run("sysctl -n net.ipv4.conf.all.arp_ignore kernel.panic")
                             .lines())

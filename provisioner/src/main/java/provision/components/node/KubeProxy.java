@@ -67,7 +67,13 @@ public final class KubeProxy extends ComponentDaemon {
                 .listening(Listener.scraped(Listener.tcp(
                         name(), given(host.node(), "metrics-bind-address").orElse(Listener.LOOPBACK), 10249)))
                 .with(Footprint.Kind.MODULE, "br_netfilter")
-                .with(Footprint.Kind.NETFILTER, "nf_conntrack")
+                // It exits if it finds no conntrack table to size, and in these modes none of its rules has loaded that
+                // yet.
+                .with(
+                        !host.facts().container() && List.of("ipvs", "nftables").contains(mode(host))
+                                ? Footprint.Kind.MODULE
+                                : Footprint.Kind.NETFILTER,
+                        "nf_conntrack")
                 .with(Footprint.Kind.SYSCTL, "net/ipv4/conf/all/route_localnet")
                 .with(Footprint.Kind.LINK, "kube-ipvs0");
         Footprint iptables = common.with(Footprint.Kind.NETFILTER, IPTABLES);

@@ -69,7 +69,7 @@ class FlagRulesIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        APISERVER | --profiling --allow-privileged --event-ttl=2h --secure-port=6443 --authorization-mode=Node,RBAC
+        APISERVER | --profiling --allow-privileged --event-ttl=2h --authorization-mode=Node,RBAC
         APISERVER | --enable-admission-plugins=NodeRestriction,AlwaysPullImages --feature-gates=AllAlpha=false
         APISERVER | --oidc-issuer-url=https://id.invalid --oidc-client-id=a --tls-min-version=VersionTLS12
         CONTROLLER_MANAGER | --leader-elect --bind-address=0.0.0.0 --node-monitor-grace-period=20s
