@@ -66,7 +66,8 @@ class ProxyChangesIT {
         inventory
                 .provision("up", "--limit", "node4", "--stage", "runtime,node", "-e", "artifacts_dir=" + artifacts)
                 .exited(1)
-                .found("api-proxy", "node4", "haproxy: not found", "was put back");
+                .found("api-proxy", "node4", "haproxy: not found")
+                .found("rolled-back", "node4", WorkerProxy.MANIFEST);
 
         assertThat(worker.run("cat " + WorkerProxy.MANIFEST)).isEqualTo(before);
         onWorker().succeeded();
