@@ -153,13 +153,7 @@ class KubesprayIT {
                         .attempt("openssl s_client -tls1_2 -connect " + node.address() + ":7443 </dev/null")
                         .toString())
                 .contains("protocol version");
-        String token = company.token("ada");
-        Await.until(
-                "the token is taken",
-                () -> assertThat(node.run(
-                                "kubectl --server https://127.0.0.1:7443 --certificate-authority /etc/kubernetes/pki/ca.crt --token "
-                                        + token + " auth whoami"))
-                        .contains("oidc:ada"));
+        logsInAs("oidc:ada");
         assertThat(kubectl.field("node/node1", ".spec.podCIDR")).endsWith("/26");
         assertThat(kubectl.field("node/node1", ".status.capacity.pods")).isEqualTo("50");
         assertThat(kubectl.field("node/node1", ".status.allocatable.cpu")).endsWith("500m");
@@ -265,19 +259,20 @@ class KubesprayIT {
                 .provision("up", "--skip-check", "registry-unreachable")
                 .succeeded();
 
-        String token = company.token("ada");
-        Await.until(
-                "the token is taken",
-                () -> assertThat(node.run(
-                                "kubectl --server https://127.0.0.1:7443 --certificate-authority /etc/kubernetes/pki/ca.crt --token "
-                                        + token + " auth whoami"))
-                        .contains("jwt:ada"));
+        logsInAs("jwt:ada");
         assertThat(node.run(
                                 "find /etc/containerd /etc/kubernetes/static-pods -type f ! -name config.toml; grep -c 4ever /etc/containerd/config.toml || true")
                         .strip())
                 .isEqualTo("0");
         inventory.provision("reset", "--yes").succeeded();
         assertThat(node.attempt("ls /var/lib/containerd/moved").toString()).doesNotContain("io.containerd");
+    }
+
+    private static void logsInAs(String user) throws GeneralSecurityException {
+        String command =
+                "kubectl --server https://127.0.0.1:7443 --certificate-authority /etc/kubernetes/pki/ca.crt --token "
+                        + company.token("ada") + " auth whoami";
+        Await.until("the token is taken", () -> assertThat(node.run(command)).contains(user));
     }
 
     private static String inPod(String script) {

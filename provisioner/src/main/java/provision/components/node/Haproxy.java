@@ -161,28 +161,6 @@ public final class Haproxy implements Installable {
                                 true,
                                 "capabilities",
                                 Map.of("drop", List.of("ALL"))));
-        return TextFile.of(
-                manifestPath(site, host),
-                Documents.yaml(Documents.map(
-                        "apiVersion",
-                        "v1",
-                        "kind",
-                        "Pod",
-                        "metadata",
-                        Documents.map("name", NAME, "namespace", "kube-system", "labels", Map.of("k8s-app", NAME)),
-                        "spec",
-                        Documents.map(
-                                "hostNetwork",
-                                true,
-                                "dnsPolicy",
-                                "Default",
-                                "enableServiceLinks",
-                                false,
-                                "priorityClassName",
-                                "system-node-critical",
-                                "terminationGracePeriodSeconds",
-                                2,
-                                "containers",
-                                List.of(container)))));
+        return TextFile.of(manifestPath(site, host), StaticPod.manifest(NAME, 2, container));
     }
 }

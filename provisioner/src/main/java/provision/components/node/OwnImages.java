@@ -8,7 +8,6 @@ import provision.cluster.Cluster;
 import provision.cluster.ContainerRuntime;
 import provision.cluster.Node;
 import provision.cluster.Role;
-import provision.components.ApiObjects;
 import provision.components.DaemonSettings;
 import provision.components.ServiceHealth;
 import provision.components.controlplane.ApiServer;
@@ -159,23 +158,6 @@ public final class OwnImages implements Installable {
                         Documents.map("name", "ANSWER", "value", ANSWER)),
                 "securityContext",
                 Documents.map("allowPrivilegeEscalation", false, "capabilities", Map.of("drop", List.of("ALL"))));
-        return Documents.yaml(ApiObjects.object(
-                "v1",
-                "Pod",
-                ApiObjects.inKubeSystem(NAME, Map.of("k8s-app", NAME)),
-                "spec",
-                Documents.map(
-                        "hostNetwork",
-                        true,
-                        "dnsPolicy",
-                        "Default",
-                        "enableServiceLinks",
-                        false,
-                        "priorityClassName",
-                        "system-node-critical",
-                        "terminationGracePeriodSeconds",
-                        1,
-                        "containers",
-                        List.of(container))));
+        return StaticPod.manifest(NAME, 1, container);
     }
 }
