@@ -4,7 +4,7 @@
 
 reproducible_tar() { tar --create --format=gnu --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner "$@"; }
 
-# image NAME VERSION CONFIG: writes $work/NAME as a one-layer image in the format of `docker save`.
+# image NAME VERSION CONFIG [REPOSITORY]: writes $work/NAME as a one-layer image in the format of `docker save`.
 image() {
   local layer config archive=$work/$1-archive
   mkdir -p "$archive" "$work/out/images"
@@ -14,7 +14,7 @@ image() {
     "$3" "$layer" >"$archive/config"
   config=$(sha256sum <"$archive/config" | cut -d ' ' -f 1).json
   mv "$archive/config" "$archive/$config"
-  printf '[{"Config":"%s","RepoTags":["lab.invalid/%s:%s"],"Layers":["layer.tar"]}]' "$config" "$1" "$2" \
+  printf '[{"Config":"%s","RepoTags":["%s:%s"],"Layers":["layer.tar"]}]' "$config" "${4:-lab.invalid/$1}" "$2" \
     >"$archive/manifest.json"
   reproducible_tar --directory "$archive" --file "$work/out/images/$1.tar" manifest.json "$config" layer.tar
 }

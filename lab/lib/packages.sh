@@ -50,3 +50,18 @@ conda_create() {
   command -v micromamba >/dev/null || die "install micromamba, then run this again: it fetches $2 from conda-forge"
   quietly micromamba create --yes --root-prefix "$work/mamba" --prefix "$1" --override-channels --channel conda-forge "${@:2}"
 }
+
+# debian_root SUITE FOLDER PACKAGE...: unpacks the packages and all that they depend on, without their documentation.
+debian_root() {
+  local package folder
+  locked apt set_up_apt
+  mkdir -p "$work/debs/partial" "$2"/{tmp,run,var,usr/{bin,sbin,lib,lib64}}
+  quietly private_apt apt-get install --yes --download-only --no-install-recommends --target-release "$1" \
+    -o Dir::Cache::Archives="$work/debs" -o Debug::NoLocking=true "${@:3}"
+  for folder in bin sbin lib lib64; do ln -s "usr/$folder" "$2/$folder"; done
+  ln -s ../run "$2/var/run"
+  for package in "$work"/debs/*.deb; do
+    dpkg-deb --fsys-tarfile "$package" | tar --extract --keep-directory-symlink --directory "$2"
+  done
+  rm -rf "$2"/usr/{include,share/{doc,man,locale,info},lib/*/gconv}
+}
