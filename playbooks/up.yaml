@@ -18,4 +18,5 @@ stages:
   - name: network
     groups: [kube_control_plane, kube_node]
   - name: dns
+  - name: add-ons
   - name: verify

@@ -538,6 +538,7 @@ Offline:
     containerd_download_url: {read: true, release: containerd, doc: Where that download is. It may use `image_arch` and the version's variable.}
     runc_download_url: {read: true, release: runc, doc: Where that download is. It may use `image_arch` and the version's variable.}
     cni_download_url: {read: true, release: cni-plugins, doc: Where that download is. It may use `image_arch` and the version's variable.}
+    helm_download_url: {read: true, release: helm, doc: The same for Helm.}
     kubectl_download_url: {read: true, release: kubectl, doc: The same for kubectl.}
 
 Not delivered, and an error:
@@ -549,21 +550,14 @@ Not delivered, and an error:
     dns_mode: {asks: another cluster DNS, default: coredns}
     IPv6: {only: [false], asks: IPv6, names: {ipv6_stack: null, enable_dual_stack_networks: null}}
     ipv4_stack: {asks: a cluster without IPv4, default: true}
+    ingress_alb_enabled: {asks: AWS's ingress controller, fix: 'set it to false, and list its chart under `charts`', default: false}
     kube_network_plugin_multus: {asks: Multus, fix: 'set it to false, and list its YAML under `manifests`', default: false}
-    kube_proxy_remove: {only: [false], asks: a cluster without kube-proxy}
-    kube_vip_enabled: {asks: kube-vip, fix: 'set it to false, and put a load balancer of your own into `loadbalancer_apiserver`', default: false}
-    Add-ons for traffic:
-      only: [false]
-      asks: an add-on that carries traffic
-      fix: 'set it to false, and list its YAML under `manifests`'
-      names: {
-        metallb_enabled: false, ingress_nginx_enabled: ~, ingress_alb_enabled: false}
     Add-ons for storage:
       only: [false]
       asks: an add-on that stores data
       fix: 'set it to false, and list its YAML under `manifests`'
       names: {
-        local_path_provisioner_enabled: false, local_volume_provisioner_enabled: false, aws_ebs_csi_enabled: false,
+        local_volume_provisioner_enabled: false, aws_ebs_csi_enabled: false,
         azure_csi_enabled: false, gcp_pd_csi_enabled: false, cinder_csi_enabled: false, upcloud_csi_enabled: false,
         vsphere_csi_enabled: false, cephfs_provisioner_enabled: ~, rbd_provisioner_enabled: ~}
     Sandboxes:
@@ -606,11 +600,6 @@ Not delivered, and a warning:
   rows:
     enable_nodelocaldns: {only: [false], asks: a node-local DNS cache, fix: pods ask CoreDNS itself, warns: true, default: true}
     deploy_coredns: {default: true, asks: a cluster without CoreDNS, fix: "remove it; CoreDNS is always installed", warns: true}
-    enable_network_policy:
-      only: [false]
-      asks: network policies
-      fix: list an enforcer under `manifests`; flannel enforces none, with Kubespray too
-      warns: true
     Older names for registries:
       asks: registries, in a form that Kubespray has dropped
       fix: list them in `containerd_registries_mirrors`
@@ -629,8 +618,8 @@ Not delivered, and a warning:
       fix: list its YAML under `manifests`
       warns: true
       names: {
-        metrics_server_enabled: false, argocd_enabled: false, cert_manager_enabled: false,
-        csi_snapshot_controller_enabled: false, dashboard_enabled: ~, gateway_api_enabled: false,
+        argocd_enabled: false, cert_manager_enabled: false,
+        csi_snapshot_controller_enabled: false, dashboard_enabled: ~,
         node_feature_discovery_enabled: false, registry_enabled: false, deploy_netchecker: false,
         scheduler_plugins_enabled: false, prometheus_operator_crds_enabled: false, persistent_volumes_enabled: false}
     external_cloud_provider: {only: [manual], asks: a cloud's controller manager, fix: list its YAML under `manifests`, warns: true}
@@ -863,10 +852,9 @@ Without effect:
       ignored: provision installs none of these programs.
       names: {
         crictl_download_url: ~, calicoctl_download_url: ~, calico_crds_download_url: ~, ciliumcli_download_url: ~,
-        helm_download_url: ~, crun_download_url: ~, kata_containers_download_url: ~, cri_dockerd_download_url: ~,
+        crun_download_url: ~, kata_containers_download_url: ~, cri_dockerd_download_url: ~,
         crio_download_base: ~, crio_download_crio: ~, crio_download_url: ~, skopeo_download_url: ~,
-        nerdctl_download_url: ~, gvisor_runsc_download_url: ~, gvisor_containerd_shim_runsc_download_url: ~,
-        helm_version: ~}
+        nerdctl_download_url: ~, gvisor_runsc_download_url: ~, gvisor_containerd_shim_runsc_download_url: ~}
     Distributions' packages:
       ignored: The host's repositories and updates are left as they are.
       names: {
@@ -959,58 +947,23 @@ Without effect:
         external_vsphere_user: ~, external_vsphere_password: ~, external_vsphere_datacenter: ~,
         external_vsphere_kubernetes_cluster_id: kubernetes-cluster-id, vsphere_csi_controller_replicas: 1,
         volume_cross_zone_attachment: false, cinder_csi_ignore_volume_az: ~}
-    Calico:
-      ignored: 'They count only with `kube_network_plugin: calico`.'
+    Settings of other add-ons:
+      ignored: They count only with their add-on's switch.
       names: {
-        calico_cni_name: k8s-pod-network, peer_with_router: ~, nat_outgoing: true, nat_outgoing_ipv6: false,
-        calico_ipam_host_local: false, calico_pool_name: default-pool, calico_pool_blocksize: 26, calico_pool_cidr: ~,
-        calico_pool_cidr_ipv6: ~, global_as_num: '64512', calico_no_global_as_num: ~, calico_mtu: ~, calico_veth_mtu: ~,
-        calico_advertise_cluster_ips: ~, calico_advertise_service_external_ips: [],
-        calico_advertise_service_loadbalancer_ips: [], calico_datastore: kdd, calico_iptables_backend: Auto,
-        typha_enabled: false, typha_secure: false, typha_replicas: 1, typha_max_connections_lower_limit: 300,
-        calico_network_backend: vxlan, calico_ipip_mode: Never, calico_vxlan_mode: Always, calico_vxlan_vni: 4096,
-        calico_vxlan_port: 4789, calico_bpf_enabled: false, calico_ip_auto_method: ~, calico_ip6_auto_method: ~,
-        calico_felix_mtu_iface_pattern: ~, calico_felix_chaininsertmode: Insert, calico_use_default_route_src_ipaddr: ~,
-        calico_wireguard_enabled: false, calico_node_livenessprobe_timeout: ~, calico_node_readinessprobe_timeout: ~,
-        calico_apiserver_enabled: false, calico_endpoint_to_host_action: ~, calico_healthhost: localhost,
-        calico_feature_detect_override: ~, calico_node_ignorelooserpf: false, calico_node_extra_envs: ~,
-        calico_bpf_service_mode: Tunnel, calico_bpf_log_level: ~, calico_vxlan_mode_ipv6: Always,
-        calico_cni_log_file_path: /var/log/calico/cni/cni.log, calico_version: ~, calico_cni_version: ~}
-    Cilium:
-      ignored: 'They count only with `kube_network_plugin: cilium`.'
-      names: {
-        cilium_debug: false, cilium_mtu: '0', cilium_enable_ipv4: ~, cilium_enable_ipv6: ~,
-        cilium_l2announcements: false, cilium_agent_health_port: '9879', cilium_identity_allocation_mode: crd,
-        cilium_cert_dir: /etc/cilium/certs, cilium_memory_limit: 500M, cilium_cpu_limit: 500m,
-        cilium_memory_requests: 64M, cilium_cpu_requests: 100m, cilium_tunnel_mode: vxlan,
-        cilium_loadbalancer_mode: snat, cilium_enable_prometheus: false, cilium_enable_portmap: false,
-        cilium_monitor_aggregation: medium, cilium_monitor_aggregation_flags: all, cilium_kube_proxy_replacement: false,
-        cilium_preallocate_bpf_maps: false, cilium_tofqdns_enable_poller: ~, cilium_enable_legacy_services: ~,
-        cilium_cluster_id: 0, cilium_deploy_additionally: false, cilium_auto_direct_node_routes: false,
-        cilium_native_routing_cidr: ~, cilium_native_routing_cidr_ipv6: ~, cilium_encryption_enabled: false,
-        cilium_encryption_type: ipsec, cilium_ipsec_node_encryption: ~, cilium_wireguard_userspace_fallback: false,
-        cilium_ip_masq_agent_enable: false, cilium_non_masquerade_cidrs: ~, cilium_masq_link_local: false,
-        cilium_ip_masq_resync_interval: 60s, cilium_enable_host_firewall: false, cilium_policy_audit_mode: false,
-        cilium_enable_hubble: false, cilium_enable_hubble_ui: ~, cilium_enable_hubble_metrics: false,
-        cilium_hubble_metrics: [], cilium_hubble_install: false, cilium_hubble_tls_generate: false,
-        cilium_hubble_event_buffer_capacity: ~, cilium_hubble_event_queue_size: ~,
-        cilium_hubble_peer_service_cluster_domain: ~, cilium_ipam_mode: cluster-pool, cilium_agent_custom_args: [],
-        cilium_agent_extra_volumes: [], cilium_agent_extra_volume_mounts: [], cilium_agent_extra_env_vars: [],
-        cilium_operator_replicas: 2, cilium_operator_api_serve_addr: '127.0.0.1:9234', cilium_config_extra_vars: {},
-        cilium_operator_extra_volumes: [], cilium_operator_extra_volume_mounts: [], cilium_operator_custom_args: [],
-        cilium_cluster_name: default, cilium_cni_exclusive: true, cilium_cni_log_file: /var/run/cilium/cilium-cni.log,
-        cilium_cgroup_auto_mount: true, cilium_cgroup_host_root: /run/cilium/cgroupv2,
-        cilium_bpf_map_dynamic_size_ratio: '0.0025', cilium_enable_ipv4_masquerade: true,
-        cilium_enable_ipv6_masquerade: true, cilium_enable_bpf_masquerade: false,
-        cilium_enable_bgp_control_plane: false, cilium_loadbalancer_ip_pools: [], cilium_bgp_cluster_configs: [],
-        cilium_bgp_peer_configs: [], cilium_bgp_advertisements: [], cilium_bgp_node_config_overrides: [],
-        cilium_bgp_peering_policies: [], cilium_enable_host_legacy_routing: false,
-        cilium_enable_remote_node_identity: true, cilium_enable_well_known_identities: false,
-        cilium_disable_cnp_status_updates: true, cilium_clusterrole_rules_operator_extra_vars: ~,
-        cilium_extra_values: {}, cilium_pool_cidr: ~, cilium_pool_cidr_ipv6: ~, cilium_pool_mask_size: ~,
-        cilium_pool_mask_size_ipv6: ~, cilium_version: 1.19.3, cilium_enable_bandwidth_manager: false,
-        cilium_rolling_restart_wait_retries_count: 30, cilium_rolling_restart_wait_retries_delay_seconds: 10,
-        cilium_install_extra_flags: ~}
+        registry_namespace: kube-system, registry_storage_class: ~, registry_disk_size: 10Gi,
+        local_volume_provisioner_namespace: kube-system, local_volume_provisioner_nodelabels: [],
+        local_volume_provisioner_storage_classes: ~, local_volume_provisioner_tolerations: [],
+        snapshot_controller_namespace: kube-system, alb_ingress_aws_region: us-east-1, alb_ingress_restrict_scheme: ~,
+        alb_ingress_aws_debug: 'false', cert_manager_namespace: cert-manager, cert_manager_tolerations: [],
+        cert_manager_affinity: {}, cert_manager_nodeselector: {}, cert_manager_trusted_internal_ca: ~,
+        cert_manager_leader_election_namespace: kube-system, cert_manager_dns_policy: ClusterFirst,
+        cert_manager_dns_config: {}, cert_manager_controller_extra_args: [], argocd_namespace: argocd,
+        argocd_admin_password: ~, node_feature_discovery_gc_sa_name: node-feature-discovery-gc,
+        node_feature_discovery_gc_sa_create: true,
+        node_feature_discovery_worker_sa_name: node-feature-discovery-worker,
+        node_feature_discovery_worker_sa_create: true, node_feature_discovery_master_config: ~,
+        scheduler_plugins_enabled_plugins: ~, scheduler_plugins_disabled_plugins: [PrioritySort],
+        scheduler_plugins_plugin_config: [{args: {permitWaitingTimeSeconds: 10}, name: Coscheduling}]}
     Other networks:
       ignored: They count only with their network plugin.
       names: {
@@ -1036,40 +989,3 @@ Without effect:
         kube_router_annotations_node: [], kube_router_annotations_all: [], kube_router_enable_metrics: false,
         kube_router_metrics_path: /metrics, kube_router_metrics_port: 9255, macvlan_interface: eth0,
         enable_nat_default_gateway: true, multus_namespace_isolation: false}
-    kube-vip:
-      ignored: They count only with `kube_vip_enabled`.
-      names: {
-        kube_vip_arp_enabled: false, kube_vip_controlplane_enabled: false, kube_vip_address: ~, kube_vip_interface: ~,
-        kube_vip_services_enabled: false, kube_vip_dns_mode: first, kube_vip_cp_detect: false,
-        kube_vip_leasename: plndr-cp-lock, kube_vip_enable_node_labeling: false, kube_vip_lb_fwdmethod: local,
-        kube_vip_bgp_sourceip: ~, kube_vip_bgp_sourceif: ~, kube_vip_services_interface: ~,
-        kube_vip_enableServicesElection: false, kube_vip_bgp_enabled: false, kube_vip_local_as: 65000,
-        kube_vip_bgp_routerid: ~, kube_vip_bgppeers: ~, kube_vip_bgp_peeraddress: ~, kube_vip_bgp_peerpass: ~,
-        kube_vip_bgp_peeras: 65000, kube_vip_lb_enable: false, kube_vip_leaseduration: 5, kube_vip_renewdeadline: 3,
-        kube_vip_retryperiod: 1}
-    Settings of add-ons:
-      ignored: They count only with their add-on's switch.
-      names: {
-        registry_namespace: kube-system, registry_storage_class: ~, registry_disk_size: 10Gi,
-        metrics_server_container_port: 10250, metrics_server_kubelet_insecure_tls: true,
-        metrics_server_metric_resolution: 15s,
-        metrics_server_kubelet_preferred_address_types: 'InternalIP,ExternalIP,Hostname',
-        metrics_server_host_network: false, metrics_server_replicas: 1,
-        local_path_provisioner_namespace: local-path-storage, local_path_provisioner_storage_class: local-path,
-        local_path_provisioner_reclaim_policy: Delete, local_path_provisioner_claim_root: /opt/local-path-provisioner/,
-        local_path_provisioner_debug: false, local_path_provisioner_image_repo: ~,
-        local_path_provisioner_helper_image_repo: busybox, local_path_provisioner_helper_image_tag: latest,
-        local_volume_provisioner_namespace: kube-system, local_volume_provisioner_nodelabels: [],
-        local_volume_provisioner_storage_classes: ~, local_volume_provisioner_tolerations: [],
-        snapshot_controller_namespace: kube-system, alb_ingress_aws_region: us-east-1, alb_ingress_restrict_scheme: ~,
-        alb_ingress_aws_debug: 'false', cert_manager_namespace: cert-manager, cert_manager_tolerations: [],
-        cert_manager_affinity: {}, cert_manager_nodeselector: {}, cert_manager_trusted_internal_ca: ~,
-        cert_manager_leader_election_namespace: kube-system, cert_manager_dns_policy: ClusterFirst,
-        cert_manager_dns_config: {}, cert_manager_controller_extra_args: [], metallb_speaker_enabled: ~,
-        metallb_namespace: metallb-system, metallb_protocol: ~, metallb_port: '7472', metallb_memberlist_port: '7946',
-        metallb_config: ~, argocd_namespace: argocd, argocd_admin_password: ~,
-        node_feature_discovery_gc_sa_name: node-feature-discovery-gc, node_feature_discovery_gc_sa_create: true,
-        node_feature_discovery_worker_sa_name: node-feature-discovery-worker,
-        node_feature_discovery_worker_sa_create: true, node_feature_discovery_master_config: ~,
-        scheduler_plugins_enabled_plugins: ~, scheduler_plugins_disabled_plugins: [PrioritySort],
-        scheduler_plugins_plugin_config: [{name: Coscheduling, args: {permitWaitingTimeSeconds: 10}}]}

@@ -8,8 +8,10 @@
 #   url       the file; with several, the first that exists
 #   sums      upstream's checksum file, for a file that is not pinned; {url} is the file's own
 #   image     an image, in place of a URL
+#   repository  the Helm repository that has the chart of this name, in place of a URL
 #   before    the image of the versions before the one named, where the project has moved
-#   holds     each binary or image role, with its path in the archive or image; "" where it is the download itself
+#   holds     each binary, document or image role, with its path in the archive or image; "" where it is the download
+#             itself. In a URL, {name} is that name, and {part} what follows its last hyphen
 kubernetes:
   variable: kube_version
   version: "1.36.3"
@@ -81,3 +83,69 @@ haproxy:
   version: "3.2.26"
   image: "docker.io/library/haproxy:{version}-alpine"
   holds: {haproxy: ""}
+kube-router:
+  variable: kube_router_version
+  version: "2.11.1"
+  image: "docker.io/cloudnativelabs/kube-router:v{version}"
+  holds: {kube-router: ""}
+helm:
+  variable: helm_version
+  version: "4.2.0"
+  oldest: "3.13"
+  url: ["https://get.helm.sh/helm-v{version}-{os}-{arch}.tar.gz"]
+  sums: "{url}.sha256sum"
+  holds: {helm: "{os}-{arch}/helm"}
+metrics-server:
+  variable: metrics_server_version
+  version: "0.8.1"
+  url: ["https://github.com/kubernetes-sigs/metrics-server/raw/v{version}/manifests/base/{part}"]
+  holds:
+    add-ons/metrics-server-rbac.yaml: ""
+    add-ons/metrics-server-service.yaml: ""
+    add-ons/metrics-server-deployment.yaml: ""
+    add-ons/metrics-server-apiservice.yaml: ""
+local-path-provisioner:
+  variable: local_path_provisioner_version
+  version: "0.0.37"
+  url: ["https://github.com/rancher/local-path-provisioner/raw/v{version}/deploy/local-path-storage.yaml"]
+  holds: {add-ons/local-path-provisioner.yaml: ""}
+metallb:
+  variable: metallb_version
+  version: "0.16.2"
+  oldest: "0.14"
+  url: ["https://github.com/metallb/metallb/raw/v{version}/config/manifests/metallb-native.yaml"]
+  holds: {add-ons/metallb.yaml: ""}
+gateway-api:
+  variable: gateway_api_version
+  version: "1.6.1"
+  oldest: "1.6"
+  url: ["https://github.com/kubernetes-sigs/gateway-api/raw/v{version}/config/crd/standard/gateway.networking.k8s.io_{part}"]
+  holds:
+    add-ons/gateway-api-backendtlspolicies.yaml: ""
+    add-ons/gateway-api-gatewayclasses.yaml: ""
+    add-ons/gateway-api-gateways.yaml: ""
+    add-ons/gateway-api-grpcroutes.yaml: ""
+    add-ons/gateway-api-httproutes.yaml: ""
+    add-ons/gateway-api-listenersets.yaml: ""
+    add-ons/gateway-api-referencegrants.yaml: ""
+    add-ons/gateway-api-tcproutes.yaml: ""
+    add-ons/gateway-api-tlsroutes.yaml: ""
+    add-ons/gateway-api-udproutes.yaml: ""
+traefik:
+  variable: traefik_chart_version
+  version: "41.6.0"
+  oldest: "41"
+  repository: "https://traefik.github.io/charts"
+  holds: {add-ons/traefik.tgz: ""}
+cilium:
+  variable: cilium_version
+  version: "1.20.5"
+  oldest: "1.18"
+  repository: "https://helm.cilium.io"
+  holds: {add-ons/cilium.tgz: ""}
+calico:
+  variable: calico_version
+  version: "3.32.1"
+  oldest: "3.29"
+  url: ["https://github.com/projectcalico/calico/raw/v{version}/manifests/calico-vxlan.yaml"]
+  holds: {add-ons/calico.yaml: ""}

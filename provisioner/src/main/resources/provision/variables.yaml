@@ -15,7 +15,7 @@
 #   warns      true if no security, data or network depends on it
 # A row without effect.
 #   ignored    the reason
-# kubespray.yaml has more rows, and more keys.
+# kubespray.yaml and add-on-variables.yaml have more rows, and more keys.
 #
 # For the page:
 #   doc        what it means, in Markdown
@@ -98,7 +98,7 @@ The whole cluster:
     dns_domain: {read: true, default: cluster.local, doc: The cluster's DNS domain.}
     kube_network_plugin:
       read: true
-      doc: "`flannel`; `routes` for a bridge with static routes; `none` or `cni` to bring your own."
+      doc: "`flannel`, `cilium` or `calico`; `routes` for a bridge with static routes; `none` or `cni` to bring your own."
       default: flannel
     flannel_backend_type: {read: true, default: vxlan, doc: "`vxlan`, or `host-gw` for nodes that share a subnet."}
     loadbalancer_apiserver:

@@ -22,7 +22,7 @@ import provision.plan.TextFile;
 /** The objects of the cluster's DNS. The Service is called kube-dns, the name that other tools look for. */
 public final class CoreDns {
     public static final String NAME = "coredns";
-    public static final AddOn ADD_ON = new AddOn(NAME);
+    public static final OwnPods PODS = new OwnPods(NAME);
     public static final String LABEL = "k8s-app";
     public static final String SERVICE = "kube-dns";
     private static final Map<String, String> LABELS = Map.of(LABEL, SERVICE);
@@ -128,7 +128,7 @@ public final class CoreDns {
                 List.of(map("name", "config", "configMap", map("name", NAME))),
                 "containers",
                 List.of(container(
-                        OwnImages.forPods(site, site.imageName(NAME, host)),
+                        OwnImages.forPods(site.cluster(), site.imageName(NAME, host)),
                         site.network().dns())));
     }
 

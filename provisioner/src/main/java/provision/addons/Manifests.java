@@ -63,6 +63,16 @@ public final class Manifests {
         return merge(reader.objects, List.of(), findings);
     }
 
+    /** The objects of these documents. Throws a failure with all that is wrong with them. */
+    static List<Manifest> parse(List<Value> documents) {
+        Manifests reader = new Manifests(new ArrayList<>());
+        documents.forEach(reader::add);
+        if (!reader.findings.isEmpty()) {
+            throw new Failure(reader.findings);
+        }
+        return reader.objects;
+    }
+
     /** Both lists, with each object once. */
     public static List<Manifest> merge(List<Manifest> first, List<Manifest> second, List<Finding> findings) {
         Map<String, Manifest> all = new LinkedHashMap<>();
@@ -195,7 +205,7 @@ public final class Manifests {
         secret.set("data", data);
     }
 
-    private static JsonNode tree(Value value) {
+    static JsonNode tree(Value value) {
         if (value instanceof Value.Mapping map) {
             ObjectNode object = JSON.objectNode();
             map.entries().forEach((key, entry) -> {

@@ -1,47 +1,43 @@
 package provision.addons;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.cluster.Role;
+import provision.plan.Installable;
 import provision.plan.Machine;
 import provision.plan.Need;
-import provision.plan.Resource;
 import provision.plan.Site;
 import provision.plan.Stage;
+import provision.plan.TextFile;
 import provision.plan.Work;
 
-/** Applies the user's Kubernetes objects. */
-public record ManifestsStage(List<Manifest> objects) implements Stage {
+/**
+ * Applies the user's charts and Kubernetes objects.
+ *
+ * @param sets the objects that the playbook lists, and those that the inventory does
+ */
+public record ManifestsStage(List<ObjectSet> sets) implements Stage {
     public static final String NAME = "manifests";
 
-    /** What other objects live in or refer to. The rest follow in the order in which their kinds first appear. */
-    private static final List<String> FIRST = List.of(
-            "Namespace",
-            "CustomResourceDefinition",
-            "PriorityClass",
-            "RuntimeClass",
-            "StorageClass",
-            "ResourceQuota",
-            "LimitRange",
-            "ServiceAccount",
-            "Secret",
-            "ConfigMap",
-            "ClusterRole",
-            "Role",
-            "ClusterRoleBinding",
-            "RoleBinding",
-            "Service",
-            "DaemonSet",
-            "Deployment",
-            "StatefulSet");
+    /** The name of the set that a playbook of this file name lists. */
+    public static String setOf(String playbook) {
+        return NAME + "-" + TextFile.sha256(playbook).substring(0, 8);
+    }
 
-    /** Keeps a probe's argument far below the kernel's limit. */
-    private static final int PER_PROBE = 100;
+    /** With one more set, unless that is empty or it has one of that name. */
+    public ManifestsStage with(String name, List<Manifest> objects) {
+        return objects.isEmpty() || sets.stream().anyMatch(set -> set.name().equals(name))
+                ? this
+                : new ManifestsStage(Stream.concat(
+                                sets.stream(),
+                                Stream.of(new ObjectSet(name, ObjectSet.Owner.MANIFESTS, objects, List.of(), null)))
+                        .toList());
+    }
+
+    public List<Manifest> objects() {
+        return sets.stream().flatMap(set -> set.objects().stream()).toList();
+    }
 
     @Override
     public String name() {
@@ -50,7 +46,7 @@ public record ManifestsStage(List<Manifest> objects) implements Stage {
 
     @Override
     public String summary() {
-        return "Applies your Kubernetes YAML";
+        return "Applies your charts and Kubernetes YAML";
     }
 
     @Override
@@ -64,20 +60,13 @@ public record ManifestsStage(List<Manifest> objects) implements Stage {
     }
 
     @Override
+    public List<Installable> parts() {
+        return List.copyOf(sets);
+    }
+
+    @Override
     public Work describe(Site site, Machine host) {
-        Map<String, List<Manifest>> byKind = objects.stream()
-                .sorted(Comparator.comparingInt(
-                        object -> FIRST.contains(object.kind()) ? FIRST.indexOf(object.kind()) : FIRST.size()))
-                .collect(Collectors.groupingBy(
-                        object -> object.apiVersion() + " " + object.kind(), LinkedHashMap::new, Collectors.toList()));
-        // Kinds are asked for apart, because kubectl fails as a whole on one whose definition is yet to be applied.
-        List<Resource> resources = new ArrayList<>();
-        for (List<Manifest> kind : byKind.values()) {
-            for (int from = 0; from < kind.size(); from += PER_PROBE) {
-                List<Manifest> some = kind.subList(from, Math.min(kind.size(), from + PER_PROBE));
-                resources.add(new Applied(some.stream().map(Manifest::title).collect(Collectors.joining(", ")), some));
-            }
-        }
-        return Work.NONE.want(resources);
+        return WithinLimit.work(
+                site, host, "apply your objects", limit -> limit.apply(ObjectSets.ofUser(site), limit.podsCanRun()));
     }
 }

@@ -44,7 +44,13 @@ public final class BundleWriter {
             String folder = "linux-" + want.arch() + "/";
             if (want.isImage()) {
                 Image image = artifacts.image(want.name(), want.arch()).orElseThrow();
-                add(folder + "images/" + want.name() + ".tar", Kind.IMAGE, want.name(), want.arch(), release, image);
+                add(
+                        folder + "images/" + ArtifactRequest.archiveName(want.name()),
+                        Kind.IMAGE,
+                        want.name(),
+                        want.arch(),
+                        release,
+                        image);
             } else {
                 Binary binary = artifacts.binary(want.name(), want.arch()).orElseThrow();
                 sources.put(
@@ -53,7 +59,7 @@ public final class BundleWriter {
                                 Kind.BINARY,
                                 want.name(),
                                 want.arch(),
-                                binary.version().orElse(""),
+                                want.isDocument() ? "" : binary.version().orElse(""),
                                 release,
                                 BundledSource.override(cluster, want.name()),
                                 binary.size(),

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The names and architectures in an image archive, read as containerd's importer reads them. */
-final class ImageIndex {
+public final class ImageIndex {
     private static final int DEEPEST_NESTING = 8;
 
     private final ObjectMapper mapper = new ObjectMapper();
@@ -36,7 +36,7 @@ final class ImageIndex {
     }
 
     /** Completes a short name: "busybox" is "docker.io/library/busybox:latest". */
-    static String normalise(String reference) {
+    public static String normalise(String reference) {
         int slash = reference.indexOf('/');
         String first = slash < 0 ? "" : reference.substring(0, slash);
         boolean hasRegistry = first.contains(".") || first.contains(":") || first.equals("localhost");

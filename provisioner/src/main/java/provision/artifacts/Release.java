@@ -14,6 +14,7 @@ public record Release(
         String oldest,
         List<String> urls,
         String sums,
+        String repository,
         String image,
         Map<String, String> before,
         Map<String, String> holds,
@@ -21,6 +22,8 @@ public record Release(
     public static String fill(String template, ArtifactRequest want) {
         return template.replace("{version}", want.version())
                 .replace("{arch}", want.arch())
+                .replace("{os}", System.getProperty("os.name").startsWith("Mac") ? "darwin" : "linux")
+                .replace("{part}", want.name().substring(want.name().lastIndexOf('-') + 1))
                 .replace("{name}", want.name());
     }
 

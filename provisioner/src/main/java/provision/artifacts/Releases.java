@@ -44,8 +44,12 @@ public record Releases(List<Release> all, Map<String, String> pins) {
         return new Releases(List.copyOf(all), Map.copyOf(pins));
     }
 
-    /** The release that holds a binary or an image role. */
+    /** The release that holds a binary, a document or an image. A whole reference is a release of its own. */
     public Optional<Release> holding(String name) {
+        if (name.contains(":")) {
+            return Optional.of(
+                    new Release(name, "", "", "", List.of(), "", "", name, Map.of(), Map.of(name, ""), Branches.NONE));
+        }
         return all.stream().filter(release -> release.holds().containsKey(name)).findFirst();
     }
 
@@ -110,6 +114,7 @@ public record Releases(List<Release> all, Map<String, String> pins) {
                 ((List<?>) entry.getOrDefault("url", List.of()))
                         .stream().map(Object::toString).toList(),
                 text.apply("sums"),
+                text.apply("repository"),
                 text.apply("image"),
                 texts(entry.get("before")),
                 texts(entry.get("holds")),

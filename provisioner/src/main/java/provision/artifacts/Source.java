@@ -7,6 +7,11 @@ import java.util.function.Consumer;
 public interface Source {
     boolean takes(ArtifactRequest want);
 
-    /** Called once, with all that it took. Whatever it does not deliver needs an error among the findings. */
+    /** The same source, able to pull charts. */
+    default Source with(Helm helm) {
+        return this;
+    }
+
+    /** Called with all that it took in one round: programs and manifests, then charts, then the images that those name. Whatever it does not deliver needs an error among the findings. */
     Supply obtain(List<ArtifactRequest> wants, Consumer<Progress> progress) throws InterruptedException;
 }

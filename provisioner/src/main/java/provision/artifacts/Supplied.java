@@ -32,19 +32,27 @@ public final class Supplied implements Artifacts {
             Artifacts rest, List<Source> sources, List<ArtifactRequest> wants, Consumer<Progress> progress)
             throws InterruptedException {
         Supplied supplied = new Supplied(rest);
+        supplied.findings.addAll(supplied.add(sources, wants, progress));
+        return supplied;
+    }
+
+    /** A further round. Its findings are the caller's to report. */
+    public List<Finding> add(List<Source> sources, List<ArtifactRequest> wants, Consumer<Progress> progress)
+            throws InterruptedException {
+        List<Finding> found = new ArrayList<>();
         for (Source source : sources) {
             List<ArtifactRequest> its = wants.stream()
-                    .filter(want -> !supplied.taken.contains(want) && source.takes(want))
+                    .filter(want -> !taken.contains(want) && source.takes(want))
                     .toList();
             if (!its.isEmpty()) {
                 Supply supply = source.obtain(its, progress);
-                supplied.taken.addAll(its);
-                supplied.files.putAll(supply.files());
-                supplied.released.putAll(supply.released());
-                supplied.findings.addAll(supply.findings());
+                taken.addAll(its);
+                files.putAll(supply.files());
+                released.putAll(supply.released());
+                found.addAll(supply.findings());
             }
         }
-        return supplied;
+        return found;
     }
 
     /** A copy in which binaries that are yet to be made have a stand-in. */
@@ -68,7 +76,10 @@ public final class Supplied implements Artifacts {
 
     @Override
     public Optional<String> release(String name, String arch) {
-        return want(name, arch).filter(released::containsKey).map(ArtifactRequest::version);
+        return want(name, arch)
+                .filter(released::containsKey)
+                .map(ArtifactRequest::version)
+                .filter(version -> !version.isEmpty());
     }
 
     @Override

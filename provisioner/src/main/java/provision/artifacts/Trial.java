@@ -22,9 +22,9 @@ final class Trial {
     private Trial() {}
 
     static boolean possible(Elf elf) {
-        String arch = System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
+
         return System.getProperty("os.name").equals("Linux")
-                && elf.arch().equals(arch)
+                && elf.arch().equals(Helm.arch())
                 && (elf.interpreter() == null || new File(elf.interpreter()).exists());
     }
 
@@ -45,7 +45,7 @@ final class Trial {
     }
 
     /** A download has no execute bit, and the user's file is not ours to change. */
-    private static Path executable(Path program, Path scratch) throws IOException {
+    static Path executable(Path program, Path scratch) throws IOException {
         if (Files.isExecutable(program)) {
             return program.toAbsolutePath();
         }

@@ -35,6 +35,9 @@ public final class BundleFit {
             } else {
                 Binary binary = artifacts.binary(want.name(), want.arch()).orElseThrow();
                 findings.addAll(BinaryChecksums.of(cluster, artifacts, want.name(), binary));
+                if (want.isDocument() || want.name().equals(ArtifactRequest.HELM)) {
+                    continue;
+                }
                 format(want, binary).or(() -> version(cluster, want, binary)).ifPresent(findings::add);
                 file = binary.path();
                 arch = binary.elf().map(Elf::arch);

@@ -2,6 +2,8 @@ package provision.checks;
 
 import java.util.List;
 import java.util.stream.Stream;
+import provision.addons.DormantPolicies;
+import provision.addons.Rehearsal;
 import provision.checks.flags.ComponentFlags;
 import provision.checks.flags.ContainerdConfig;
 import provision.checks.flags.KubeletConfig;
@@ -42,7 +44,9 @@ public final class Checks {
                 new RunningSettings(),
                 new EncryptionChange(),
                 new EtcdQuota(),
-                new TaintEvictions());
+                new TaintEvictions(),
+                new Rehearsal(),
+                new DormantPolicies());
     }
 
     static List<Check> host() {
@@ -91,6 +95,9 @@ public final class Checks {
                 new IptablesBackEnds(),
                 new ForwardRules(),
                 new OpenPaths(),
-                new WayToApi());
+                new WayToApi(),
+                new FloatingAddress(),
+                new AddressPools(),
+                new AddOnKernel());
     }
 }

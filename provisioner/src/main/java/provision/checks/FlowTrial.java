@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
+import provision.cluster.Component;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
 import provision.host.Observations;
@@ -123,7 +125,13 @@ final class FlowTrial {
         }
         // Another program's port is reported as in use. Between running nodes, `verify` has proved the overlay.
         return flow.target().record().isEmpty()
-                        || flow.source().facts().served().contains(flow.port().service())
+                        || flow.source()
+                                .facts()
+                                .served()
+                                .contains(
+                                        AddOn.find(flow.port().service()).isPresent()
+                                                ? Component.KUBELET.binary()
+                                                : flow.port().service())
                 ? new Verdict(flow, State.SETTLED, "")
                 : new Verdict(flow, State.UNTESTED, "the running overlay has the port, and answers no test packet");
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Observation;
 import provision.host.Fields;
@@ -86,6 +87,9 @@ final class PortsFree implements Check {
         return all.stream()
                 .flatMap(ours -> sockets.listeners().stream()
                         .filter(listener -> listener.blocks(ours))
+                        // An add-on's port is held by its own pod from the first run on.
+                        .filter(listener -> !listener.unit().equals("pod")
+                                || AddOn.find(ours.service()).isEmpty())
                         .limit(1)
                         .flatMap(listener -> listener.protocol().equals("udp")
                                         && listener.pid().equals("-")
@@ -102,7 +106,7 @@ final class PortsFree implements Check {
                     .seen(socket + " is held by a process that the host cannot see")
                     .fix("stop it: look in the containers that share this host's network");
         }
-        boolean service = !listener.unit().equals("-");
+        boolean service = !listener.unit().matches("-|pod");
         return taken(ours)
                 .seen(socket + " is held by " + listener.program() + ", pid " + listener.pid()
                         + (service ? ", of " + listener.unit() : ""))

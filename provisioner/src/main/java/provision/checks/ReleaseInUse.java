@@ -29,7 +29,8 @@ public record ReleaseInUse(Release release, String version, boolean downloaded, 
     public static List<ReleaseInUse> on(Site site) {
         Map<ReleaseInUse, Set<String>> hosts = new LinkedHashMap<>();
         for (Machine host : site.targeted()) {
-            Stream.concat(site.binaries(host).stream(), site.images(host).stream())
+            Stream.of(site.binaries(host), site.images(host), site.documents(host))
+                    .flatMap(List::stream)
                     .flatMap(name -> of(site, host, name).stream())
                     .forEach(use -> hosts.computeIfAbsent(use, key -> new LinkedHashSet<>())
                             .add(host.name()));

@@ -48,7 +48,8 @@ final class RunningCluster implements Check {
         Map<String, String> before = new TreeMap<>(held.settings());
         Map<String, String> after = new TreeMap<>(wanted.settings());
         // A record leaves these out at their defaults.
-        List<String> optional = new ArrayList<>(List.of("kube_apiserver_port", "kube_network_node_prefix"));
+        List<String> optional =
+                new ArrayList<>(List.of("kube_apiserver_port", "kube_network_node_prefix", "kube_proxy_remove"));
         if (host.node().runsPods() && host.facts().served().contains(Containerd.NAME)) {
             optional.addAll(List.of("containerd_storage_dir", "containerd_snapshotter"));
         } else {

@@ -2,6 +2,8 @@ package provision.checks;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.components.ApiObjects;
 import provision.host.Script;
 import provision.kube.Documents;
@@ -32,7 +34,8 @@ public final class TestPods {
                 List.of(
                         "sh",
                         "-c",
-                        "mkdir -p /www && hostname >/www/hostname && exec httpd -f -p " + PORT + " -h /www"));
+                        "mkdir -p /www && hostname >/www/hostname && seq 5000 >/www/long && exec httpd -f -p " + PORT
+                                + " -h /www"));
         return ApiObjects.object(
                 "v1",
                 "Pod",
@@ -66,12 +69,27 @@ public final class TestPods {
     }
 
     public static Change removal(String selector) {
+        return removal(selector, List.of());
+    }
+
+    /** Also of the kinds of these further objects. */
+    public static Change removal(String selector, List<Map<String, Object>> further) {
+        String kinds = Stream.concat(
+                        Stream.of("pods", "services"),
+                        further.stream()
+                                .map(object -> (object.get("kind") + "."
+                                                + String.valueOf(object.get("apiVersion"))
+                                                        .replaceFirst("/?[^/]*$", ""))
+                                        .replaceFirst("\\.$", ""))
+                                .filter(kind -> !kind.matches("Pod|Service")))
+                .distinct()
+                .collect(Collectors.joining(","));
         return Change.of(
                         "remove the test pods",
                         Script.of(
                                 "kubectl-change",
                                 "delete",
-                                "pods,services",
+                                kinds,
                                 "--namespace=kube-system",
                                 "--selector=" + selector,
                                 "--wait=false"))

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.addons.AddOn;
 import provision.cluster.Cluster;
 import provision.cluster.Network;
 import provision.cluster.Node;
@@ -63,9 +64,9 @@ final class Overview {
         lines.put(
                 "control plane",
                 names(cluster.with(Role.CONTROL_PLANE))
-                        + (cluster.loadBalancer() == null
+                        + (cluster.front() == null
                                 ? ""
-                                : ", behind " + cluster.loadBalancer().url()));
+                                : ", behind " + cluster.front().url()));
         lines.put("etcd", names(cluster.with(Role.ETCD)));
         lines.put("workers", names(cluster.with(Role.WORKER)));
         lines.put(
@@ -83,20 +84,28 @@ final class Overview {
                 "network",
                 network.plugin().name().toLowerCase(Locale.ROOT)
                         + (network.plugin() == Network.Plugin.FLANNEL ? " (" + network.flannelBackend() + ")" : "")
-                        + ", kube-proxy in "
-                        + cluster.nodes().stream()
-                                .filter(Node::runsPods)
-                                .map(node -> KubeProxy.DAEMON
-                                        .given(node, "proxy-mode")
-                                        .orElse("iptables"))
-                                .distinct()
-                                .collect(Collectors.joining(" and "))
-                        + " mode");
+                        + (!network.kubeProxy()
+                                ? ", no kube-proxy"
+                                : cluster.nodes().stream()
+                                        .filter(Node::runsPods)
+                                        .map(node -> KubeProxy.DAEMON
+                                                .given(node, "proxy-mode")
+                                                .orElse("iptables"))
+                                        .distinct()
+                                        .collect(Collectors.joining(" and ", ", kube-proxy in ", " mode"))));
         lines.put(
                 "ranges",
                 "pods " + network.pods() + " (a /" + network.nodePrefix() + " for each node), Services "
                         + network.services());
-        lines.put("add-ons", "CoreDNS at " + network.dnsAddress() + " for " + network.dnsDomain());
+        lines.put(
+                "add-ons",
+                Stream.of(
+                                Stream.of("CoreDNS at " + network.dnsAddress() + " for " + network.dnsDomain()),
+                                Stream.of(AddOn.ENFORCER).filter(any -> cluster.hasEnforcer()),
+                                cluster.addOns().switchedOn().stream(),
+                                cluster.addOns().charts().stream().map(chart -> "the chart " + chart.name()))
+                        .flatMap(part -> part)
+                        .collect(Collectors.joining(", ")));
         return lines.entrySet().stream()
                 .map(line -> String.format("  %-14s %s", line.getKey(), line.getValue()))
                 .collect(Collectors.joining(

@@ -25,6 +25,6 @@ final class RestartCommand extends ProcedureCommand.Asking {
 
     @Override
     Procedure procedure(Project project, Workspace workspace) {
-        return new Restart(service, Blueprints.of(project.cluster().network()));
+        return new Restart(service, Blueprints.of(project.cluster()));
     }
 }

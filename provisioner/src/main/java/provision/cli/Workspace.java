@@ -25,6 +25,7 @@ import provision.engine.Typed;
 import provision.inventory.Inventory;
 import provision.journal.JournalHistory;
 import provision.journal.StateFolder;
+import provision.plan.Blueprint;
 import provision.plan.Check;
 import provision.plan.Procedure;
 import provision.plan.Stage;
@@ -230,9 +231,14 @@ final class Workspace {
             Predicate<Task> selected,
             boolean named,
             boolean confirmed) {
+        Blueprint blueprint = Blueprints.of(project.cluster());
         return new Request(
                 project.cluster(),
-                Blueprints.of(project.cluster().network())
+                blueprint
+                        .withParts(Stream.concat(
+                                        blueprint.parts().stream(),
+                                        project.stages().stream().flatMap(stage -> stage.parts().stream()))
+                                .toList())
                         .withPlaybook(playbookFile()
                                 .map(file -> String.valueOf(file.getFileName()).strip())
                                 .orElse("")),

@@ -29,6 +29,7 @@ public record Cluster(
         Downloads downloads,
         Builds builds,
         Serial serial,
+        AddOnSettings addOns,
         Map<String, Origin> origins) {
 
     public List<Node> with(Role role) {
@@ -36,14 +37,30 @@ public record Cluster(
     }
 
     public Cluster withNodes(List<Node> others) {
-        return with(others, network);
+        return with(others, network, addOns);
     }
 
     public Cluster withNetwork(Network other) {
-        return with(nodes, other);
+        return with(nodes, other, addOns);
     }
 
-    private Cluster with(List<Node> others, Network plan) {
+    public Cluster enforcing(boolean on) {
+        return with(nodes, network, addOns.enforcing(on));
+    }
+
+    /** Whether an add-on enforces NetworkPolicy for a network that does not. */
+    public boolean hasEnforcer() {
+        return network.plugin().lacksPolicy() && addOns.enforcement().orElse(true);
+    }
+
+    /** Where the operator finds any apiserver: at the load balancer, else at the floating address. */
+    public @Nullable Endpoint front() {
+        return loadBalancer != null || addOns.floatingAddress().isEmpty()
+                ? loadBalancer
+                : new Endpoint(addOns.floatingAddress(), network.apiPort());
+    }
+
+    private Cluster with(List<Node> others, Network plan, AddOnSettings extras) {
         return new Cluster(
                 name,
                 others,
@@ -57,6 +74,7 @@ public record Cluster(
                 downloads,
                 builds,
                 serial,
+                extras,
                 origins);
     }
 

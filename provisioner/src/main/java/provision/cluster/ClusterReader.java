@@ -33,7 +33,8 @@ public final class ClusterReader {
                             "containerd",
                             "containerd-shim-runc-v2",
                             "runc",
-                            "flannel"))
+                            "flannel",
+                            "helm"))
             .toList();
 
     private ClusterReader() {}
@@ -107,10 +108,11 @@ public final class ClusterReader {
         shared.get("provision_playbook", ClusterReader::existingFile);
         Map<String, String> versions = new LinkedHashMap<>();
         for (Row row : VariableTable.ROWS) {
-            if (row.has("version")) {
+            if (row.has("version") && shared.counts(row)) {
                 shared.get(row.name(), Setting::version).ifPresent(version -> versions.put(row.name(), version));
             }
         }
+        AddOnSettings addOns = AddOnSettings.read(shared);
         return new Cluster(
                 shared.get("cluster_name", name -> name.text().strip()).orElse(""),
                 nodes,
@@ -118,8 +120,14 @@ public final class ClusterReader {
                 Collections.unmodifiableMap(versions),
                 shared.get("loadbalancer_apiserver", balancer -> endpoint(balancer, network.apiPort()))
                         .orElse(null),
-                Stream.of("supplementary_addresses_in_ssl_keys", "apiserver_loadbalancer_domain_name")
-                        .flatMap(name -> shared.get(name, ClusterReader::certificateNames).orElse(List.of()).stream())
+                Stream.concat(
+                                Stream.of("supplementary_addresses_in_ssl_keys", "apiserver_loadbalancer_domain_name")
+                                        .flatMap(name ->
+                                                shared
+                                                        .get(name, ClusterReader::certificateNames)
+                                                        .orElse(List.of())
+                                                        .stream()),
+                                Stream.of(addOns.floatingAddress()).filter(address -> !address.isEmpty()))
                         .toList(),
                 shared.get("artifacts_dir", Setting::localPath).orElse(null),
                 shared.get("artifacts", ClusterReader::binaryPaths).orElse(Map.of()),
@@ -130,6 +138,7 @@ public final class ClusterReader {
                                 "serial",
                                 serial -> Serial.parse(serial.text()).orElseThrow(() -> serial.invalid(Serial.FORM)))
                         .orElse(Serial.DEFAULT),
+                addOns,
                 shared.origins());
     }
 

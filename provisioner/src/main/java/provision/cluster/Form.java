@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -25,6 +26,14 @@ enum Form {
     LOG(setting -> setting.matching(Pattern.compile("-|/.*[^/]"), "the absolute path of a file, or -")),
     LIST(Form::list),
     MAP(Setting::plainMap),
+    VALUES(Setting::helmValues),
+    ITEMS_OF_TEXT(
+            setting -> setting.items().stream().map(item -> item.text().strip()).toList()),
+    ITEMS(setting -> setting.items().stream().map(Setting::plainMap).toList()),
+    NAME(setting ->
+            setting.matching(KubernetesNames.SUBDOMAIN, "a name of lower-case letters, digits, dots and hyphens")),
+    DURATION(setting -> setting.matching(Pattern.compile("(\\d+[hms])+"), "a time such as 30s")),
+    RANGE(setting -> setting.range().toString()),
     TEXTS(Form::texts),
     GATES(Form::gates),
     YAML(Form::yaml),
@@ -42,6 +51,9 @@ enum Form {
     }
 
     static Object read(Row row, Setting setting) {
+        if (row.keys().get("shape") instanceof Map<?, ?> shape) {
+            return shaped(shape, setting);
+        }
         if (!row.has("values")) {
             return of(row).reader.apply(setting);
         }
@@ -50,6 +62,30 @@ enum Form {
                 .filter(setting.text().strip()::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> setting.invalid((values.size() == 1 ? "" : "one of ") + String.join(", ", values)));
+    }
+
+    /** A shape is the name of a form, or a map of shapes. There "*" stands for any key, and "!" ends one that is needed. */
+    private static Object shaped(Object shape, Setting setting) {
+        if (!(shape instanceof Map<?, ?> parts)) {
+            return valueOf(shape.toString().toUpperCase(Locale.ROOT)).reader.apply(setting);
+        }
+        Map<String, Object> result = new LinkedHashMap<>();
+        Object any = parts.get("*");
+        if (any != null) {
+            setting.entries()
+                    .forEach((key, entry) ->
+                            result.put(NAME.reader.apply(entry.with(key)).toString(), shaped(any, entry)));
+            return result;
+        }
+        setting.allowOnly(parts.keySet().stream()
+                .map(key -> key.toString().replace("!", ""))
+                .toArray(String[]::new));
+        parts.forEach((key, part) -> {
+            String name = key.toString().replace("!", "");
+            (name.equals(key) ? setting.find(name) : Optional.of(setting.require(name)))
+                    .ifPresent(entry -> result.put(name, shaped(part, entry)));
+        });
+        return result;
     }
 
     private static Form of(Row row) {

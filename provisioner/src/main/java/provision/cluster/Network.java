@@ -1,5 +1,6 @@
 package provision.cluster;
 
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -13,7 +14,8 @@ public record Network(
         String flannelBackend,
         int nodePrefix,
         int apiPort,
-        Dns dns) {
+        Dns dns,
+        boolean kubeProxy) {
     public static final int USUAL_NODE_PREFIX = 24;
     public static final int USUAL_API_PORT = 6443;
 
@@ -22,10 +24,25 @@ public record Network(
         FLANNEL,
         /** The bridge plugin, with a static route to each other node. */
         ROUTES,
-        NONE
+        CILIUM,
+        CALICO,
+        NONE;
+
+        /** As the inventory spells it. */
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public boolean lacksPolicy() {
+            return this == FLANNEL || this == ROUTES;
+        }
+
+        public boolean isAddOn() {
+            return this == CILIUM || this == CALICO;
+        }
     }
 
-    /** What a running cluster cannot change, by variable. A host's record leaves out the last two at their defaults. */
+    /** What a running cluster cannot change, by variable. A host's record leaves out the last three at their defaults. */
     public Map<String, String> fixed() {
         Map<String, String> fixed = new TreeMap<>(Map.of(
                 "kube_service_addresses",
@@ -42,6 +59,9 @@ public record Network(
         if (apiPort != USUAL_API_PORT) {
             fixed.put("kube_apiserver_port", Integer.toString(apiPort));
         }
+        if (!kubeProxy) {
+            fixed.put("kube_proxy_remove", "true");
+        }
         return fixed;
     }
 
@@ -56,7 +76,8 @@ public record Network(
                 flannelBackend,
                 nodePrefix,
                 apiPort,
-                dns);
+                dns,
+                kubeProxy);
     }
 
     /** The address of the {@code kubernetes} Service. */

@@ -32,14 +32,15 @@ final class NetworkReader {
         if (given.isEmpty()) {
             shared.standsFor("cluster_name", "dns_domain");
         }
+        Network.Plugin plugin = shared.get("kube_network_plugin", setting -> plugin(setting, unsupported))
+                .orElse(Network.Plugin.FLANNEL);
         return new Network(
                 services,
                 shared.get("kube_pods_subnet", Setting::range).orElse(new Cidr("10.244.0.0", 16)),
                 shared.get("cluster_dns", Setting::ipv4)
                         .orElseGet(() -> services.nth(size(services) > DNS_OFFSET ? DNS_OFFSET : 0)),
                 domain,
-                shared.get("kube_network_plugin", setting -> plugin(setting, unsupported))
-                        .orElse(Network.Plugin.FLANNEL),
+                plugin,
                 shared.get("flannel_backend_type", NetworkReader::backend).orElse("vxlan"),
                 shared.get(
                                 "kube_network_node_prefix",
@@ -47,7 +48,35 @@ final class NetworkReader {
                                         prefix.matching(Pattern.compile("1[6-9]|2[0-8]"), "a number from 16 to 28")))
                         .orElse(Network.USUAL_NODE_PREFIX),
                 shared.get("kube_apiserver_port", Setting::port).orElse(Network.USUAL_API_PORT),
-                DnsReader.read(shared, domain));
+                DnsReader.read(shared, domain),
+                kubeProxy(shared, plugin));
+    }
+
+    /** Something else must then serve Services: Cilium, or a network of the user's own. */
+    private static boolean kubeProxy(SharedSettings shared, Network.Plugin plugin) {
+        // Before 1.14, Cilium's switch had words for values.
+        boolean replaced = plugin == Network.Plugin.CILIUM
+                && shared.get(
+                                "cilium_kube_proxy_replacement",
+                                setting ->
+                                        List.of("strict", "partial", "disabled").contains(setting.text())
+                                                ? setting.text().equals("strict")
+                                                : setting.bool())
+                        .orElse(false);
+        if (replaced) {
+            shared.standsFor("cilium_kube_proxy_replacement", "kube_proxy_remove");
+            return false;
+        }
+        return !shared.get("kube_proxy_remove", setting -> {
+                    if (setting.bool() && plugin != Network.Plugin.NONE) {
+                        throw new Failure(
+                                setting.unsupported(
+                                        "a cluster in which nothing serves Services",
+                                        "remove it; or use cilium with cilium_kube_proxy_replacement, or a network of your own"));
+                    }
+                    return setting.bool();
+                })
+                .orElse(false);
     }
 
     static List<Finding> judge(Network network, long nodes, Map<String, Origin> origins) {
@@ -126,12 +155,15 @@ final class NetworkReader {
         return switch (setting.text().strip().toLowerCase(Locale.ROOT)) {
             case "flannel" -> Network.Plugin.FLANNEL;
             case "routes" -> Network.Plugin.ROUTES;
+            case "cilium" -> Network.Plugin.CILIUM;
+            case "calico" -> Network.Plugin.CALICO;
             // Kubespray's "cni" also leaves the network to the user.
             case "none", "cni" -> Network.Plugin.NONE;
             default -> {
-                unsupported.add(setting.unsupported(
-                        "another network plugin",
-                        "set it to flannel or routes, or to none and install your plugin afterwards"));
+                unsupported.add(
+                        setting.unsupported(
+                                "another network plugin",
+                                "set it to flannel, routes, cilium or calico; or to none, and list your plugin under manifests or charts"));
                 yield Network.Plugin.NONE;
             }
         };

@@ -84,7 +84,7 @@ public record Row(
     public String meaning() {
         if (has("asks")) {
             return (accepted().isEmpty() ? "Any value" : "Any value but " + codes(accepted())) + " asks for "
-                    + text("asks") + ".";
+                    + text("asks") + "." + (has("with") ? " " + condition() : "");
         }
         List<String> targets = keys.get("sets") instanceof Map<?, ?> map
                 ? map.keySet().stream().map(Object::toString).toList()
@@ -97,10 +97,15 @@ public record Row(
                                 : "Sets "
                                         + codes(targets.stream().map(Row::shown).toList()) + ".",
                         has("values") ? "One of " + codes(texts("values")) + "." : "",
+                        has("with") ? condition() : "",
                         has("when") ? "Only with `" + text("when") + "`." : "",
                         has("unless") ? "Not with `" + text("unless") + "`." : "")
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining(" "));
+    }
+
+    private String condition() {
+        return "Only with `" + text("with").replace("=", ": ") + "`.";
     }
 
     /** In Markdown; "" if the table has none. */

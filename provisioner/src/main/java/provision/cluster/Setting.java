@@ -1,5 +1,6 @@
 package provision.cluster;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -209,6 +210,18 @@ record Setting(String label, Value value, Origin origin, boolean concealed) {
                 map.put(key, entry.plain());
             }
         });
+        return Collections.unmodifiableMap(map);
+    }
+
+    /** As {@link #plainMap}, but with the nulls, by which Helm takes a default away. */
+    Map<String, Object> helmValues() {
+        Map<String, Object> map = new LinkedHashMap<>();
+        entries()
+                .forEach((key, entry) -> map.put(
+                        key,
+                        entry.value().isNull()
+                                ? NullNode.getInstance()
+                                : entry.value() instanceof Value.Mapping ? entry.helmValues() : entry.plain()));
         return Collections.unmodifiableMap(map);
     }
 

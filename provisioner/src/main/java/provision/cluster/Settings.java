@@ -57,6 +57,19 @@ final class Settings {
                 .toList();
     }
 
+    /** Whether the row's {@code with} holds: a switch that is on, or "variable=value". */
+    boolean counts(Row row) {
+        String[] condition = row.text("with").split("=", 2);
+        return !row.has("with")
+                || tolerant()
+                        .get(
+                                condition[0],
+                                setting -> condition.length == 1
+                                        ? setting.bool()
+                                        : setting.text().strip().equalsIgnoreCase(condition[1]))
+                        .orElse(false);
+    }
+
     /** The same, where a variable that cannot be read is nobody's concern. */
     Settings tolerant() {
         return new Settings(host, new HashSet<>());

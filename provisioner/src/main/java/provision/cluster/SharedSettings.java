@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
 import provision.inventory.KnownGroups;
@@ -57,6 +58,27 @@ final class SharedSettings {
                     .fix(fix));
         }
         return values.keySet().stream().findFirst();
+    }
+
+    /** Whether the row's {@code with} holds. */
+    boolean counts(Row row) {
+        return nodes.stream().anyMatch(node -> node.counts(row)) || !row.has("with");
+    }
+
+    /** Of every variable that some host has. */
+    Stream<String> names() {
+        return nodes.stream()
+                .flatMap(node -> node.host().variables().keySet().stream())
+                .distinct();
+    }
+
+    void require(String name, String cause) {
+        if (holder(name).isEmpty()) {
+            findings.add(Finding.error("variable-invalid", cause + " needs " + name)
+                    .seen(name + " is not set")
+                    .from(holder(cause).map(node -> node.origin(cause)).orElse(null))
+                    .fix("set " + name + ", or turn " + cause + " off"));
+        }
     }
 
     /** Notes that a variable which is unset has taken its value from another. */

@@ -35,7 +35,7 @@ final class Undelivered {
         Set<String> judged = new HashSet<>();
         for (Settings host : hosts) {
             for (Row row : ROWS) {
-                Origin origin = host.origin(row.name());
+                Origin origin = host.counts(row) ? host.origin(row.name()) : null;
                 if (origin != null && !row.has("warns")) {
                     host.get(
                                     row.name(),

@@ -13,9 +13,9 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import provision.io.JarText;
 
-/** The inventory variables that we know. The heads of variables.yaml and kubespray.yaml say what a row's keys mean. */
+/** The inventory variables that we know. The heads of its three files say what a row's keys mean. */
 public final class VariableTable {
-    private static final Map<String, Row> BY_NAME = load("variables.yaml", "kubespray.yaml");
+    private static final Map<String, Row> BY_NAME = load("variables.yaml", "add-on-variables.yaml", "kubespray.yaml");
 
     /** In the order of the files. */
     static final List<Row> ROWS = List.copyOf(BY_NAME.values());

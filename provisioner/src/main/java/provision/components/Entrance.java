@@ -44,7 +44,7 @@ public record Entrance(String name, String address, int port, boolean certified,
                 .anyMatch(node -> reachable.test(
                         new Endpoint(site.address(node), site.network().apiPort())));
         List<Entrance> all = new ArrayList<>();
-        Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().front();
         if (balancer != null) {
             boolean works = balancerWorks && (behind.isEmpty() || reachable.test(balancer));
             all.add(new Entrance(LOAD_BALANCER, balancer.address(), balancer.port(), true, works, ""));

@@ -21,13 +21,23 @@ import provision.plan.Site;
  * @param overlay the link by which other nodes' pods come in; empty where their packets arrive as they are
  * @param nodes the other hosts that run pods
  * @param pods the pod range; empty on a host without pods
+ * @param vrrp whether the host takes part in holding a floating address
  */
 public record FirewallRules(
-        String link, Cidr subnet, List<Port> ports, Optional<Cidr> pods, Optional<String> overlay, List<Cidr> nodes) {
+        String link,
+        Cidr subnet,
+        List<Port> ports,
+        Optional<Cidr> pods,
+        Optional<String> overlay,
+        List<Cidr> nodes,
+        boolean vrrp) {
 
-    /**
-     * A port, and those who connect to it.
-     */
+    /** Where VRRP's advertisements go. */
+    static final String VRRP_GROUP = "224.0.0.18";
+
+    static final String VRRP = "VRRP (the floating address)";
+
+    /** A port, and those who connect to it. */
     public record Port(int number, String protocol, String purpose, List<Cidr> sources, Reach reach) {
         public boolean narrow() {
             return reach != Reach.ANYONE;
@@ -58,7 +68,9 @@ public record FirewallRules(
                 ports,
                 Optional.of(site.network().pods()).filter(any -> host.node().runsPods()),
                 site.podNetwork().overlay().map(PodNetwork.Overlay::link),
-                peers(site, others(site, host, Role.NODES)));
+                peers(site, others(site, host, Role.NODES)),
+                host.is(Role.CONTROL_PLANE)
+                        && !site.cluster().addOns().floatingAddress().isEmpty());
     }
 
     private static Port port(Site site, Machine host, Listener listener, Listener.Access access) {

@@ -71,6 +71,13 @@ record Firewalld(Fields listing) implements Firewall {
             }
         }
         traffic.pods().ifPresent(pods -> gaps.addAll(podGaps(traffic, pods)));
+        Zone peers = zone("now", traffic, traffic.subnet());
+        if (traffic.vrrp()
+                && !peers.acceptsAll()
+                && !peers.words("protocols").contains("vrrp")
+                && peers.lines().stream().noneMatch(line -> line.matches(".*protocol value=\"vrrp\".* accept"))) {
+            gaps.add(gap(Effect.CLOSED, FirewallRules.VRRP, peers.name(), "--add-protocol=vrrp"));
+        }
         return gaps.stream().distinct().toList();
     }
 

@@ -3,6 +3,7 @@ package provision.components;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import provision.cluster.Role;
 import provision.components.node.KubeProxy;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -68,6 +69,10 @@ public final class Tools {
 
     public static List<Tool> needed(Site site, Machine host) {
         List<Tool> tools = new ArrayList<>(EVERY_HOST);
+        if (host.is(Role.CONTROL_PLANE)
+                && !site.cluster().addOns().floatingAddress().isEmpty()) {
+            tools.add(new Tool("keepalived", "kube_vip_address", Stops.EVERY_RUN, "keepalived"));
+        }
         if (!host.node().runsPods()) {
             return tools;
         }

@@ -122,6 +122,18 @@ record Ufw(List<String> lines, String forwardPolicy) implements Firewall {
                 gaps.add(gap(Effect.CLOSED, what, "allow " + port.name()));
             }
         }
+        if (traffic.vrrp()
+                && !defaults().contains("allow (incoming)")
+                && incoming.stream()
+                        .noneMatch(rule -> rule.allows()
+                                && rule.to().ports().isEmpty()
+                                && rule.to().holds(new Cidr(FirewallRules.VRRP_GROUP, 32))
+                                && rule.from().holds(traffic.subnet()))) {
+            gaps.add(gap(
+                    Effect.CLOSED,
+                    FirewallRules.VRRP,
+                    "allow from " + traffic.subnet() + " to " + FirewallRules.VRRP_GROUP));
+        }
         // "deny" is only the chain's policy, and the pod network's own rules come before that. "reject" is a rule.
         if (defaults().contains("reject (routed)")) {
             traffic.pods()

@@ -6,18 +6,23 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
 import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Artifacts;
 import provision.artifacts.AsInstalled;
 import provision.artifacts.Holdings;
+import provision.artifacts.Progress;
 import provision.artifacts.Release;
 import provision.artifacts.Releases;
 import provision.artifacts.Source;
 import provision.artifacts.Supplied;
 import provision.artifacts.download.Downloader;
+import provision.cluster.AddOnSettings;
 import provision.cluster.Cluster;
 import provision.cluster.Node;
 import provision.cluster.Role;
@@ -26,6 +31,7 @@ import provision.kube.Version;
 import provision.plan.Blueprint;
 import provision.plan.Machine;
 import provision.plan.Procedure;
+import provision.plan.Site;
 
 /**
  * The step between the survey and preflight: works out what the hosts need, and has the sources obtain it.
@@ -48,16 +54,18 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
                 .forEach(host ->
                         architectures.put(host.node(), List.of(host.facts().arch())));
         Installations installed = Installations.observe(survey, parallel);
-        Cluster cluster = survey.site().cluster();
+
         // Images and add-ons concern every node, so a part of the cluster takes no step by itself.
         boolean advance = request.procedure().advancesVersions()
                 && targets(request).size() == request.cluster().nodes().size();
-        ResolvedArtifacts stock = obtain(cluster, request.blueprint(), architectures, installed, advance, reporter);
+        ResolvedArtifacts stock =
+                obtain(request, Optional.of(survey.site()), architectures, installed, advance, reporter);
         return request.offline() && !installed.hosts().isEmpty()
                 ? new ResolvedArtifacts(
                         stock.wants(),
                         new AsInstalled(stock.artifacts(), Releases.builtIn(), installed.byArchitecture()),
-                        stock.findings())
+                        stock.findings(),
+                        stock.settled())
                 : stock;
     }
 
@@ -76,8 +84,8 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
         }
         return complete(
                 obtain(
-                        request.cluster(),
-                        request.blueprint(),
+                        request,
+                        Optional.of(survey.site()),
                         architectures,
                         Installations.observe(survey, parallel),
                         false,
@@ -90,20 +98,28 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
         Map<Node, List<String>> architectures = new LinkedHashMap<>();
         targets(request).forEach(node -> architectures.put(node, given));
         return complete(
-                obtain(request.cluster(), request.blueprint(), architectures, Installations.NONE, false, reporter),
-                List.of());
+                obtain(request, Optional.empty(), architectures, Installations.NONE, false, reporter), List.of());
     }
 
     private ResolvedArtifacts obtain(
-            Cluster cluster,
-            Blueprint blueprint,
+            Request request,
+            Optional<Site> surveyed,
             Map<Node, List<String>> architectures,
             Installations installed,
             boolean advance,
             Reporter reporter)
             throws InterruptedException {
         Releases releases = Releases.builtIn();
-        Map<String, String> versions = versions(cluster, releases, installed, advance);
+        Blueprint blueprint = request.blueprint();
+        Cluster asked = surveyed.map(Site::cluster).orElse(request.cluster());
+        Map<String, String> versions = versions(asked, releases, installed, advance);
+        List<String> ofNodes = architectures.entrySet().stream()
+                .filter(each -> each.getKey().runsPods())
+                .flatMap(each -> each.getValue().stream())
+                .distinct()
+                .toList();
+        Optional<Finding> unenforced = lacksEnforcer(asked, ofNodes);
+        Cluster cluster = unenforced.isPresent() ? asked.enforcing(false) : asked;
         Set<ArtifactRequest> wants = new LinkedHashSet<>();
         architectures.forEach((node, its) -> {
             for (String arch : its) {
@@ -115,17 +131,55 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
                 }
             }
         });
-        Supplied supplied = Supplied.obtain(
-                local, sources, List.copyOf(wants), progress -> reporter.emit(new Event.Fetching(progress)));
+        Consumer<Progress> progress = step -> reporter.emit(new Event.Fetching(step));
+        Supplied supplied = Supplied.obtain(local, sources, List.copyOf(wants), progress);
+        // A chart that does not render must not stand in the way of a backup.
+        AddOnResolver addOns = new AddOnResolver(
+                cluster,
+                supplied,
+                sources,
+                versions,
+                request.procedure().binaries() == Procedure.Binaries.WANTED ? ofNodes : List.of(),
+                progress);
+        Blueprint rendered = addOns.render(blueprint, surveyed);
+        wants.addAll(addOns.wants());
         return new ResolvedArtifacts(
                 List.copyOf(wants),
                 supplied,
                 Stream.of(
                                 installed.findings(),
                                 supplied.findings(),
+                                unenforced.stream().toList(),
+                                addOns.findings(),
                                 new MovedTags(cluster, releases, installed.byArchitecture()).among(wants, supplied))
                         .flatMap(List::stream)
-                        .toList());
+                        .distinct()
+                        .toList(),
+                site -> site.withCluster(cluster).withBlueprint(rendered));
+    }
+
+    /** A folder or a bundle without the enforcer's image still makes a cluster, unless the inventory asks for enforcement. */
+    private Optional<Finding> lacksEnforcer(Cluster cluster, List<String> architectures) throws InterruptedException {
+        if (cluster.artifactsDir() == null
+                || !cluster.hasEnforcer()
+                || cluster.addOns().enforcement().isPresent()) {
+            return Optional.empty();
+        }
+        String role = AddOn.find(AddOn.ENFORCER).orElseThrow().images().get(0);
+        Supplied tried = Supplied.obtain(
+                local,
+                sources,
+                architectures.stream()
+                        .map(arch -> new ArtifactRequest(role, arch, ""))
+                        .toList(),
+                step -> {});
+        return Optional.of(Finding.warning("policy-unenforced", "this cluster will not enforce NetworkPolicy")
+                        .seen(cluster.artifactsDir() + " has no " + role + " image")
+                        .from(cluster.origin("artifacts_dir"))
+                        .fix("add that image, or make the bundle anew, and set " + AddOnSettings.ENFORCEMENT
+                                + ": true; set it to false to do without"))
+                .filter(any -> architectures.stream()
+                        .anyMatch(arch -> tried.image(role, arch).isEmpty()));
     }
 
     /** By binary or image role. */

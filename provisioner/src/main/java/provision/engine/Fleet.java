@@ -155,6 +155,14 @@ final class Fleet {
         }
     }
 
+    /** One that changes nothing needs no lease. */
+    Output rehearse(Change change) {
+        brake.check();
+        Machine place = apiHost();
+        listener.accept(new Event.Command(place.name(), change.script().line(), true));
+        return shell(place).run(change.script().standalone(place.node().binDir()), change.input(), change.limit());
+    }
+
     private Output attempt(Machine place, Change change) {
         endRecall();
         brake.enter(change.description() + " on " + place.name());

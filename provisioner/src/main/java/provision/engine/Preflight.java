@@ -29,6 +29,7 @@ record Preflight(Site site, Fleet fleet, Parallel parallel) {
         parallel.map(checks, check -> guarded(() -> check.judgeTogether(site, seen)))
                 .values()
                 .forEach(findings::addAll);
+        checks.forEach(check -> findings.addAll(guarded(() -> check.rehearse(site, seen, fleet::rehearse))));
         return findings.stream().distinct().toList();
     }
 

@@ -33,7 +33,7 @@ final class Preparation {
         request = scope.request();
         ResolvedArtifacts stock = supplies.forSite(request, survey, scope.reporter(), scope.parallel());
         making = new PendingBuilds(supplies, scope.reporter(), scope.clock());
-        site = survey.site().using(stock.artifacts());
+        site = stock.settled().apply(survey.site()).using(stock.artifacts());
         fleet = new Fleet(site, survey.shells(), scope.brake(), scope.lease(), scope.reporter()::emit);
         graph = new Graph(
                 request,

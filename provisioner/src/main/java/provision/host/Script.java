@@ -3,6 +3,7 @@ package provision.host;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import provision.diagnostic.SecretNames;
@@ -16,6 +17,8 @@ public final class Script {
     private static final int LONGEST_SHOWN = 120;
     /** A document or a digest. */
     private static final Pattern UNSHOWN = Pattern.compile("\\n|^[0-9a-f]{64}$");
+
+    private static final Pattern USES = Pattern.compile("(?m)^# uses: (\\S+)\\n");
 
     private final String text;
     private final String name;
@@ -35,12 +38,19 @@ public final class Script {
         return new Script("set -- " + ShellWords.join(arguments) + "\n" + source(name), name, List.copyOf(arguments));
     }
 
-    /** A script's text, with the functions that keep files for a rollback in place of the line that asks for them. */
+    /** One that lies elsewhere in the jar, such as an add-on's. */
+    public static Script packaged(String path, List<String> arguments) {
+        return new Script(
+                "set -- " + ShellWords.join(arguments) + "\n" + JarText.read(path), path, List.copyOf(arguments));
+    }
+
+    /** A script's text, with another script's functions in place of a line that asks for them. */
     public static String source(String name) {
         return SOURCES.computeIfAbsent(
                 name,
-                key -> JarText.read("scripts/" + key + ".sh")
-                        .replace("# uses: keep-library\n", JarText.read("scripts/keep-library.sh")));
+                key -> USES.matcher(JarText.read("scripts/" + key + ".sh"))
+                        .replaceAll(
+                                line -> Matcher.quoteReplacement(JarText.read("scripts/" + line.group(1) + ".sh"))));
     }
 
     /** This one, in the same shell as some lines before it. */

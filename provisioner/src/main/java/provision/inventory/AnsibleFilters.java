@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -64,6 +65,8 @@ final class AnsibleFilters {
         filter.accept("mandatory", Call::input);
         filter.accept("bool", call -> call.text().matches("(?i)true|yes|on|1"));
         filter.accept("string", Call::text);
+        filter.accept("lower", call -> call.text().toLowerCase(Locale.ROOT));
+        filter.accept("upper", call -> call.text().toUpperCase(Locale.ROOT));
         filter.accept("int", AnsibleFilters::integer);
         filter.accept("list", call -> PlainData.items(call.input()));
         filter.accept("ternary", AnsibleFilters::ternary);

@@ -1,7 +1,9 @@
 package provision.inventory;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -58,6 +60,13 @@ final class Evaluator {
             budget.keep(rendered);
             return new Scope.Rendered(rendered, secret);
         });
+    }
+
+    void conceal(Value values) {
+        for (String text : SecretPlaces.secrets("values", values)) {
+            vault.redaction().add(text);
+            vault.redaction().add(Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
+        }
     }
 
     private <T> T budgeted(Origin origin, Supplier<T> evaluation) {

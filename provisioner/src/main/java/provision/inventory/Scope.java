@@ -47,6 +47,11 @@ public final class Scope {
         return evaluator.file(host, path);
     }
 
+    /** Has the secrets among values that go to another program's templates masked, also where those encode them. */
+    public void conceal(Value values) {
+        evaluator.conceal(values);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Scope scope && scope.host.equals(host);

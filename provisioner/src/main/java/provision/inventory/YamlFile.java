@@ -41,11 +41,16 @@ public final class YamlFile {
 
     /** Every document of a file that may hold several, without the empty ones. */
     public static List<Value> readAll(Path file) {
+        return parseAll(file.toString(), InputFile.read(file));
+    }
+
+    /** As {@link #readAll}, for text that findings will call by this name. */
+    public static List<Value> parseAll(String name, String text) {
         List<Value> documents = new ArrayList<>();
-        YamlTree tree = new YamlTree(file.toString());
+        YamlTree tree = new YamlTree(name);
         int linesAbove = 0;
-        for (String part : InputFile.read(file).split("(?m)^(?=---(\\s|$))", -1)) {
-            documents.add(parse(file.toString(), "\n".repeat(linesAbove) + part, tree));
+        for (String part : text.split("(?m)^(?=---(\\s|$))", -1)) {
+            documents.add(parse(name, "\n".repeat(linesAbove) + part, tree));
             linesAbove += (int) part.lines().count();
         }
         return documents.stream().filter(document -> !document.isNull()).toList();

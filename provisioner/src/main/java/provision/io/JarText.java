@@ -12,4 +12,8 @@ public final class JarText {
     public static String read(String name) {
         return Uncheck.get(() -> IOUtils.resourceToString("/provision/" + name, StandardCharsets.UTF_8));
     }
+
+    public static boolean exists(String name) {
+        return JarText.class.getResource("/provision/" + name) != null;
+    }
 }

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A Pod object with one container. */
+/** A Pod object. Only its summary looks beyond the first container. */
 public record KubePod(JsonNode json) {
     private static final Set<String> STUCK = Set.of(
             "CrashLoopBackOff",
@@ -47,17 +47,36 @@ public record KubePod(JsonNode json) {
     public String summary() {
         Stream<String> unscheduled = Documents.elements(json.at("/status/conditions"))
                 .filter(condition -> condition.path("type").asText().equals("PodScheduled"))
-                .map(condition -> condition.path("message").asText());
-        Stream<String> state = Stream.of(
-                        "/status/phase",
-                        "/status/message",
-                        "/status/containerStatuses/0/state/waiting/reason",
-                        "/status/containerStatuses/0/state/waiting/message",
-                        "/status/containerStatuses/0/lastState/terminated/message")
-                .map(pointer -> json.at(pointer).asText().strip());
+                .flatMap(condition -> Stream.of(
+                        condition.path("reason").asText(),
+                        condition.path("message").asText()));
+        Stream<String> containers = Stream.of("/status/initContainerStatuses", "/status/containerStatuses")
+                .flatMap(pointer -> Documents.elements(json.at(pointer)))
+                .filter(container -> !container.path("ready").asBoolean())
+                .limit(1)
+                .flatMap(container -> Stream.of(
+                        container.at("/state/waiting/reason").asText(),
+                        container.at("/state/waiting/message").asText(),
+                        ending(container.at(
+                                container.path("state").has("terminated")
+                                        ? "/state/terminated"
+                                        : "/lastState/terminated"))));
+        Stream<String> state = Stream.concat(
+                        Stream.of("/status/phase", "/status/message")
+                                .map(pointer -> json.at(pointer).asText()),
+                        containers)
+                .map(String::strip);
         return name() + (node().isEmpty() ? "" : " on " + node()) + ": "
                 + Stream.concat(state, unscheduled)
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(", "));
+    }
+
+    private static String ending(JsonNode terminated) {
+        return terminated.isMissingNode()
+                ? ""
+                : terminated.path("reason").asText() + " with exit code "
+                        + terminated.path("exitCode").asInt() + " "
+                        + terminated.path("message").asText();
     }
 }

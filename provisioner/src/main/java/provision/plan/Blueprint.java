@@ -15,6 +15,21 @@ public record Blueprint(List<Installable> parts, PodNetwork network, String play
         return new Blueprint(parts, network, name);
     }
 
+    public Blueprint withParts(List<Installable> others) {
+        return new Blueprint(others, network, playbook);
+    }
+
+    /** Those of one class. */
+    public <T> List<T> all(Class<T> kind) {
+        return parts.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public List<String> documents(Cluster cluster, Node node) {
+        return on(cluster, node).stream()
+                .flatMap(part -> part.documents().stream())
+                .toList();
+    }
+
     public List<Installable> on(Cluster cluster, Node node) {
         return parts.stream().filter(part -> part.runsOn(cluster, node)).toList();
     }
@@ -28,6 +43,7 @@ public record Blueprint(List<Installable> parts, PodNetwork network, String play
     public List<String> images(Cluster cluster, Node node) {
         return on(cluster, node).stream()
                 .flatMap(part -> part.images().stream())
+                .distinct()
                 .toList();
     }
 }

@@ -2,9 +2,11 @@ package provision.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.ssh.Output;
 
 /** A preflight check: what to observe on each host within the limit, and a pure function from that to findings. */
 public interface Check {
@@ -32,6 +34,11 @@ public interface Check {
 
     /** Judges what only shows across hosts. */
     default List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
+        return List.of();
+    }
+
+    /** Last, tries on the API what changes nothing and is too large or too secret for a probe's arguments. */
+    default List<Finding> rehearse(Site site, Map<String, Observations> seen, Function<Change, Output> api) {
         return List.of();
     }
 

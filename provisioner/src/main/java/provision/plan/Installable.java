@@ -21,7 +21,12 @@ public interface Installable {
         return List.of();
     }
 
-    /** By the last part of their names. */
+    /** Upstream's manifests and charts, named as in {@code artifacts_dir}. They stay on the controller. */
+    default List<String> documents() {
+        return List.of();
+    }
+
+    /** By the last part of their names, or by a whole reference with its tag. */
     default List<String> images() {
         return List.of();
     }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import provision.cluster.AddOnSettings;
 import provision.cluster.Cluster;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Origin;
@@ -30,7 +31,7 @@ public final class KeptSettings {
             boolean follows = origin == null
                     ? name.equals("cluster_dns") && derived(cluster, "kube_service_addresses")
                     : derived(cluster, name);
-            if (follows && !value.equals(wanted)) {
+            if (follows && !value.equals(wanted) && !name.equals("kube_proxy_remove")) {
                 kept.put(name, value);
                 findings.accept(Finding.warning("cluster-setting", "the running cluster keeps its " + name)
                         .seen("it was set up with " + value + "; a new cluster would get " + wanted)
@@ -38,7 +39,14 @@ public final class KeptSettings {
                         .fix("set " + name + " to " + value + ", to say so"));
             }
         });
-        return cluster.withNetwork(cluster.network().with(kept));
+        // Policies may have lain dormant in a cluster that has run without an enforcer.
+        boolean keeps = !held.isEmpty() && cluster.addOns().enforcement().isEmpty();
+        return (keeps
+                        ? cluster.enforcing(hosts.stream()
+                                .flatMap(host -> host.record().stream())
+                                .anyMatch(record -> record.settings().containsKey(AddOnSettings.ENFORCEMENT)))
+                        : cluster)
+                .withNetwork(cluster.network().with(kept));
     }
 
     private static boolean derived(Cluster cluster, String name) {

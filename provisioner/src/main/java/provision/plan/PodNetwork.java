@@ -15,7 +15,7 @@ public interface PodNetwork {
     /** What the network stage does on a node, short of waiting for it to turn Ready. */
     Work onNode(Site site, Machine host);
 
-    /** False where the user brings the network: nodes are then not Ready, and its links and files are not ours. */
+    /** False for one that runs as pods: nodes are not Ready after the network stage, and its links and files are its own. */
     default boolean makesNodesReady() {
         return true;
     }

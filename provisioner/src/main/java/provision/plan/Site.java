@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Binary;
 import provision.artifacts.Image;
+import provision.cluster.AddOnSettings;
 import provision.cluster.Cluster;
 import provision.cluster.ContainerRuntime;
 import provision.cluster.Network;
@@ -48,6 +49,10 @@ public record Site(
         return new Site(other, machines, targets, addresses, clusterId, trust, artifacts, clock, blueprint);
     }
 
+    public Site withBlueprint(Blueprint other) {
+        return new Site(cluster, machines, targets, addresses, clusterId, trust, artifacts, clock, other);
+    }
+
     public Site withHosts(Map<String, Machine> reached, Set<String> within) {
         return new Site(cluster, reached, within, addresses, clusterId, trust, artifacts, clock, blueprint);
     }
@@ -74,6 +79,10 @@ public record Site(
 
     public List<String> images(Machine host) {
         return blueprint.images(cluster, host.node());
+    }
+
+    public List<String> documents(Machine host) {
+        return blueprint.documents(cluster, host.node());
     }
 
     public Network network() {
@@ -150,6 +159,9 @@ public record Site(
     public HostRecord record(Machine host) {
         Map<String, String> settings = new TreeMap<>(network().fixed());
         settings.putAll(podNetwork().settings());
+        if (cluster.hasEnforcer()) {
+            settings.put(AddOnSettings.ENFORCEMENT, "true");
+        }
         if (host.is(Role.ETCD)) {
             settings.put("etcd_data_dir", host.node().etcdDataDir());
         }

@@ -53,6 +53,11 @@ public interface Stage {
         return Optional.empty();
     }
 
+    /** What it adds to the cluster's {@link Blueprint}. */
+    default List<Installable> parts() {
+        return List.of();
+    }
+
     /** The other stages that must come before it. */
     default Set<String> prerequisites() {
         return needs().stream()

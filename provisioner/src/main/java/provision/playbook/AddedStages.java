@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Origin;
 import provision.inventory.Value;
 
 /** Puts the entries of {@code add_stages} among a list of stages, so that a playbook need not restate the built-in ones. */
@@ -22,6 +23,20 @@ final class AddedStages {
         this.given = new ArrayList<>(
                 stages.stream().map(stage -> text(stage, "name")).toList());
         this.findings = findings;
+    }
+
+    /** Lists a stage that the playbook leaves out, after the last of these that it has. Without any it stays out. */
+    AddedStages implying(String name, List<String> earlier) {
+        int place = earlier.stream().mapToInt(given::indexOf).max().orElse(-1);
+        if (place >= 0 && !given.contains(name)) {
+            Origin origin = stages.get(place).origin();
+            stages.add(
+                    place + 1,
+                    new Value.Mapping(
+                            Map.of("name", new Value.Scalar(name, Value.Type.STRING, origin)), Map.of(), origin));
+            given.add(place + 1, name);
+        }
+        return this;
     }
 
     /** An entry that names a listed stage takes its place, to give it checks. Any other goes last, unless it follows one. */

@@ -35,14 +35,18 @@ public record Binding(List<Stage> stages, List<Finding> warnings) {
             if (stage instanceof Placed placed && placed.stage() instanceof OwnStage own) {
                 stages.add(placed.holding(bind(own, hosts(own, inventory, findings), claims, findings)));
             } else if (stage instanceof Placed placed && placed.stage() instanceof ManifestsStage listed) {
-                stages.add(placed.holding(new ManifestsStage(Manifests.merge(listed.objects(), manifests, findings))));
+                Manifests.merge(listed.objects(), manifests, findings);
+                stages.add(placed.holding(listed.with(ManifestsStage.NAME, manifests)));
             } else {
                 stages.add(stage);
             }
         }
-        if (!manifests.isEmpty()
+        boolean charts =
+                hasApi && members.stream().anyMatch(host -> host.variables().containsKey("charts"));
+        if ((charts || !manifests.isEmpty())
                 && stages.stream().noneMatch(stage -> stage.name().equals(ManifestsStage.NAME))) {
-            stages.add(Placed.after(stages, new ManifestsStage(manifests), Guards.NONE));
+            stages.add(Placed.after(
+                    stages, new ManifestsStage(List.of()).with(ManifestsStage.NAME, manifests), Guards.NONE));
         }
         List<Finding> distinct = findings.stream().distinct().toList();
         if (distinct.stream().anyMatch(Finding::blocks)) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import provision.addons.ManifestsStage;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.plan.Installable;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.NodeRollout;
@@ -62,6 +63,11 @@ record Placed(Stage stage, Guards guards, List<Need> above) implements Stage {
     @Override
     public Work around(Site site, Machine host, Work work) {
         return before(site, host).and(work).and(guards.after(site, host));
+    }
+
+    @Override
+    public List<Installable> parts() {
+        return stage.parts();
     }
 
     @Override

@@ -82,12 +82,23 @@ public final class Playbook {
         }
         if (document instanceof Value.Mapping playbook) {
             PlaybookMap keys = new PlaybookMap(playbook, findings).only(PLAYBOOK_KEYS);
-            catalogue.put(ManifestsStage.NAME, new ManifestsStage(Manifests.read(keys.list("manifests"), findings)));
+            catalogue.put(
+                    ManifestsStage.NAME,
+                    new ManifestsStage(List.of())
+                            .with(
+                                    ManifestsStage.setOf(String.valueOf(
+                                                    Path.of(document.origin().file())
+                                                            .getFileName())
+                                            .strip()),
+                                    Manifests.read(keys.list("manifests"), findings)));
             List<Value> items = keys.has("stages")
                     ? (playbook.get("stages") instanceof Value.Sequence stages ? stages.items() : List.of())
                     : keys.has("add_stages") || keys.has("manifests") ? builtInItems() : List.of();
             if (!items.isEmpty()) {
-                new AddedStages(items, findings).with(keys.list("add_stages")).forEach(this::add);
+                new AddedStages(items, findings)
+                        .implying("add-ons", List.of("network", "dns"))
+                        .with(keys.list("add_stages"))
+                        .forEach(this::add);
             } else if (findings.isEmpty()) {
                 malformed("the playbook has no list of stages", "", playbook.originOf("stages"));
             }

@@ -1,9 +1,12 @@
 package provision.reset;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
@@ -29,6 +32,7 @@ record Part(String name, String action, Function<String, Script> script) impleme
                                 Stream.concat(Stream.of(mode), arguments.stream())
                                         .toList())
                         .followedBy("reset-undo")
+                        .followedBy("rules-library")
                         .followedBy("reset-" + name));
     }
 
@@ -36,9 +40,10 @@ record Part(String name, String action, Function<String, Script> script) impleme
      * What goes once no service is left, in order.
      *
      * @param links a service, then a link that goes if that service is ours, and so on
+     * @param network the host's pod network, if that is an add-on
      */
-    static List<Part> afterServices(List<String> links) {
-        return List.of(
+    static List<Part> afterServices(List<String> links, Optional<AddOn> network) {
+        List<Part> parts = new ArrayList<>(List.of(
                 of("pods", "end the pods"),
                 of("mounts", "unmount the pods' volumes and network namespaces"),
                 of("cgroups", "remove the pods' cgroups"),
@@ -47,7 +52,17 @@ record Part(String name, String action, Function<String, Script> script) impleme
                 of("data", "delete the daemons' data"),
                 of("files", "delete our files"),
                 of("settings", "put kernel and firewall settings back, and remove etcd's user"),
-                of("packages", "remove the packages that we installed"));
+                of("packages", "remove the packages that we installed")));
+        network.ifPresent(addOn -> parts.add(
+                parts.stream().map(Part::name).toList().indexOf("links"),
+                new Part(
+                        addOn.name(),
+                        "remove what " + addOn.name() + " has left",
+                        mode -> addOn.script("reset.sh", List.of())
+                                .after(Script.of("reset-library", mode)
+                                        .followedBy("rules-library")
+                                        .text()))));
+        return parts;
     }
 
     /** What a script printed: the things that are to go, and those that it leaves alone. */

@@ -3,7 +3,10 @@ package provision.reset;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
+import provision.cluster.Component;
 import provision.components.network.PodNetworks;
 import provision.components.node.Containerd;
 import provision.diagnostic.Failure;
@@ -31,8 +34,17 @@ public final class Wipe {
                 "remove what provision installed",
                 HostManifest.probe(),
                 seen -> HostManifest.read(seen)
-                        .map(manifest -> removal(host, manifest, Part.afterServices(links(site, host))))
+                        .map(manifest -> removal(host, manifest, Part.afterServices(links(site, host), network(host))))
                         .orElse(Work.skip("nothing of ours is on the host")));
+    }
+
+    /** By the host's own record, since the inventory may name another by now. */
+    private static Optional<AddOn> network(Machine host) {
+        return host.record()
+                .filter(any -> host.facts().served().contains(Component.KUBELET.binary()))
+                .map(record -> record.settings().get("kube_network_plugin"))
+                .flatMap(AddOn::find)
+                .filter(AddOn::isNetwork);
     }
 
     /** Of every part, since the host may have had other roles or another network than the inventory gives it now. */

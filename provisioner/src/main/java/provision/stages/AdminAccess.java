@@ -74,7 +74,7 @@ public final class AdminAccess {
     /** For a cluster at rest: it tries the load balancer too, and warns of what does not answer. */
     static Work fetch(Site site) {
         AdminAccess access = new AdminAccess(site);
-        Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().front();
         List<Probe<?>> probes = new ArrayList<>(access.apiservers.values());
         if (balancer != null) {
             probes.add(readyz(balancer.address(), balancer.port()));
@@ -83,7 +83,7 @@ public final class AdminAccess {
     }
 
     private Work writeAndWarn(Observations seen) {
-        Endpoint balancer = site.cluster().loadBalancer();
+        Endpoint balancer = site.cluster().front();
         // Some load balancers refuse their own back ends, so this machine has a say too.
         boolean balancerWorks = balancer == null
                 || !seen.get(readyz(balancer.address(), balancer.port())).isUnknown()

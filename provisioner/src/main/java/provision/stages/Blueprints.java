@@ -2,10 +2,15 @@ package provision.stages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import provision.addons.AddOn;
+import provision.addons.AddOnNetwork;
 import provision.addons.CoreDns;
-import provision.cluster.Network;
+import provision.addons.UsersChart;
+import provision.cluster.Cluster;
 import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.Controllers;
+import provision.components.controlplane.Keepalived;
 import provision.components.etcd.Etcd;
 import provision.components.network.PodNetworks;
 import provision.components.node.Containerd;
@@ -21,8 +26,19 @@ import provision.plan.PodNetwork;
 public final class Blueprints {
     private Blueprints() {}
 
-    public static Blueprint of(Network network) {
-        return with(PodNetworks.of(network));
+    public static Blueprint of(Cluster cluster) {
+        List<AddOn> addOns = AddOn.of(cluster);
+        Blueprint base = with(addOns.stream()
+                .filter(AddOn::isNetwork)
+                .findFirst()
+                .<PodNetwork>map(AddOnNetwork::new)
+                .orElseGet(() -> PodNetworks.of(cluster.network())));
+        return base.withParts(Stream.<List<? extends Installable>>of(
+                        base.parts(),
+                        addOns,
+                        cluster.addOns().charts().stream().map(UsersChart::new).toList())
+                .<Installable>flatMap(List::stream)
+                .toList());
     }
 
     public static Blueprint with(PodNetwork network) {
@@ -35,7 +51,7 @@ public final class Blueprints {
                 Kubelet.DAEMON,
                 KubeProxy.DAEMON));
         parts.addAll(network.parts());
-        parts.addAll(List.of(CoreDns.ADD_ON, VerifyStage.TEST_PODS, Haproxy.POD, OwnImages.POD));
+        parts.addAll(List.of(CoreDns.PODS, VerifyStage.TEST_PODS, Haproxy.POD, OwnImages.POD, Keepalived.DAEMON));
         return new Blueprint(List.copyOf(parts), network, "");
     }
 }

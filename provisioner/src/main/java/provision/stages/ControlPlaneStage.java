@@ -13,6 +13,7 @@ import provision.components.controlplane.ApiHealth;
 import provision.components.controlplane.ApiServer;
 import provision.components.controlplane.ControllerLease;
 import provision.components.controlplane.Controllers;
+import provision.components.controlplane.Keepalived;
 import provision.host.Previous;
 import provision.host.Probe;
 import provision.plan.Diagnosis;
@@ -53,6 +54,7 @@ public final class ControlPlaneStage {
                 .run(Controllers.MANAGER.service(site, host), Controllers.SCHEDULER.service(site, host))
                 .and(controllersLead(site, host))
                 .want(Applied.ours("the cluster's role bindings", Daemons.rights(site)))
+                .and(Keepalived.DAEMON.work(site, host))
                 .and(AdminAccess.save(site))
                 .expect(ApiHealth.servesItsNames(site, host))
                 .expect(ApiHealth.listedInService(site, host));

@@ -1,6 +1,7 @@
 package provision.stages;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -8,6 +9,7 @@ import provision.addons.Applied;
 import provision.addons.CoreDns;
 import provision.checks.PodHealth;
 import provision.cluster.Node;
+import provision.components.network.NetworkHealth;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Probe;
@@ -35,10 +37,19 @@ final class DnsStage {
             return Work.skip("no host is a node");
         }
         Work applied = Work.NONE.want(Applied.ours("CoreDNS", CoreDns.objects(site, host)));
-        // With no pod network yet, its pods wait for the user's.
-        if (!site.podNetwork().makesNodesReady()) {
-            return applied;
-        }
+        return site.podNetwork().makesNodesReady()
+                ? awaited(site, host, applied)
+                // With no pod network yet, its pods wait for one, and `verify` for them.
+                : Work.NONE.then(
+                        "apply CoreDNS",
+                        Kubectl.nodes(),
+                        seen -> NetworkHealth.anyHasNetwork(
+                                        seen.known(Kubectl.nodes(), "the nodes").orElse(List.of()))
+                                ? awaited(site, host, applied)
+                                : applied);
+    }
+
+    private static Work awaited(Site site, Machine host, Work applied) {
         Probe<JsonNode> held =
                 Kubectl.get("/api/v1/namespaces/kube-system/configmaps?fieldSelector=metadata.name%3D" + CoreDns.NAME);
         return Work.NONE.then("apply CoreDNS", held, seen -> {

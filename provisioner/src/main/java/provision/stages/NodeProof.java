@@ -98,7 +98,7 @@ record NodeProof(Site site, Machine host, ActionContext context, Baseline baseli
                 () -> images.all("ours").stream()
                         .filter(image -> image.contains("/" + TestPods.IMAGE + ":"))
                         .limit(1)
-                        .map(image -> OwnImages.forPods(site, image))
+                        .map(image -> OwnImages.forPods(site.cluster(), image))
                         .toList());
         if (baseline.holds("Ready", NodeFunction.ready(host), Duration.ZERO)) {
             traffic();

@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import provision.checks.flags.ComponentFlags;
 import provision.checks.flags.RunningSettings;
 import provision.cluster.Role;
+import provision.components.ComponentDaemon;
 import provision.components.DaemonSettings;
 import provision.components.node.KubeProxy;
 import provision.components.node.Kubelet;
@@ -16,6 +17,7 @@ import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Machine;
 import provision.plan.Need;
+import provision.plan.Service;
 import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.StageSpec;
@@ -41,7 +43,9 @@ final class NodeStage {
             return Stages.SPARED;
         }
         WorkerPath path = new WorkerPath(site, host);
-        return ComponentFlags.checked(site, host, List.of(Kubelet.DAEMON, KubeProxy.DAEMON))
+        List<ComponentDaemon> daemons =
+                site.network().kubeProxy() ? List.of(Kubelet.DAEMON, KubeProxy.DAEMON) : List.of(Kubelet.DAEMON);
+        return ComponentFlags.checked(site, host, daemons)
                 .and(checkpoints(site, host))
                 .want(Folder.of(Kubelet.STATIC_PODS, "755"))
                 .want(Kubelet.configurationFiles(site, host).stream()
@@ -51,9 +55,14 @@ final class NodeStage {
                 .want(path.kubeconfigs())
                 .and(new NodeBar(host.node().nodeName()).admit(host))
                 .and(Registration.on(site, host))
-                .run(
-                        Kubelet.DAEMON.service(site, host, path.andThen(Kubelet.DAEMON.ready(site, host))),
-                        KubeProxy.DAEMON.service(site, host))
+                .run(daemons.stream()
+                        .map(daemon -> daemon.service(
+                                site,
+                                host,
+                                daemon.equals(Kubelet.DAEMON)
+                                        ? path.andThen(daemon.ready(site, host))
+                                        : daemon.ready(site, host)))
+                        .toArray(Service[]::new))
                 .want(new NodeMarks(host.node()).resource())
                 .and(path.finish())
                 .and(OwnImages.work(site, host))

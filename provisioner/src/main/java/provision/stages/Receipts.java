@@ -16,7 +16,8 @@ final class Receipts {
     private Receipts() {}
 
     static List<Resource> of(Site site, Machine host) {
-        List<Receipt> wanted = Stream.concat(site.binaries(host).stream(), site.images(host).stream())
+        List<Receipt> wanted = Stream.of(site.binaries(host), site.images(host), site.documents(host))
+                .flatMap(List::stream)
                 .flatMap(name -> Receipt.of(site.artifacts(), name, host.facts().arch()).stream())
                 .toList();
         return wanted.isEmpty() ? List.of() : List.of(holding(wanted));

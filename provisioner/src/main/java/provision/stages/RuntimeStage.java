@@ -1,12 +1,15 @@
 package provision.stages;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.addons.ObjectSets;
 import provision.artifacts.Image;
 import provision.cluster.Role;
 import provision.components.Selinux;
@@ -42,7 +45,18 @@ final class RuntimeStage {
                 .map(site.artifacts()::archive)
                 .toList();
         Map<String, String> present = new TreeMap<>();
-        site.images(host).forEach(role -> present.put(role, site.imageName(role, host)));
+        // Those that are known by their whole reference are kept as the user's are: pinned for as long as they are
+        // wanted.
+        Set<String> named = users.stream()
+                .flatMap(image -> image.references().stream())
+                .collect(Collectors.toCollection(HashSet::new));
+        for (String image : site.images(host)) {
+            if (image.contains(":")) {
+                named.addAll(site.requireImage(image, host).references());
+            } else {
+                present.put(image, site.imageName(image, host));
+            }
+        }
 
         List<Resource> files = new ArrayList<>();
         BinariesStage.live(site, host)
@@ -62,11 +76,7 @@ final class RuntimeStage {
                 .want(Stream.concat(ours, users.stream())
                         .map(RuntimeStage::loaded)
                         .toList())
-                .want(new SupersededImages(
-                        present,
-                        users.stream()
-                                .flatMap(image -> image.references().stream())
-                                .collect(Collectors.toSet())));
+                .want(ObjectSets.allKnown(site) ? List.of(new SupersededImages(present, named)) : List.of());
     }
 
     /** The labels that put containerd into its own SELinux domain, from which alone it can confine pods. */

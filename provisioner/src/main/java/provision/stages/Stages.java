@@ -22,6 +22,7 @@ public final class Stages {
                 NodeStage.STAGE,
                 NetworkStage.STAGE,
                 DnsStage.STAGE,
+                AddOnsStage.STAGE,
                 VerifyStage.STAGE);
     }
 }

@@ -28,7 +28,7 @@ import provision.plan.Resource;
  */
 record SupersededImages(Map<String, String> wanted, Set<String> users) implements Resource {
     private static final String LABEL = "provision.generation";
-    private static final Pattern GENERATION = Pattern.compile(Pattern.quote(LABEL) + "=(\\w+)\\.(\\d{1,9})");
+    private static final Pattern GENERATION = Pattern.compile(Pattern.quote(LABEL) + "=([\\w-]+)\\.(\\d{1,9})");
     private static final Probe<Fields> LISTING = Probe.fields(Script.of("prune-images", "list"));
 
     /** One name of an image. Its role is "" unless it is ours. */

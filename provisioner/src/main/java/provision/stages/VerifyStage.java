@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import provision.addons.AddOn;
 import provision.addons.Applied;
+import provision.addons.OwnPods;
+import provision.addons.Proofs;
+import provision.addons.SetRecord;
 import provision.checks.PodHealth;
 import provision.checks.PodTraffic;
 import provision.checks.TestPods;
+import provision.cluster.Network;
 import provision.cluster.Node;
 import provision.cluster.Role;
 import provision.components.network.NetworkHealth;
@@ -38,9 +41,9 @@ final class VerifyStage {
                     "Proves with test pods that pods, Services and DNS work across nodes",
                     Set.of(),
                     VerifyStage::work)
-            .needing(Need.all("network"), Need.all("dns"));
+            .needing(Need.all("network"), Need.all("dns"), Need.all("add-ons"));
 
-    static final AddOn TEST_PODS = new AddOn(TestPods.IMAGE);
+    static final OwnPods TEST_PODS = new OwnPods(TestPods.IMAGE);
 
     private VerifyStage() {}
 
@@ -49,15 +52,17 @@ final class VerifyStage {
             boolean any = site.cluster().nodes().stream().anyMatch(Node::runsPods);
             return Work.skip(any ? "no node is within --limit" : "no host is a node");
         }
-        return Work.NONE.then("run test pods", Kubectl.nodes(), seen -> {
+        return Work.NONE.then("run test pods", List.of(Kubectl.nodes(), SetRecord.ALL), seen -> {
+            Set<String> installed =
+                    seen.known(SetRecord.ALL, "the add-ons").orElse(Map.of()).keySet();
             List<KubeNode> nodes = seen.known(Kubectl.nodes(), "the nodes").orElseThrow();
-            if (!site.podNetwork().makesNodesReady()
+            if (site.network().plugin() == Network.Plugin.NONE
                     && nodes.stream().anyMatch(node -> node.notReady().isPresent())) {
                 return Work.skip("there is no pod network yet", NetworkHealth.noNetworkYet());
             }
             if (!site.podNetwork().routesByHand()
                     || site.targets().size() == site.cluster().nodes().size()) {
-                return trial(site, nodes);
+                return trial(site, nodes, installed);
             }
             if (host.node().spared()) {
                 return Work.skip("hosts outside --limit may lack routes; run it without --limit");
@@ -67,7 +72,7 @@ final class VerifyStage {
             return Work.NONE.then("run test pods", NetworkHealth.routeTable(), table -> {
                 List<String> missing = NetworkHealth.unrouted(others, table);
                 return missing.isEmpty()
-                        ? trial(site, nodes)
+                        ? trial(site, nodes, installed)
                         : Work.skip("hosts outside --limit lack routes", NetworkHealth.outsideLimit(host, missing));
             });
         });
@@ -82,7 +87,8 @@ final class VerifyStage {
         site.targeted().stream()
                 .filter(machine -> machine.node().runsPods())
                 .forEach(machine -> images.put(
-                        machine.node().nodeName(), OwnImages.forPods(site, site.imageName(TEST_PODS.name(), machine))));
+                        machine.node().nodeName(),
+                        OwnImages.forPods(site.cluster(), site.imageName(TEST_PODS.name(), machine))));
         Stream<Node> reached = site.machines().values().stream().map(Machine::node);
         Stream.concat(reached, images.size() == 1 ? site.cluster().nodes().stream() : Stream.empty())
                 .map(Node::nodeName)
@@ -96,22 +102,26 @@ final class VerifyStage {
         return images;
     }
 
-    private static Work trial(Site site, List<KubeNode> registered) {
+    private static Work trial(Site site, List<KubeNode> registered, Set<String> installed) {
         // A new name each time, so that no resolver has an answer for it in its cache.
         String name = "provision-verify-" + UUID.randomUUID().toString().substring(0, 8);
-        List<Map.Entry<String, String>> nodes =
-                List.copyOf(places(site, registered).entrySet());
+        Map<String, String> places = places(site, registered);
+        List<Map.Entry<String, String>> nodes = List.copyOf(places.entrySet());
+        Proofs proofs = new Proofs(site, name, places);
+        List<Map<String, Object>> further = proofs.objects(installed::contains);
         List<Map<String, Object>> objects = new ArrayList<>(List.of(service(name, nodes.size())));
         for (int i = 0; i < nodes.size(); i++) {
             objects.add(TestPods.pod(
                     name + "-" + i, name, nodes.get(i).getKey(), nodes.get(i).getValue(), "pod-" + i));
         }
+        objects.addAll(further);
         Probe<List<KubePod>> pods = Kubectl.pods(TestPods.LABEL, name);
         Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
         Work work = Work.NONE
                 .expect(PodHealth.serviceAccount())
                 .want(Applied.ours("the test pods", objects))
                 .expect(PodHealth.running(pods, nodes.size()))
+                .and(site.podNetwork().makesNodesReady() ? Work.NONE : Work.NONE.expect(PodHealth.dns()))
                 .then(
                         "send traffic between the test pods",
                         List.of(pods, service),
@@ -124,9 +134,10 @@ final class VerifyStage {
                                         .orElseThrow()
                                         .at("/spec/clusterIP")
                                         .asText(),
-                                name + ".kube-system.svc." + site.network().dnsDomain()));
+                                name + ".kube-system.svc." + site.network().dnsDomain()))
+                .and(proofs.work(installed::contains));
 
-        return Work.NONE.and(new Step.Trial("run test pods", work, TestPods.removal(TestPods.LABEL)));
+        return Work.NONE.and(new Step.Trial("run test pods", work, TestPods.removal(TestPods.LABEL, further)));
     }
 
     private static Work traffic(Site site, List<KubePod> pods, String address, String name) {

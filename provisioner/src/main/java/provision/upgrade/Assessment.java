@@ -26,8 +26,15 @@ import provision.stages.Drain;
  * @param nodes none if the API did not answer
  * @param whole whether every etcd member and apiserver is well
  * @param renewing the hosts within the limit that have a certificate which ends before its authority
+ * @param addOns the add-ons and charts that the cluster has in another form
  */
-record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean whole, List<String> renewing) {
+record Assessment(
+        Site site,
+        List<Standing> hosts,
+        List<KubeNode> nodes,
+        boolean whole,
+        List<String> renewing,
+        List<String> addOns) {
     /** The binaries that pods run under. The others can be replaced beneath them. */
     private static final Set<String> UNDER_PODS =
             Set.of(Component.KUBELET.binary(), Containerd.NAME, "containerd-shim-runc-v2", "runc");
@@ -49,6 +56,7 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
 
     boolean due() {
         return !renewing.isEmpty()
+                || !addOns.isEmpty()
                 || targeted().stream()
                         .anyMatch(standing -> !standing.pending().isEmpty()
                                 || standing.unfinished().isPresent()
@@ -176,6 +184,7 @@ record Assessment(Site site, List<Standing> hosts, List<KubeNode> nodes, boolean
         }
         Stream.Builder<String> lines = Stream.builder();
         hostsByMove.forEach((move, names) -> lines.add(move + " on " + String.join(", ", names)));
+        addOns.forEach(title -> lines.add(title + ": changed to what the inventory and its artifacts describe"));
         if (!renewing.isEmpty()) {
             lines.add("certificates renewed, and their daemons restarted, on " + String.join(", ", renewing));
         }

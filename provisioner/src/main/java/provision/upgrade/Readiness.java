@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import provision.addons.SetRecord;
 import provision.cluster.Role;
 import provision.components.Identities;
 import provision.components.Issued;
@@ -22,18 +23,12 @@ import provision.kube.Layout;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Stage;
 import provision.stages.Drain;
 
 /** The preflight of an upgrade. It asks in rounds, which also reach the control plane and etcd outside the limit. */
 final class Readiness implements Check {
 
-    private volatile List<Stage> playbook = List.of();
     private volatile @Nullable Assessment assessment;
-
-    void consider(List<Stage> stages) {
-        playbook = stages;
-    }
 
     Assessment assessment() {
         Assessment made = assessment;
@@ -52,7 +47,7 @@ final class Readiness implements Check {
                     site.machines().forEach((name, host) -> probes.put(name, Standing.probes(site, host)));
                     asker(site)
                             .ifPresent(host -> Objects.requireNonNull(probes.get(host.name()))
-                                    .addAll(RemovedApis.readings(playbook, site, host)));
+                                    .addAll(RemovedApis.readings(site)));
                     return probes;
                 },
                 (site, seen) -> {
@@ -73,6 +68,7 @@ final class Readiness implements Check {
         }
         if (asker(site).filter(host::equals).isPresent()) {
             probes.addAll(Drain.obstacleProbes());
+            probes.add(SetRecord.ALL);
         }
         return probes;
     }
@@ -107,7 +103,9 @@ final class Readiness implements Check {
                 site.targeted().stream()
                         .filter(host -> renews(site, host, host.answers(seen)))
                         .map(Machine::name)
-                        .toList());
+                        .toList(),
+                SetRecord.outdated(
+                        site, api.get(SetRecord.ALL).ignoringUnknown().orElse(Map.of())));
         assessment = found;
         if (!found.due()) {
             return everythingOffered(site) ? List.of(nothingToDo(found)) : List.of();

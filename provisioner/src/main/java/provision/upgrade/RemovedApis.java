@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import provision.addons.ObjectSets;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
@@ -18,7 +19,6 @@ import provision.host.Script;
 import provision.kube.Version;
 import provision.plan.Machine;
 import provision.plan.Site;
-import provision.plan.Stage;
 
 /**
  * Finds API versions that are in use and that the new apiserver no longer serves. Each apiserver counts the deprecated
@@ -42,11 +42,9 @@ final class RemovedApis {
                         .toList());
     }
 
-    /** Reading the playbook's manifests first has their versions counted, however lately the apiservers started. */
-    static List<Probe<?>> readings(List<Stage> playbook, Site site, Machine host) {
-        return playbook.stream()
-                .filter(stage -> stage.name().equals("manifests"))
-                .flatMap(stage -> stage.describe(site, host).resources().stream())
+    /** Reading the objects of manifests, charts and add-ons first has their versions counted, however lately the apiservers started. */
+    static List<Probe<?>> readings(Site site) {
+        return ObjectSets.resources(site).stream()
                 .<Probe<?>>flatMap(resource -> resource.probes().stream())
                 .toList();
     }

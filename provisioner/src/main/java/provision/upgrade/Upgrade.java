@@ -49,7 +49,7 @@ public final class Upgrade implements Procedure {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
-        readiness.consider(playbook);
+
         return new Phases(playbook, readiness::assessment, backups).all();
     }
 

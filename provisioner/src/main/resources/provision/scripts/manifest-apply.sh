@@ -10,7 +10,7 @@ until answer=$(printf '%s' "$object" |
     *) patience=0 ;;
     esac
     if [ $(($(date +%s) - start)) -ge "$patience" ]; then
-        echo "$answer" >&2
+        echo "$answer" | grep -v ' serverside-applied' >&2
         exit 1
     fi
     sleep 0.5

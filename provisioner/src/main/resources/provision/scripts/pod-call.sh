@@ -4,12 +4,15 @@ page() {
     { timeout 3 wget -Y off -qO- "http://$1/hostname"; } >/dev/null 2>&1 || { echo "no answer from $1" >&2 && exit 1; }
 }
 
+# uses: routed-mtu
+
 case $1 in
 page) page "$2" ;;
 peer)
     page "$2:$3"
     mtu=$(cat /sys/class/net/eth0/mtu)
-    ping -c 1 -W 1 -s $((mtu - 28)) "$2" >/dev/null 2>&1 || { echo "$2 does not answer a ping of $mtu bytes" >&2 && exit 1; }
+    ping -c 1 -W 1 -s $((mtu - 28)) "$2" >/dev/null 2>&1 || routed_mtu_holds "$2:$3" ||
+        { echo "$2 does not answer a ping of $mtu bytes" >&2 && exit 1; }
     ;;
 name)
     # By the search list, as a user's pod would. Not every busybox's nslookup reads that itself.

@@ -6,6 +6,7 @@ port=$2
 name=$3
 shift 3
 mtu=$(cat /sys/class/net/eth0/mtu)
+# uses: routed-mtu
 
 page() {
     timeout 2 wget -Y off -qO- "http://$1/hostname" >/dev/null 2>&1
@@ -24,7 +25,7 @@ call() {
     fi
     page "$1:8080" || echo "transport $1 $1 answers a ping, but not TCP"
     datagram "$1" || echo "transport $1 $1 answers a ping, but not UDP"
-    ping -c 1 -W 1 -s $((mtu - 28)) "$1" >/dev/null 2>&1 ||
+    ping -c 1 -W 1 -s $((mtu - 28)) "$1" >/dev/null 2>&1 || routed_mtu_holds "$1:8080" ||
         echo "mtu $1 $1 answers small packets, but not those of $mtu bytes"
 }
 

@@ -33,6 +33,7 @@ ours=' '
     if [ "$pid" = 1 ] && [ -d /run/systemd/system ]; then
         unit=$(systemctl list-sockets --full | grep -F ":${address##*:} " | grep -o '[^ ]*\.socket' | head -n 1)
     fi
+    ! grep -qs kubepods "/proc/$pid/cgroup" || unit=pod
     echo "listener $protocol $address $pid ${unit:--} $program"
 done
 ip -d -o link show type vxlan 2>/dev/null | sed -n 's/^[0-9]*: \([^:@]*\).* vxlan \(.*\)/vxlan \1 \2/p'

@@ -149,7 +149,7 @@ class RestoreTest {
                 site.trust(),
                 site.artifacts(),
                 site.clock(),
-                Blueprints.of(site.cluster().network()));
+                Blueprints.of(site.cluster()));
     }
 
     private static String verdict(List<Finding> findings) {

@@ -165,7 +165,7 @@ class BinaryChecksTest {
                 all.trust(),
                 all.artifacts(),
                 all.clock(),
-                Blueprints.of(all.cluster().network()));
+                Blueprints.of(all.cluster()));
         assertThat(Recorded.answers()
                         .present("run.sh", "Kubernetes v1.34.1")
                         .judgedBy(new VersionSkew(), site, "node2"))

@@ -27,7 +27,7 @@ class HostChecksTest {
     private static final String ROOMY = "folder 1 4096 9000000 10000000 600000 650000 ext4 rw,relatime /\n";
     private static final String NETFILTER = Stream.of(
                     ("nf_conntrack nf_tables nft_compat xt_addrtype xt_comment xt_conntrack xt_mark "
-                                    + "xt_MASQUERADE xt_multiport xt_nat xt_recent xt_statistic ipt_REJECT")
+                                    + "xt_MASQUERADE xt_multiport xt_nat xt_recent xt_statistic ipt_REJECT ip_set xt_set xt_physdev xt_NFLOG xt_limit")
                             .split(" "))
             .map(name -> "\n" + name + " loadable")
             .collect(Collectors.joining());

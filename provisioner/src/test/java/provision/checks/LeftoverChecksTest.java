@@ -76,7 +76,7 @@ class LeftoverChecksTest {
         assertThat(site.footprint(site.machines().get("node1")).listeners())
                 .extracting(listener -> listener.at().port())
                 .containsExactlyInAnyOrder(
-                        2379, 2379, 2380, 2381, 6443, 10257, 10259, 10250, 10255, 10256, 9249, 10244, 8472);
+                        2379, 2379, 2380, 2381, 6443, 10257, 10259, 10250, 10255, 10256, 9249, 10244, 8472, 20244);
     }
 
     @Test

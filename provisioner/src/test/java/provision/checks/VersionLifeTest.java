@@ -49,7 +49,7 @@ class VersionLifeTest {
                                 site.trust(),
                                 site.artifacts(),
                                 clock,
-                                Blueprints.of(site.cluster().network())),
+                                Blueprints.of(site.cluster())),
                         Map.of());
     }
 

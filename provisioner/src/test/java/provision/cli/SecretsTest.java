@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import provision.addons.ObjectSets;
 import provision.cluster.Flag;
 import provision.cluster.Node;
 import provision.diagnostic.Finding;
@@ -261,10 +262,11 @@ class SecretsTest {
                 TextFile.of("/etc/unit", String.join("\n", arguments)),
                 TextFile.of("/etc/config", Documents.yaml(node.kubeletConfig()))));
         request.stages().stream()
-                .filter(stage -> List.of("mine", "manifests").contains(stage.name()))
+                .filter(stage -> stage.name().equals("mine"))
                 .flatMap(stage -> stage.describe(site, made).steps().stream())
                 .filter(Step.Converge.class::isInstance)
                 .forEach(step -> resources.addAll(((Step.Converge) step).resources()));
+        resources.addAll(ObjectSets.resources(site.withBlueprint(request.blueprint())));
         Recorded bare = Recorded.answers().present("step-file.sh", "wanted=0:0").elseAbsent();
         for (Resource resource : resources) {
             for (Change change : resource.compare(bare.to(resource.probes()))) {

@@ -38,7 +38,8 @@ class ClusterReaderTest {
                         "vxlan",
                         24,
                         6443,
-                        cluster.network().dns()));
+                        cluster.network().dns(),
+                        true));
     }
 
     @Test
@@ -196,13 +197,13 @@ class ClusterReaderTest {
         template-undefined dns_domain: "{{ cluster_name }}"
         inventory-template node_labels: {a: "{% if true %}"}
         vault-damaged ansible_password: !vault x
-        setting-unsupported kube_network_plugin: calico
+        setting-unsupported kube_network_plugin: weave
         setting-unsupported flannel_backend_type: wireguard
         setting-unsupported kube_pods_subnet: 10.244.0.0/16,fd00::/56
         setting-unsupported ip: 2001:db8::1
         setting-unsupported ipv6_stack: true
         setting-unsupported container_manager: crio
-        setting-unsupported metallb_enabled: true
+        setting-unsupported ingress_nginx_enabled: true
         setting-unsupported ansible_connection: winrm
         download-unverifiable artifacts: {etcd: {url: "https://mirror.example/e"}}
         variable-invalid download_mirrors: {a: "ftp://b"}

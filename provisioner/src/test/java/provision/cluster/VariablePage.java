@@ -25,11 +25,19 @@ record VariablePage(String file, String head) {
             where to set them, and which place wins. An empty value counts as unset.
             """);
 
+    static final VariablePage ADD_ONS = new VariablePage("add-on-variables.yaml", """
+        # Add-ons' variables
+
+        A setting counts only while its add-on is on. One that asks for something is not delivered: it is the error
+        `setting-unsupported` where traffic or data depend on it, and a warning otherwise. `provision explain NAME` says which.
+
+        """);
+
     static final VariablePage KUBESPRAYS = new VariablePage("kubespray.yaml", """
             # Kubespray's variables
 
-            Every variable in the sample inventory and the manual of Kubespray v2.31.0 has a row, here or among
-            [provision's own](variables.md). `provision explain NAME` prints it.
+            Every variable in the sample inventory and the manual of Kubespray v2.31.0 has a row, here, among
+            [provision's own](variables.md) or among [the add-ons'](add-on-variables.md). `provision explain NAME` prints it.
 
             The defaults are Kubespray's. They fill in what a switch needs, as the four amounts of `kube_reserved`. Otherwise
             a variable that you leave unset leaves the daemon with provision's setting or its own. A flag in an `*_extra_args`

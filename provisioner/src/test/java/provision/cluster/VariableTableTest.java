@@ -34,7 +34,7 @@ class VariableTableTest {
 
     @Test
     void theManualIsTheTable() throws IOException {
-        for (VariablePage table : List.of(VariablePage.OURS, VariablePage.KUBESPRAYS)) {
+        for (VariablePage table : List.of(VariablePage.OURS, VariablePage.ADD_ONS, VariablePage.KUBESPRAYS)) {
             Path doc = Path.of("../docs", table.file().replace(".yaml", ".md"));
             String old = Files.exists(doc) ? Files.readString(doc) : "";
             String page = table.render() + (old.contains(BY_HAND) ? old.substring(old.indexOf(BY_HAND)) : "");
@@ -51,10 +51,10 @@ class VariableTableTest {
     void eachRowHasTheKeysOfItsKind() {
         for (Row row : VariableTable.ROWS) {
             String allowed = row.has("read")
-                    ? "read spellings slips overrides version one_role doc unset form values mirrors release"
+                    ? "read spellings slips overrides version one_role doc unset form values mirrors release addon with shape"
                     : row.has("sets")
                             ? "sets form values harmless when unless needs doc unset"
-                            : row.has("asks") ? "asks only fix warns" : "ignored doc";
+                            : row.has("asks") ? "asks only fix warns with" : "ignored doc";
             assertThat(row.keys().keySet()).as(row.name()).isSubsetOf((allowed + " default names").split(" "));
             assertThat(row.meaning()).as(row.name()).isNotBlank();
         }
@@ -103,6 +103,7 @@ class VariableTableTest {
     void aDocumentedDefaultChangesNothing() throws IOException {
         List<String> defaults = VariableTable.ROWS.stream()
                 .takeWhile(row -> !row.name().equals("cluster_name"))
+                .filter(row -> !row.has("with"))
                 .filter(row -> row.usual() != null)
                 .map(row -> row.name() + ": " + row.usual())
                 .toList();
@@ -137,11 +138,11 @@ class VariableTableTest {
         for (Row row : VariableTable.ROWS) {
             if (row.has("asks")) {
                 for (String value : row.accepted()) {
-                    assertThat(ids(row.name() + ": '" + value + "'"))
+                    assertThat(ids(switches(row) + row.name() + ": '" + value + "'"))
                             .as(row.name())
                             .isEmpty();
                 }
-                assertThat(ids(row.name() + ": other"))
+                assertThat(ids(switches(row) + row.name() + ": other"))
                         .as(row.name())
                         .containsExactly(row.has("warns") ? "setting-ignored" : "setting-unsupported");
             }
@@ -192,6 +193,14 @@ class VariableTableTest {
 
     /** Turns on the switches whose values name this variable, which is read only then. */
     private static String switches(Row row) {
+        if (row.has("with")) {
+            return (row.text("with").contains("=") ? row.text("with").replace("=", ": ") : row.text("with") + ": true")
+                    + ", "
+                    + (row.text("with").equals("kube_vip_enabled")
+                                    && !row.name().equals("kube_vip_address")
+                            ? "kube_vip_address: 192.0.2.9, "
+                            : "");
+        }
         return VariableTable.ROWS.stream()
                 .filter(other -> !other.equals(row)
                         && other.usual() instanceof Boolean

@@ -50,13 +50,7 @@ class AdminKubeconfigTest {
                 THREE.trust(),
                 THREE.artifacts(),
                 THREE.clock(),
-                Blueprints.of(THREE.cluster()
-                        .withNodes(THREE.cluster().nodes().stream()
-                                .map(node -> node.name().equals("node1")
-                                        ? node.reachedBy(node.ssh().along(route))
-                                        : node)
-                                .toList())
-                        .network()));
+                Blueprints.of(THREE.cluster()));
     }
 
     @Test
@@ -161,7 +155,7 @@ class AdminKubeconfigTest {
                 THREE.trust(),
                 THREE.artifacts(),
                 THREE.clock(),
-                Blueprints.of(THREE.cluster().network()));
+                Blueprints.of(THREE.cluster()));
         String both = update(update("", other, ALL), THREE, ALL);
 
         Secret rest = AdminKubeconfig.read(Optional.of(new Secret(both)), Optional.of(THREE.clusterId()))

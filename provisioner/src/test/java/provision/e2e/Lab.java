@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -107,6 +108,19 @@ final class Lab implements AutoCloseable {
 
     Path artifacts() {
         return Path.of(variables().get("artifacts_dir").toString());
+    }
+
+    /** The lab's artifacts with these add-ons of lab/versions. They are built if this is their first use. */
+    static Path artifactsWith(String addOns) {
+        List<String> words =
+                new ArrayList<>(List.of(ROOT.resolve("lab/artifacts").toString(), "--add-ons=" + addOns));
+        Optional.ofNullable(System.getenv("LAB_KUBE_VERSION")).ifPresent(words::add);
+        return Path.of(Completed.run(words).output());
+    }
+
+    /** An address of the lab's network that no host has, from 200 up. */
+    String spareAddress(int last) {
+        return hosts.get(0).address().replaceFirst("\\d+$", Integer.toString(last));
     }
 
     /** A new inventory with a state folder of its own: node1 is the control plane, and every host is a node. */

@@ -22,7 +22,7 @@ class AbsencesTest {
         Site site = sites.build();
         Request request = new Request(
                 site.cluster(),
-                Blueprints.of(site.cluster().network()),
+                Blueprints.of(site.cluster()),
                 List.of(),
                 List.of(),
                 List.of(),

@@ -39,7 +39,7 @@ class ArtifactResolverTest {
         };
         Request request = new Request(
                 cluster,
-                Blueprints.of(cluster.network()),
+                Blueprints.of(cluster),
                 List.of(),
                 List.of(),
                 List.of(),

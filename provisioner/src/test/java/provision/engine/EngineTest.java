@@ -67,7 +67,7 @@ class EngineTest {
         };
         Request request = new Request(
                 cluster,
-                Blueprints.of(cluster.network()),
+                Blueprints.of(cluster),
                 List.of(),
                 List.of(stages),
                 checks,

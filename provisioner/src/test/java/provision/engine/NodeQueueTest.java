@@ -137,7 +137,7 @@ class NodeQueueTest {
         Cluster cluster = sites.cluster();
         Request request = new Request(
                 cluster,
-                Blueprints.of(cluster.network()),
+                Blueprints.of(cluster),
                 List.of(),
                 List.of(stages),
                 List.of(),

@@ -26,7 +26,7 @@ class SchedulerTest {
         Site site = sites.build();
         Request request = new Request(
                 site.cluster(),
-                Blueprints.of(site.cluster().network()),
+                Blueprints.of(site.cluster()),
                 List.of(),
                 Stages.builtIn(),
                 List.of(),

@@ -86,8 +86,8 @@ class CatalogueTest {
     /** The real program, with every id waived. Its hosts are behind a command that fails, so it opens no socket. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            kube_pods_subnet=10.96.0.0/16 cluster_dns=192.0.2.1 metallb_enabled=true | range-overlap dns-address setting-unsupported | ssh-proxy-command
-            ip=192.0.2.1 kube_version=new kube_network_plugin=calico                 |                                               | ip-listed-twice variable-invalid setting-unsupported
+            kube_pods_subnet=10.96.0.0/16 cluster_dns=192.0.2.1 ipv6_stack=true      | range-overlap dns-address setting-unsupported | ssh-proxy-command
+            ip=192.0.2.1 kube_version=new kube_network_plugin=weave                  |                                               | ip-listed-twice variable-invalid setting-unsupported
             """)
     void theProgramWaivesWhatTheMarksSay(String variables, String waived, String refused, @TempDir Path folder)
             throws IOException, InterruptedException {

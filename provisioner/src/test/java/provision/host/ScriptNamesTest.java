@@ -68,6 +68,13 @@ class ScriptNamesTest {
                 .forEach(call -> named.addAll(argument(call, 0)));
 
         try (Stream<Path> scripts = Files.list(Path.of("src/main/resources/provision/scripts"))) {
+            for (Path script : scripts.toList()) {
+                Files.readAllLines(script).stream()
+                        .filter(line -> line.startsWith("# uses: "))
+                        .forEach(line -> named.add(line.substring("# uses: ".length())));
+            }
+        }
+        try (Stream<Path> scripts = Files.list(Path.of("src/main/resources/provision/scripts"))) {
             assertThat(named)
                     .containsExactlyInAnyOrderElementsOf(
                             scripts.map(file -> file.getFileName().toString().replaceFirst("\\.sh$", ""))

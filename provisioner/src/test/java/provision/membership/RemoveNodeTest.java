@@ -138,7 +138,7 @@ class RemoveNodeTest {
                 SITE.trust(),
                 SITE.artifacts(),
                 SITE.clock(),
-                Blueprints.of(SITE.cluster().network()));
+                Blueprints.of(SITE.cluster()));
 
         assertThat(removing("node4").adopt(other).targets()).doesNotContain("node4");
         assertThat(removing("node4").adopt(SITE).targets()).contains("node4");

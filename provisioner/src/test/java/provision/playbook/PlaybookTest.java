@@ -35,6 +35,7 @@ class PlaybookTest {
                         "node",
                         "network",
                         "dns",
+                        "add-ons",
                         "verify");
     }
 

@@ -29,7 +29,7 @@ class ResetTest {
                 all.trust(),
                 all.artifacts(),
                 all.clock(),
-                Blueprints.of(all.cluster().network()));
+                Blueprints.of(all.cluster()));
         Survivors check = new Survivors();
         Map<String, Observations> seen = new HashMap<>();
         check.rounds().get(0).probes(site, Map.of()).forEach((host, probes) -> {

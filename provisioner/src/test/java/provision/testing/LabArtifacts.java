@@ -7,9 +7,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import provision.artifacts.Artifacts;
 import provision.artifacts.Releases;
+import provision.cluster.AddOnSettings;
 import provision.cluster.Builds;
 import provision.cluster.Cluster;
 import provision.cluster.Downloads;
@@ -60,6 +62,7 @@ public final class LabArtifacts {
                         Downloads.NONE,
                         Builds.NONE,
                         Serial.DEFAULT,
+                        new AddOnSettings(Map.of(), Optional.empty(), "", List.of(), List.of()),
                         Map.of()),
                 cacheDir);
     }

@@ -118,7 +118,7 @@ public final class Sites {
                 TRUST,
                 artifacts,
                 CLOCK,
-                Blueprints.of(cluster.network())));
+                Blueprints.of(cluster)));
     }
 
     public static HostFacts hostFacts(String address, String lines) {

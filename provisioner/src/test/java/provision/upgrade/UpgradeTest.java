@@ -87,7 +87,7 @@ class UpgradeTest {
                 site.trust(),
                 site.artifacts(),
                 site.clock(),
-                Blueprints.of(site.cluster().network()));
+                Blueprints.of(site.cluster()));
     }
 
     private String version(String host, String service) {
@@ -114,7 +114,7 @@ class UpgradeTest {
                     "{\"metadata\":{\"name\":\"%s\"},\"spec\":%s,\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"v%s\"}}}"
                             .formatted(host.name(), nodeSpec, version(host.name(), "kubelet")))));
         }
-        return new Assessment(site, hosts, nodes, whole, List.of());
+        return new Assessment(site, hosts, nodes, whole, List.of(), List.of());
     }
 
     private List<Finding> skew() {
@@ -244,7 +244,7 @@ class UpgradeTest {
         Site site = site();
         Machine host = site.machines().get("node1");
         Standing everything = new Standing(host, site.binaries(host), Map.of(), List.of(), Map.of(), unfinished);
-        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of());
+        Assessment assessment = new Assessment(site, List.of(everything), List.of(), true, List.of(), List.of());
         List<Stage> stages = new Phases(Stages.builtIn(), () -> assessment, new HostBackups(Path.of("unused"))).all();
 
         List<String> order = stages.stream()

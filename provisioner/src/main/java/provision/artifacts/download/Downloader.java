@@ -1,5 +1,6 @@
 package provision.artifacts.download;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -15,12 +17,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.ArtifactRequest;
+import provision.artifacts.Helm;
 import provision.artifacts.Progress;
 import provision.artifacts.Release;
 import provision.artifacts.Releases;
 import provision.artifacts.Source;
 import provision.artifacts.Supply;
 import provision.artifacts.Versions;
+import provision.cluster.Chart;
 import provision.cluster.Cluster;
 import provision.cluster.Downloads;
 import provision.diagnostic.Finding;
@@ -32,6 +36,7 @@ public final class Downloader implements Source {
     private final Store store;
     private final Supplier<Releases> catalogue;
     private final @Nullable Transfers transfers;
+    private @Nullable Helm helm;
 
     Downloader(Cluster cluster, Path cache, Supplier<Releases> catalogue, @Nullable Transfers transfers) {
         this.cluster = cluster;
@@ -57,7 +62,18 @@ public final class Downloader implements Source {
     }
 
     @Override
+    public Source with(Helm program) {
+        helm = program;
+        return this;
+    }
+
+    @Override
     public boolean takes(ArtifactRequest want) {
+        // Like a link, a chart of the user's names its own server.
+        if (usersChart(want).isPresent()) {
+            return cluster.artifactsDir() == null
+                    || !Files.exists(cluster.artifactsDir().resolve(want.name()));
+        }
         if (cluster.artifactsDir() == null) {
             return !cluster.binaryPaths().containsKey(want.name());
         }
@@ -82,7 +98,8 @@ public final class Downloader implements Source {
                     || !(files.containsKey(want)
                             || failed.containsKey(link)
                             || link.names().contains(want.name()))) {
-                objection(want, releases).ifPresentOrElse(findings::add, () -> rest.add(want));
+                (usersChart(want).isPresent() ? Optional.<Finding>empty() : objection(want, releases))
+                        .ifPresentOrElse(findings::add, () -> rest.add(want));
             }
         }
         Map<ArtifactRequest, Parcel> released = released(rest, releases);
@@ -136,7 +153,23 @@ public final class Downloader implements Source {
     private Map<ArtifactRequest, Parcel> released(List<ArtifactRequest> wants, Releases releases) {
         Map<ArtifactRequest, Parcel> parcels = new LinkedHashMap<>();
         for (ArtifactRequest want : wants) {
+            Optional<Chart> users = usersChart(want);
+            if (users.isPresent()) {
+                parcels.put(
+                        want,
+                        chart(
+                                want,
+                                users.get().repository(),
+                                users.get().chart(),
+                                users.get().origin()));
+                continue;
+            }
             Release release = releases.holding(want.name()).orElseThrow();
+            if (!release.repository().isEmpty()) {
+                parcels.put(
+                        want, chart(want, release.repository(), release.name(), cluster.origin(release.variable())));
+                continue;
+            }
             if (release.urls().isEmpty()) {
                 parcels.put(want, new RegistryImage(release, want, releases.pins(), cluster.downloads()));
                 continue;
@@ -149,6 +182,23 @@ public final class Downloader implements Source {
             parcels.put(want, new ReleaseFile(release, together, releases.pins(), cluster));
         }
         return parcels;
+    }
+
+    private Optional<Chart> usersChart(ArtifactRequest want) {
+        return cluster.addOns().charts().stream()
+                .filter(chart -> chart.path() == null && chart.archive().equals(want.name()))
+                .findFirst();
+    }
+
+    private Parcel chart(ArtifactRequest want, String repository, String name, @Nullable Origin origin) {
+        return new ChartFile(
+                want.name(),
+                repository,
+                name,
+                want.version(),
+                origin,
+                cluster.downloads(),
+                Objects.requireNonNull(helm));
     }
 
     /** What can be told without asking a server. */
@@ -183,6 +233,9 @@ public final class Downloader implements Source {
     }
 
     private @Nullable Origin origin(Parcel parcel, Finding finding) {
+        if (parcel instanceof ChartFile chart) {
+            return chart.origin();
+        }
         if (!finding.id().startsWith("download-")) {
             return null;
         }

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import provision.artifacts.ArtifactRequest;
 import provision.artifacts.Release;
+import provision.artifacts.Releases;
 import provision.artifacts.Unpacker;
 import provision.cluster.Cluster;
 
@@ -109,6 +110,13 @@ record ReleaseFile(Release release, List<ArtifactRequest> wants, Map<String, Str
 
     private Transfers.Expected published(String url, Transfers transfers, Meter meter)
             throws Fault, InterruptedException {
+        if (release.sums().isEmpty()) {
+            throw new Fault(
+                    Fault.Kind.UNVERIFIABLE,
+                    mirrored(url),
+                    "none is pinned for " + url + ", and upstream publishes none; pinned are "
+                            + String.join(", ", Releases.builtIn().known(release)));
+        }
         URI list = mirrored(Release.fill(release.sums(), first()).replace("{url}", url));
         String text;
         try {

@@ -109,6 +109,9 @@ final class Store {
 
     private Path place(String sum, String name) {
         return root.resolve(sum)
-                .resolve(ArtifactRequest.isImage(name) ? name + ".tar" : name.substring(name.lastIndexOf('/') + 1));
+                .resolve(
+                        ArtifactRequest.isImage(name)
+                                ? ArtifactRequest.archiveName(name)
+                                : name.substring(name.lastIndexOf('/') + 1));
     }
 }

@@ -2,6 +2,7 @@ package provision.components.network;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import provision.components.node.KubeProxy;
 import provision.host.Fields;
 import provision.host.FileState;
@@ -29,11 +30,17 @@ public final class Cni {
 
     private Cni() {}
 
-    /** NetworkManager would otherwise take the links' addresses and routes. "+=" keeps what other files list. */
     static List<Resource> preparations(Machine host) {
+        return unmanaged(host, List.of("cni0", "flannel*"));
+    }
+
+    /** NetworkManager would otherwise take the links' addresses and routes. "+=" keeps what other files list. */
+    public static List<Resource> unmanaged(Machine host, List<String> links) {
         TextFile file = TextFile.of(
                 "/etc/NetworkManager/conf.d/zz-provision.conf",
-                "[keyfile]\nunmanaged-devices+=interface-name:cni0;interface-name:flannel*\n");
+                links.stream()
+                        .map(link -> "interface-name:" + link)
+                        .collect(Collectors.joining(";", "[keyfile]\nunmanaged-devices+=", "\n")));
         Resource unmanaged = Resource.of(
                 file.name(),
                 FileState.withContent(file.name()),

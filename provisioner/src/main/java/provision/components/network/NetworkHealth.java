@@ -65,11 +65,16 @@ public final class NetworkHealth {
                         "run `up` without --limit: it adds the routes, restarts nothing for them, and verifies the cluster");
     }
 
+    /** Whether some node has loaded a pod network. */
+    public static boolean anyHasNetwork(List<KubeNode> nodes) {
+        return nodes.stream().anyMatch(node -> node.notReady().isEmpty());
+    }
+
     public static Finding noNetworkYet() {
         return Finding.info(
                         "pod-network-none", "nodes stay NotReady, and CoreDNS Pending, until you install a pod network")
                 .seen("kube_network_plugin is none")
-                .fix("apply your network plugin's manifest")
+                .fix("list your network plugin under `manifests` or `charts`, or apply it yourself")
                 .then("provision up --stage verify");
     }
 }

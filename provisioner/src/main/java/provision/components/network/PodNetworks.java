@@ -27,7 +27,8 @@ public final class PodNetworks {
         return switch (plugin) {
             case FLANNEL -> new Flannel(backend);
             case ROUTES -> new StaticRoutes();
-            case NONE -> new UsersOwn();
+            // Those that are add-ons have no part but their pods.
+            case CILIUM, CALICO, NONE -> new UsersOwn();
         };
     }
 

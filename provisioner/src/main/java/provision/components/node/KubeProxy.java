@@ -1,8 +1,10 @@
 package provision.components.node;
 
 import java.util.List;
+import provision.cluster.Cluster;
 import provision.cluster.Component;
 import provision.cluster.Endpoint;
+import provision.cluster.Node;
 import provision.components.ComponentDaemon;
 import provision.components.Flags;
 import provision.components.Issued;
@@ -25,6 +27,11 @@ public final class KubeProxy extends ComponentDaemon {
 
     private KubeProxy() {
         super(Component.KUBE_PROXY);
+    }
+
+    @Override
+    public boolean runsOn(Cluster cluster, Node node) {
+        return node.runsPods() && cluster.network().kubeProxy();
     }
 
     @Override

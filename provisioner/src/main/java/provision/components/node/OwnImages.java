@@ -8,6 +8,7 @@ import provision.cluster.Cluster;
 import provision.cluster.ContainerRuntime;
 import provision.cluster.Node;
 import provision.cluster.Role;
+import provision.components.Daemon;
 import provision.components.DaemonSettings;
 import provision.components.ServiceHealth;
 import provision.components.controlplane.ApiServer;
@@ -74,8 +75,8 @@ public final class OwnImages implements Installable {
     }
 
     /** The name by which a pod of ours asks for one of our images. A repository's name can hold no port. */
-    public static String forPods(Site site, String image) {
-        return needed(site.cluster()) ? REGISTRY + "/" + repository(image) : image;
+    public static String forPods(Cluster cluster, String image) {
+        return needed(cluster) ? REGISTRY + "/" + repository(image) : image;
     }
 
     private static String repository(String image) {
@@ -119,7 +120,13 @@ public final class OwnImages implements Installable {
         return manifestPath(site, host)
                 .map(path -> {
                     Probe<String> held = Probe.text(Script.of(
-                            "image-manifests", site.imageName("coredns", host), site.imageName(SERVER, host)));
+                            "image-manifests",
+                            site.parts(host).stream()
+                                    .filter(part -> !(part instanceof Daemon) && !part.equals(Haproxy.POD))
+                                    .flatMap(part -> part.images().stream())
+                                    .distinct()
+                                    .map(role -> site.imageName(role, host))
+                                    .toList()));
                     return Work.NONE.then("answer for the cluster's own images", held, seen -> {
                         String table = seen.known(held, "the images' manifests")
                                 .orElse("")

@@ -32,7 +32,8 @@ class ReleaseFilesTest extends DownloadBench {
         Releases releases = Releases.builtIn();
         for (Release release : releases.all()) {
             for (String version : releases.known(release)) {
-                for (String name : release.urls().isEmpty()
+                // Helm is held to the checksum file that is published beside it.
+                for (String name : release.urls().isEmpty() || release.name().equals("helm")
                         ? Set.<String>of()
                         : release.holds().keySet()) {
                     for (String arch : List.of("amd64", "arm64")) {
