@@ -131,7 +131,7 @@ Cilium:
     cilium_kube_proxy_replacement: {read: true, with: kube_network_plugin=cilium, default: false, form: text, doc: 'Cilium serves Services, and kube-proxy is left out. It cannot change on a running cluster.'}
     cilium_extra_values: {read: true, with: kube_network_plugin=cilium, default: {}, form: values, doc: 'Values for the chart, laid over ours.'}
     cilium_config_extra_vars: {read: true, with: kube_network_plugin=cilium, default: {}, form: texts, doc: Further keys of the agent's configuration.}
-    cilium_ipam_mode: {read: true, with: kube_network_plugin=cilium, default: cluster-pool, values: [cluster-pool, kubernetes], doc: Who cuts the pod range into the nodes' shares. Keep it as the cluster was built.}
+    cilium_ipam_mode: {read: true, with: kube_network_plugin=cilium, default: cluster-pool, values: [cluster-pool, kubernetes], doc: Who cuts the pod range into the nodes' shares. It cannot change on a running cluster.}
     cilium_operator_replicas: {read: true, with: kube_network_plugin=cilium, default: 2, doc: 'The operator''s pods, at most one for each node.'}
     cilium_mtu: {read: true, with: kube_network_plugin=cilium, default: 0, doc: 'The MTU of the network between the nodes; 0 finds it out.'}
     cilium_cluster_name: {read: true, with: kube_network_plugin=cilium, default: default, form: name, doc: The cluster's name in a mesh.}
@@ -190,7 +190,7 @@ Cilium:
 
 Calico:
   intro: >-
-    Calico makes its address pool as it first starts, so the first three count only then.
+    Calico makes its address pool as it first starts, so the first three cannot change on a running cluster.
   rows:
     calico_vxlan_mode: {read: true, with: kube_network_plugin=calico, default: Always, values: [Always, CrossSubnet], doc: When packets between nodes are wrapped.}
     calico_pool_blocksize: {read: true, with: kube_network_plugin=calico, default: 26, doc: The size of the blocks that nodes take from the pod range.}

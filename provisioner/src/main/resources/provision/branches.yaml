@@ -51,3 +51,7 @@ runc:
     "1.3": {ends: "2026-11-27", safe: "1.3.3", flaw: *escape}
     "1.4": {}
     "1.5": {}
+# Cilium's upgrade guide tests only consecutive minor versions. For a step, Helm takes the newest patch.
+cilium:
+  stepwise: true
+  branches: {}

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import provision.cluster.AddOnSettings;
 import provision.components.network.Cni;
 import provision.plan.Installable;
 import provision.plan.Machine;
@@ -13,10 +15,14 @@ import provision.plan.Site;
 import provision.plan.Work;
 
 /** A pod network that runs as pods, and so is installed by the add-ons stage. */
-public record AddOnNetwork(AddOn addOn) implements PodNetwork {
+public record AddOnNetwork(AddOn addOn, AddOnSettings given) implements PodNetwork {
     @Override
     public Map<String, String> settings() {
-        return Map.of("kube_network_plugin", addOn.name());
+        Map<String, String> settings = new TreeMap<>(Map.of("kube_network_plugin", addOn.name()));
+        addOn.texts("fixed")
+                .forEach(
+                        name -> settings.put(name, String.valueOf(given.values().get(name))));
+        return settings;
     }
 
     @Override

@@ -31,7 +31,7 @@ public final class Blueprints {
         Blueprint base = with(addOns.stream()
                 .filter(AddOn::isNetwork)
                 .findFirst()
-                .<PodNetwork>map(AddOnNetwork::new)
+                .<PodNetwork>map(addOn -> new AddOnNetwork(addOn, cluster.addOns()))
                 .orElseGet(() -> PodNetworks.of(cluster.network())));
         return base.withParts(Stream.<List<? extends Installable>>of(
                         base.parts(),

@@ -38,7 +38,7 @@ class CiliumIT {
                     .set("cilium_kube_proxy_replacement", !replacesKubeProxy)
                     .provision("up")
                     .exited(3)
-                    .found("cluster-setting", "node1");
+                    .found("cluster-setting", "node1", "was set up with");
 
             inventory.provision("reset", "--yes").succeeded();
             assertThat(node.run(state)).isEqualTo(bare);
@@ -61,7 +61,7 @@ class CiliumIT {
                                     "path",
                                     ARTIFACTS.resolve("add-ons/cilium.tgz").toString(),
                                     "values",
-                                    new Yaml().load("""
+                                    new Yaml().<Map<String, Object>>load("""
        image: {useDigest: false}
        operator: {replicas: 1, image: {useDigest: false}}
        envoy: {enabled: false}

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,11 +74,20 @@ final class UpstreamMirror implements AutoCloseable {
     /** For {@code download_mirrors}. */
     Map<String, String> mirrors() {
         return Map.of(
-                "https://dl.k8s.io", url() + "/dl.k8s.io",
-                "https://github.com", url() + "/github.com",
-                "registry.k8s.io", url() + "/k8s",
-                "docker.io", url() + "/hub",
-                "ghcr.io", url() + "/ghcr");
+                "https://dl.k8s.io",
+                url() + "/dl.k8s.io",
+                "https://github.com",
+                url() + "/github.com",
+                "registry.k8s.io",
+                url() + "/k8s",
+                "docker.io",
+                url() + "/hub",
+                "ghcr.io",
+                url() + "/ghcr",
+                "https://get.helm.sh",
+                url() + "/helm",
+                "https://traefik.github.io",
+                url() + "/traefik");
     }
 
     /** For {@code download_checksums}: the lab's builds are not upstream's, so they cannot have the pinned sums. */
@@ -105,6 +115,46 @@ final class UpstreamMirror implements AutoCloseable {
                     image(release.reference(want), held.getKey(), held.getValue());
                 }
             }
+        }
+    }
+
+    /** Publishes Helm, Traefik's chart and image, Gateway API, and the local-path provisioner also as an older version. */
+    void publishAddOns(String olderLocalPath) throws IOException {
+        Map<String, String> versions = defaults();
+        String helm = "/helm/helm-v" + versions.get("helm") + "-linux-amd64.tar.gz";
+        text(helm + ".sha256sum", file(helm, pack(artifacts, "linux-amd64", "helm")));
+
+        Path charts = Files.createDirectory(store.resolve("charts"));
+        String chart = "traefik-" + versions.get("traefik") + ".tgz";
+        file("/traefik/charts/" + chart, Files.copy(artifacts.resolve("add-ons/traefik.tgz"), charts.resolve(chart)));
+        run(artifacts.resolve("helm").toString(), "repo", "index", charts.toString());
+        file("/traefik/charts/index.yaml", charts.resolve("index.yaml"));
+        image("docker.io/library/traefik:v3.7.1", "traefik", "");
+
+        // The lab has upstream's own manifests, so these must have the pinned sums.
+        for (Release release : Releases.builtIn().all()) {
+            for (String name : release.name().matches("gateway-api|local-path-provisioner")
+                    ? release.holds().keySet()
+                    : Set.<String>of()) {
+                file(
+                        Release.fill(release.urls().get(0), new ArtifactRequest(name, "", release.version()))
+                                .replace("https:/", ""),
+                        artifacts.resolve(name));
+            }
+        }
+        String current = versions.get("local-path-provisioner");
+        String older =
+                "github.com/rancher/local-path-provisioner/raw/v" + olderLocalPath + "/deploy/local-path-storage.yaml";
+        checksums.put(
+                "https://" + older,
+                file(
+                        "/" + older,
+                        Files.writeString(
+                                store.resolve("older.yaml"),
+                                Files.readString(artifacts.resolve("add-ons/local-path-provisioner.yaml"))
+                                        .replace(current, olderLocalPath))));
+        for (String version : List.of(current, olderLocalPath)) {
+            image("docker.io/rancher/local-path-provisioner:v" + version, "local-path-provisioner", "");
         }
     }
 

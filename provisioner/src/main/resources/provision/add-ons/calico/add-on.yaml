@@ -2,6 +2,7 @@
 variable: kube_network_plugin
 releases: [calico]
 network: {link: vxlan.calico, port: 4789}
+fixed: [calico_vxlan_mode, calico_pool_blocksize, nat_outgoing]
 links: ["cali*", "tunl*", vxlan.calico, vxlan-v6.calico, wireguard.cali, wg-v6.cali]
 kernel: "5.10"
 rhel_kernel: "4.18"

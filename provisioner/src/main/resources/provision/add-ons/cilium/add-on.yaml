@@ -4,6 +4,7 @@ releases: [cilium]
 namespace: kube-system
 values: cilium_extra_values
 network: {link: cilium_vxlan, port: 8472}
+fixed: [cilium_ipam_mode]
 links: ["cilium_*", "lxc*"]
 kernel: "5.10"
 rhel_kernel: "4.18"
