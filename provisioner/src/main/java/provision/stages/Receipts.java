@@ -20,15 +20,21 @@ final class Receipts {
                 .flatMap(List::stream)
                 .flatMap(name -> Receipt.of(site.artifacts(), name, host.facts().arch()).stream())
                 .toList();
-        return wanted.isEmpty() ? List.of() : List.of(holding(wanted));
+        return wanted.isEmpty() ? List.of() : List.of(holding(wanted, site.documents(host)));
     }
 
-    /** A line stays where it is while its file does, and so keeps the digest that the host first got. */
-    static Resource holding(List<Receipt> wanted) {
+    /** A line stays where it is while its file does, and so keeps the digest that the host first got.
+     *
+     * @param documents keep their lines where this run could not obtain them
+     */
+    static Resource holding(List<Receipt> wanted, List<String> documents) {
         return Resource.of(Receipt.PATH, FileState.withContent(Receipt.PATH), file -> {
             List<Receipt> held = Receipt.parse(
                     file.stream().flatMap(state -> state.content().reveal().lines()));
-            String text = wanted.stream()
+            Stream<Receipt> kept = held.stream()
+                    .filter(receipt -> documents.contains(receipt.name())
+                            && wanted.stream().noneMatch(other -> other.name().equals(receipt.name())));
+            String text = Stream.concat(wanted.stream(), kept)
                     .map(receipt ->
                             held.stream().filter(receipt::sameFile).findFirst().orElse(receipt))
                     .sorted(Comparator.comparingInt(held::indexOf))
