@@ -49,7 +49,7 @@ record HelmChart(Renderer renderer, String release, Path path, Origin origin) {
                 "--kube-version=" + renderer.kubeVersion(),
                 "--values=-");
         try {
-            return Manifests.parse(YamlFile.parseAll("the output of helm template", text)).stream()
+            return Manifests.parse(YamlFile.parseRendered("the output of helm template", text)).stream()
                     .map(object -> new Manifest(object.object(), origin).within(namespace))
                     .filter(object -> object.hooks().isEmpty()
                             || object.hooks().stream().anyMatch(hook -> hook.matches(".*-(install|upgrade)")))

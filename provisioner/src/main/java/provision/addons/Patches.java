@@ -23,7 +23,7 @@ final class Patches {
 
     static List<Manifest> apply(List<Manifest> upstream, String patches, Origin origin) {
         List<Manifest> objects = new ArrayList<>(upstream);
-        for (Value document : YamlFile.parseAll(origin.file(), patches)) {
+        for (Value document : YamlFile.parseRendered(origin.file(), patches)) {
             Manifest patch = new Manifest(Manifests.tree(document), origin);
             if (!patch.apiVersion().isEmpty()) {
                 objects.add(patch);

@@ -49,7 +49,8 @@ record Pruning(Site site, Machine host, SetRecord held, List<Manifest> described
                             .filter(object -> live.stream().anyMatch(object::is))
                             .toList();
                     List<Manifest> kept = orphans.stream()
-                            .filter(object -> NEVER.contains(object.kind()))
+                            .filter(object -> NEVER.contains(object.kind())
+                                    || live.stream().anyMatch(each -> object.is(each) && isKept(each)))
                             .toList();
                     List<Manifest> going = new ArrayList<>(orphans);
                     going.removeAll(kept);
@@ -69,6 +70,10 @@ record Pruning(Site site, Machine host, SetRecord held, List<Manifest> described
                 && site.blueprint().all(ObjectSet.class).stream()
                         .flatMap(set -> set.objects().stream())
                         .noneMatch(object -> object.is(live));
+    }
+
+    private static boolean isKept(JsonNode live) {
+        return new Manifest(live, null).annotation("helm.sh/resource-policy").equals("keep");
     }
 
     private Resource removal(List<Manifest> going) {

@@ -41,13 +41,16 @@ public final class YamlFile {
 
     /** Every document of a file that may hold several, without the empty ones. */
     public static List<Value> readAll(Path file) {
-        return parseAll(file.toString(), InputFile.read(file));
+        return parseAll(file.toString(), InputFile.read(file), new YamlTree(file.toString()));
     }
 
-    /** As {@link #readAll}, for text that findings will call by this name. */
-    public static List<Value> parseAll(String name, String text) {
+    /** As {@link #readAll}, for what a template has rendered. As with Helm, of a key that comes twice the last counts. */
+    public static List<Value> parseRendered(String name, String text) {
+        return parseAll(name, text, new YamlTree(name, true));
+    }
+
+    private static List<Value> parseAll(String name, String text, YamlTree tree) {
         List<Value> documents = new ArrayList<>();
-        YamlTree tree = new YamlTree(name);
         int linesAbove = 0;
         for (String part : text.split("(?m)^(?=---(\\s|$))", -1)) {
             documents.add(parse(name, "\n".repeat(linesAbove) + part, tree));

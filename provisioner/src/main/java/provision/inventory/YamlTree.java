@@ -29,13 +29,20 @@ final class YamlTree {
     private final String file;
     private final Set<Finding> errors = new LinkedHashSet<>();
     private final Set<Node> open = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final boolean lastWins;
     private int values;
     private long text;
     private boolean literal;
 
     /** The limits hold for all of a file's documents together. */
     YamlTree(String file) {
+        this(file, false);
+    }
+
+    /** @param lastWins whether a key may come twice in a map */
+    YamlTree(String file, boolean lastWins) {
         this.file = file;
+        this.lastWins = lastWins;
     }
 
     Value build(Node root) {
@@ -133,7 +140,7 @@ final class YamlTree {
             text += key.getValue().length();
             Value value = value(tuple.getValueNode());
             Origin first = written.putIfAbsent(key.getValue(), origin);
-            if (first != null) {
+            if (first != null && !lastWins) {
                 errors.add(Finding.error("yaml-duplicate-key", key.getValue() + " appears twice in the same map")
                         .seen("on lines " + first.line() + " and " + origin.line())
                         .from(origin)

@@ -180,7 +180,7 @@ class AddOnsIT {
                 .unset("traefik_enabled")
                 .set("local_path_provisioner_enabled", false)
                 .set("enable_network_policy", false);
-        inventory.provision("up").succeeded().found("objects-kept", null, "widgets.shop.test");
+        inventory.provision("up").succeeded().found("objects-kept", null, "widgets.shop.test", "Secret shop/shop");
         assertThat(kubectl.run("get", "deployments,daemonsets,storageclasses", "-A", "-o", "name"))
                 .isEqualTo("deployment.apps/coredns");
         kubectl.awaitPage("stranger", "web");

@@ -1,6 +1,9 @@
 apiVersion: v1
 kind: Secret
-metadata: {name: shop}
+metadata:
+  name: shop
+  labels: {written: once, written: twice}
+  annotations: {helm.sh/resource-policy: keep}
 stringData: {password: {{ randAlphaNum 12 | quote }}}
 ---
 apiVersion: apps/v1
