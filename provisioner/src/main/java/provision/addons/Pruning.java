@@ -106,7 +106,7 @@ record Pruning(Site site, Machine host, SetRecord held, List<Manifest> described
                                                 Collectors.joining(", "))))
                                 .entrySet()
                                 .stream()
-                                .map(kind -> kind.getKey() + " " + kind.getValue())
+                                .map(kind -> kind.getValue() + " (" + kind.getKey() + ")")
                                 .collect(Collectors.joining("\n")))
                         .fix("once nothing needs them, remove them with `kubectl delete`")));
         return ObjectSets.report(remark);

@@ -161,7 +161,7 @@ class AddOnsIT {
                 .contains("remove Widget shop/first", "ClusterRoleBinding former-admin", "+  replicas: 2");
         kubectl.run("get", "clusterrolebinding/former-admin");
 
-        inventory.provision("up").succeeded().found("objects-kept", null, "PersistentVolumeClaim data");
+        inventory.provision("up").succeeded().found("objects-kept", null, "data (PersistentVolumeClaim)");
         assertThat(kubectl.attempt("get", "clusterrolebinding/former-admin").stderr())
                 .contains("NotFound");
         assertThat(kubectl.field("pvc/data", ".status.phase")).isEqualTo("Bound");
@@ -180,7 +180,7 @@ class AddOnsIT {
                 .unset("traefik_enabled")
                 .set("local_path_provisioner_enabled", false)
                 .set("enable_network_policy", false);
-        inventory.provision("up").succeeded().found("objects-kept", null, "widgets.shop.test", "Secret shop/shop");
+        inventory.provision("up").succeeded().found("objects-kept", null, "widgets.shop.test", "shop/shop (Secret)");
         assertThat(kubectl.run("get", "deployments,daemonsets,storageclasses", "-A", "-o", "name"))
                 .isEqualTo("deployment.apps/coredns");
         kubectl.awaitPage("stranger", "web");
