@@ -88,9 +88,10 @@ record Workloads(Site site, List<Manifest> objects) {
                 .distinct()
                 .<Probe<?>>flatMap(namespace -> Stream.of(podsAndEvents(namespace), lastWords(namespace)))
                 .toList();
-        List<Probe<?>> probes = new ArrayList<>(evidence);
-        probes.add(Kubectl.nodes());
+        List<Probe<?>> probes = new ArrayList<>(List.of(Kubectl.nodes()));
         Wave.batches(objects, false).forEach(batch -> probes.add(Applied.live(batch)));
+        // The pods are read last, so that they are never older than what a workload's status says of them.
+        probes.addAll(evidence);
         return new Expectation(
                 objects.size() == 1 ? objects.get(0).title() + " to run" : "the workloads to run",
                 probes,
@@ -151,13 +152,20 @@ record Workloads(Site site, List<Manifest> objects) {
                                                 .at("/lastState/terminated/exitCode")
                                                 .asInt()
                                         != 0))
-                .filter(container -> container.path("state").has("running")
-                        && Instant.parse(
-                                        container.at("/state/running/startedAt").asText())
-                                .isAfter(lately))
+                .filter(container -> changed(container).isAfter(lately))
                 .findFirst()
                 .map(container -> "the container " + container.path("name").asText() + " has only just "
-                        + (container.path("restartCount").asInt() > 0 ? "restarted" : "started"));
+                        + (container.path("state").has("running") ? "started" : "failed"));
+    }
+
+    /** When it started, if it runs, and else when it last failed. */
+    private static Instant changed(JsonNode container) {
+        JsonNode end =
+                container.at(container.path("state").has("terminated") ? "/state/terminated" : "/lastState/terminated");
+        JsonNode time = container.path("state").has("running")
+                ? container.at("/state/running/startedAt")
+                : end.path(end.path("exitCode").asInt() == 0 ? "" : "finishedAt");
+        return time.isTextual() ? Instant.parse(time.asText()) : Instant.EPOCH;
     }
 
     private static List<JsonNode> around(Manifest object, Observations seen) {
