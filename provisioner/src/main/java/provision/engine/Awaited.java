@@ -16,16 +16,12 @@ import provision.ssh.Output;
 final class Awaited {
     private static final Pattern REFUSED = Pattern.compile("nothing accepts connections on ([\\d.]+):(\\d+)");
     private static final Pattern GET =
-            Pattern.compile("(/api(?:/v1|s/[^/]+/[^/]+)/namespaces/[^/]+/[^/?]+)(?:/([^/?]+)|\\?(.+))");
+            Pattern.compile("(/api(?:/v1|s/[^/]+/[^/]+)/(?:namespaces/[^/]+/[^/?]+|nodes))(?:/([^/?]+)|\\?(.+))");
 
     private Awaited() {}
 
-    /**
-     * A probe that returns at that event.
-     *
-     * @param watching whether it may watch the API. If each host did, they would take up the control plane's shells
-     */
-    static Optional<Probe<?>> after(Expectation expectation, Observations seen, boolean watching) {
+    /** A probe that returns at that event. */
+    static Optional<Probe<?>> after(Expectation expectation, Observations seen) {
         List<Probe<?>> deciding = expectation.probes().stream()
                 .filter(probe -> !expectation.evidence().contains(probe))
                 .toList();
@@ -35,10 +31,7 @@ final class Awaited {
                 .flatMap(output -> REFUSED.matcher(output.stderr()).results())
                 .findFirst()
                 .map(at -> Probe.text(Script.of("await-event", "port", at.group(1), at.group(2))));
-        if (port.isPresent()
-                || !watching
-                || deciding.isEmpty()
-                || !deciding.stream().allMatch(Probe::onApi)) {
+        if (port.isPresent() || deciding.isEmpty() || !deciding.stream().allMatch(Probe::onApi)) {
             return port;
         }
         // An owner's status follows its pods', and is asked for last.

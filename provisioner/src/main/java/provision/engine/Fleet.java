@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -30,6 +31,9 @@ import provision.ssh.Shell;
 /** The hosts of a run: looks at them and changes them. */
 final class Fleet {
 
+    /** Each takes up one of the control plane's shells, so further waits poll. */
+    private static final int WATCHES = 3;
+
     private final Map<String, Shell> shells;
     private final List<Machine> controlPlane;
     private final int etcdMembers;
@@ -39,6 +43,8 @@ final class Fleet {
     private volatile @Nullable ProbeCache recall;
     private final Set<String> lost = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Machine> answering = new AtomicReference<>();
+
+    private final Semaphore watches = new Semaphore(WATCHES);
 
     /** Steps that must not be cut apart. */
     @FunctionalInterface
@@ -62,6 +68,10 @@ final class Fleet {
                 .filter(host -> !lost.contains(host.name()))
                 .findFirst()
                 .orElseGet(() -> controlPlane.get(0));
+    }
+
+    Semaphore watches() {
+        return watches;
     }
 
     ProbeCache beginRecall() {

@@ -11,18 +11,17 @@ import org.jspecify.annotations.Nullable;
 import provision.plan.Change;
 
 /**
- * Makes one task's changes in order, except that two large new files may be on their way at once: the link then has
- * work while the host hashes and syncs one of them, and a distant host gets two of SSH's windows.
+ * Makes one task's changes in order, except that a few large new files may be on their way at once: the link then has
+ * work while the host hashes and syncs one of them, and a distant host gets several of SSH's windows.
  */
 final class Lanes implements AutoCloseable {
-    private static final int LANES = 2;
+    private static final int LANES = 4;
     private static final long LARGE = 1 << 20;
 
     private final Consumer<Change> maker;
     private final ExecutorService pool = Executors.newFixedThreadPool(LANES, Parallel::daemon);
     private final Deque<Future<?>> queued = new ArrayDeque<>();
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
-    private String lastFolder = "";
 
     Lanes(Consumer<Change> maker) {
         this.maker = maker;
@@ -30,15 +29,12 @@ final class Lanes implements AutoCloseable {
 
     /** A failure comes from this call or a later one, once nothing is under way. */
     void make(Change change) throws InterruptedException {
-        String folder = change.path().substring(0, change.path().lastIndexOf('/') + 1);
-        // The first file of a folder goes alone, since it may have to make the folder.
-        if (change.creates() && change.size() >= LARGE && !folder.isEmpty() && folder.equals(lastFolder)) {
+        if (change.creates() && change.size() >= LARGE) {
             queued.add(pool.submit(() -> makeUnlessFailed(change)));
         } else {
             finish();
             maker.accept(change);
         }
-        lastFolder = folder;
     }
 
     private void makeUnlessFailed(Change change) {

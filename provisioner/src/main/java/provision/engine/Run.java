@@ -64,6 +64,6 @@ record Run(
     }
 
     Waiter waiter() {
-        return new Waiter(fleet, watcher, reporter, site.clock());
+        return new Waiter(fleet, watcher, reporter, site.clock(), fleet.watches());
     }
 }

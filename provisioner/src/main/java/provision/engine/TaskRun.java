@@ -237,16 +237,20 @@ final class TaskRun implements Step.Visitor {
         recordTrial(hosts.size() == run.site().cluster().nodes().size() ? "passed" : "partly");
     }
 
-    private void recordTrial(String outcome) {
-        for (Machine each : run.site().targeted()) {
-            run.fleet()
-                    .apply(
-                            each,
-                            Change.of("record how " + task.stage() + " ended", Script.of("write-verified", outcome)));
+    private void recordTrial(String outcome) throws InterruptedException {
+        Change note = Change.of("record how " + task.stage() + " ended", Script.of("write-verified", outcome));
+        Parallel parallel = Parallel.of(run.request().forks());
+        try {
+            parallel.map(run.site().targeted(), each -> {
+                run.fleet().apply(each, note);
+                return note;
+            });
+        } finally {
+            parallel.pool().shutdownNow();
         }
     }
 
-    private void cleanUpAfterFailure(Step.Trial trial) {
+    private void cleanUpAfterFailure(Step.Trial trial) throws InterruptedException {
         try {
             recordTrial("failed");
             run.fleet().apply(host, trial.cleanUp());

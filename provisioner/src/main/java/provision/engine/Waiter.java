@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
@@ -15,7 +16,7 @@ import provision.plan.Expectation;
 import provision.plan.Machine;
 
 /** Polls an expectation, at the event if it can. It never just times out: it ends when a service dies, and says what it last saw. */
-record Waiter(Fleet fleet, ServiceWatcher watcher, Reporter reporter, Clock clock) {
+record Waiter(Fleet fleet, ServiceWatcher watcher, Reporter reporter, Clock clock, Semaphore watches) {
     private static final Duration LOOK_AROUND = Duration.ofSeconds(2);
     private static final Duration USUAL = Duration.ofSeconds(5);
     private static final Duration SPEAK_UP = Duration.ofSeconds(10);
@@ -64,9 +65,7 @@ record Waiter(Fleet fleet, ServiceWatcher watcher, Reporter reporter, Clock cloc
                 reporter.emit(new Event.Waiting(task.stage(), task.host(), expectation.what() + ": " + last, waited));
                 nextWord = now.plus(SPEAK_UP);
             }
-            Optional<Probe<?>> event = Awaited.after(expectation, seen, task.host() == null);
-            if (event.isPresent()) {
-                fleet.ask(host, event.get());
+            if (awaited(host, Awaited.after(expectation, seen))) {
                 continue;
             }
             // Polling competes with the daemon for a small host's processors: so less as the wait, or a poll, grows.
@@ -76,6 +75,18 @@ record Waiter(Fleet fleet, ServiceWatcher watcher, Reporter reporter, Clock cloc
                             100 + waited.toMillis() / 10,
                             Duration.between(asked, now).toMillis())));
         }
+    }
+
+    private boolean awaited(Machine host, Optional<Probe<?>> event) {
+        if (event.isEmpty() || (event.get().onApi() && !watches.tryAcquire())) {
+            return false;
+        }
+        try {
+            fleet.ask(host, event.get());
+        } finally {
+            watches.release(event.get().onApi() ? 1 : 0);
+        }
+        return true;
     }
 
     /** What a poll asks, this far into the wait. */

@@ -115,6 +115,11 @@ public record Site(
                 .toList();
     }
 
+    /** Whether no host has been set up yet, so that there is nothing to lose. */
+    public boolean isNew() {
+        return machines.values().stream().allMatch(machine -> machine.record().isEmpty());
+    }
+
     /** The reached hosts within the limit. */
     public List<Machine> targeted() {
         return machines.values().stream()

@@ -25,22 +25,24 @@ import provision.plan.Work;
 
 /** Uploads the binaries that the host's roles need, and verifies them there. */
 public final class BinariesStage {
+    private static final String NAME = "binaries";
+
     static final Stage STAGE = StageSpec.of(
-                    "binaries",
+                    NAME,
                     "Uploads the binaries that the host's roles need, and verifies them there",
                     Role.ALL,
                     BinariesStage::work)
 
             // The control plane takes longest to start, so it gets the link first, and starts while the workers are
             // served.
-            .needing(Need.sameHost("prepare"), Need.ended("binaries", Role.CONTROL_PLANE, Role.ETCD));
+            .needing(Need.sameHost("prepare"), Need.ended(NAME, Role.CONTROL_PLANE, Role.ETCD));
 
     private BinariesStage() {}
 
     /** The stages that begin once their own programs are there and run: in a new cluster, which has nothing to lose. */
     private static Map<String, List<String>> ahead(Site site, Machine host) {
         Map<String, List<String>> stages = new LinkedHashMap<>();
-        if (site.machines().values().stream().allMatch(each -> each.record().isEmpty())) {
+        if (site.isNew()) {
             if (host.is(Role.ETCD)) {
                 stages.put(EtcdStage.STAGE.name(), Etcd.DAEMON.binaries());
             }
@@ -50,6 +52,13 @@ public final class BinariesStage {
                         Stream.<Daemon>of(ApiServer.DAEMON, Controllers.MANAGER, Controllers.SCHEDULER)
                                 .flatMap(daemon -> daemon.binaries().stream())
                                 .toList());
+            }
+            if (host.is(Role.ETCD) || host.is(Role.CONTROL_PLANE)) {
+                // The workers' turn at the link.
+                stages.put(NAME, List.of());
+            }
+            if (host.node().runsPods()) {
+                stages.put(RuntimeStage.STAGE.name(), Containerd.DAEMON.binaries());
             }
         }
         return stages;
@@ -61,11 +70,13 @@ public final class BinariesStage {
         for (Map.Entry<String, List<String>> stage : ahead(site, host).entrySet()) {
             List<String> names = stage.getValue();
             rest.removeAll(names);
-            work = work.want(names.stream()
-                            .map(name -> BinaryFile.of(site, host, name))
-                            .toList())
-                    .inspect(observer -> BinariesRun.at(host::binary, names, site, host, observer))
-                    .act("", context -> context.release(stage.getKey()));
+            if (!names.isEmpty()) {
+                work = work.want(names.stream()
+                                .map(name -> BinaryFile.of(site, host, name))
+                                .toList())
+                        .inspect(observer -> BinariesRun.at(host::binary, names, site, host, observer));
+            }
+            work = work.release(stage.getKey());
         }
         return work.want(rest.stream()
                         .map(name -> live(site, host).contains(name)

@@ -19,7 +19,7 @@ public final class NetworkStage {
                     "Connects pods across nodes, and waits for the node to be Ready",
                     Role.NODES,
                     NetworkStage::work)
-            .needing(Need.sameHost("node"), Need.ended("node"))
+            .needing(Need.sameHost("runtime"), Need.sameHost("node"), Need.ended("node"))
             .rollingNodes(RollingNode::of);
 
     private NetworkStage() {}

@@ -30,6 +30,7 @@ final class NodeStage {
 
             // A worker is not pointed at apiservers that are still to be started, or to get their new certificates.
             .needing(
+                    Need.sameHost("binaries"),
                     Need.sameHost("certs"),
                     Need.sameHost("runtime"),
                     Need.any("control-plane"),

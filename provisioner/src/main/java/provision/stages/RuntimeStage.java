@@ -14,6 +14,8 @@ import provision.artifacts.Image;
 import provision.cluster.Role;
 import provision.components.Selinux;
 import provision.components.node.Containerd;
+import provision.components.node.Haproxy;
+import provision.components.node.OwnImages;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.BinaryFile;
@@ -40,9 +42,7 @@ final class RuntimeStage {
         if (host.node().spared()) {
             return Stages.SPARED;
         }
-        // One that is known by its whole reference may be of the operator's own chart.
-        Stream<Resource> ours =
-                site.images(host).stream().map(role -> loaded(site.requireImage(role, host), role.contains(":")));
+
         List<Image> users = host.node().preloadImages().stream()
                 .map(site.artifacts()::archive)
                 .toList();
@@ -75,9 +75,23 @@ final class RuntimeStage {
         return Work.NONE
                 .want(files)
                 .run(Containerd.DAEMON.service(site, host))
-                .want(Stream.concat(ours, users.stream().map(image -> loaded(image, true)))
-                        .toList())
+                .and(images(site, host, users))
                 .want(ObjectSets.allKnown(site) ? List.of(new SupersededImages(present, named)) : List.of());
+    }
+
+    /** In a new cluster, the kubelet waits only for what a static pod may need. */
+    private static Work images(Site site, Machine host, List<Image> users) {
+        boolean ahead = site.isNew() && OwnImages.manifestPath(site, host).isEmpty();
+        List<Resource> first = new ArrayList<>();
+        List<Resource> rest = new ArrayList<>();
+        for (String role : site.images(host)) {
+            boolean needed =
+                    role.equals(Haproxy.NAME) || Containerd.DAEMON.images().contains(role);
+            // One that is known by its whole reference may be of the operator's own chart.
+            (needed || !ahead ? first : rest).add(loaded(site.requireImage(role, host), role.contains(":")));
+        }
+        users.forEach(image -> first.add(loaded(image, true)));
+        return ahead ? Work.NONE.want(first).release(NodeStage.STAGE.name()).want(rest) : Work.NONE.want(first);
     }
 
     /** The labels that put containerd into its own SELinux domain, from which alone it can confine pods. */

@@ -39,13 +39,13 @@ class LanesTest {
     }
 
     @Test
-    void onlyNewFilesInAFolderThatIsThereOverlap() throws InterruptedException {
+    void onlyNewFilesOverlap() throws InterruptedException {
         try (Lanes lanes = new Lanes(this::make)) {
-            lanes.make(upload("/bin/first", true));
+            lanes.make(upload("/bin/first", false));
             lanes.make(upload("/bin/pair1", true));
             lanes.make(upload("/bin/pair2", true));
             lanes.make(upload("/bin/replaced", false));
-            lanes.make(upload("/cni/first", true));
+            lanes.make(upload("/cni/first", false));
             lanes.finish();
         }
 
@@ -56,7 +56,7 @@ class LanesTest {
     @Test
     void aFailureLetsTheOtherLaneEndAndNothingElseBegin() throws InterruptedException {
         try (Lanes lanes = new Lanes(this::make)) {
-            lanes.make(upload("/bin/first", true));
+            lanes.make(upload("/bin/first", false));
             lanes.make(upload("/bin/pair-bad", true));
             lanes.make(upload("/bin/pair-good", true));
 
