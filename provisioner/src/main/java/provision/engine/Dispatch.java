@@ -21,8 +21,8 @@ import provision.plan.Machine;
  * the rates that this run has seen, so no setting has to know the links.
  */
 final class Dispatch {
-    /** In bytes a second. A controller that delivers more is not worth relieving, unless many hosts share it. */
-    private static final double FAST = 45e6;
+    /** In bytes a second. A controller that delivers more is not worth relieving, unless many hosts share it. With compression, 100 Mbit/s deliver up to 50 MB. */
+    private static final double FAST = 60e6;
 
     private static final int FEW_HOSTS = 4;
     private static final int SENDS_AT_ONCE = 2;
@@ -122,8 +122,13 @@ final class Dispatch {
                 .map(copy -> new Way(artifact, to, Optional.of(copy), keep, limit));
     }
 
+    /** Once false, it stays so. */
+    synchronized boolean mayPass(long hosts) {
+        return uplinkRate < FAST * Math.max(1, (double) hosts / FEW_HOSTS);
+    }
+
     private boolean passingPays(long hosts) {
-        if (uplinkRate == 0 || uplinkRate >= FAST * Math.max(1, (double) hosts / FEW_HOSTS)) {
+        if (uplinkRate == 0 || !mayPass(hosts)) {
             return false;
         }
         return peerRate == 0 ? failed.size() < HOPELESS : peerRate > uplinkRate / hosts;

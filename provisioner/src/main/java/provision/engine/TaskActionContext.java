@@ -49,6 +49,11 @@ record TaskActionContext(Run run, Task task) implements ActionContext {
     }
 
     @Override
+    public boolean mayPassArtifacts() {
+        return run.dispatch().mayPass(run.site().targets().size());
+    }
+
+    @Override
     public void report(Finding finding) {
         run.reporter().found(task, run.reporter().waive(List.of(finding)));
     }

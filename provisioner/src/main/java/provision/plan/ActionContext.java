@@ -37,6 +37,9 @@ public interface ActionContext {
     /** Lets that stage begin without waiting for the rest of this task, whose failure then no longer blocks it. */
     void release(String stage);
 
+    /** Whether hosts may yet pass artifacts to each other, which takes the port of a new node's kubelet. */
+    boolean mayPassArtifacts();
+
     /** Shows a finding that does not fail the stage. */
     void report(Finding finding);
 

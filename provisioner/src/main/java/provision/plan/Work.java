@@ -86,10 +86,6 @@ public record Work(List<Step> steps) {
         return act("", context -> context.apply(host, note));
     }
 
-    public Work release(String stage) {
-        return act("", context -> context.release(stage));
-    }
-
     public Work and(Step step) {
         return and(new Work(List.of(step)));
     }

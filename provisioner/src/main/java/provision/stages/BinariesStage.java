@@ -76,7 +76,7 @@ public final class BinariesStage {
                                 .toList())
                         .inspect(observer -> BinariesRun.at(host::binary, names, site, host, observer));
             }
-            work = work.release(stage.getKey());
+            work = work.act("", context -> context.release(stage.getKey()));
         }
         return work.want(rest.stream()
                         .map(name -> live(site, host).contains(name)

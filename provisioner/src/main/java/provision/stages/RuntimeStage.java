@@ -18,6 +18,7 @@ import provision.components.node.Haproxy;
 import provision.components.node.OwnImages;
 import provision.host.Probe;
 import provision.host.Script;
+import provision.plan.ActionContext;
 import provision.plan.BinaryFile;
 import provision.plan.Change;
 import provision.plan.Machine;
@@ -91,7 +92,12 @@ final class RuntimeStage {
             (needed || !ahead ? first : rest).add(loaded(site.requireImage(role, host), role.contains(":")));
         }
         users.forEach(image -> first.add(loaded(image, true)));
-        return ahead ? Work.NONE.want(first).release(NodeStage.STAGE.name()).want(rest) : Work.NONE.want(first);
+        ActionContext.Action release = context -> {
+            if (!context.mayPassArtifacts()) {
+                context.release(NodeStage.STAGE.name());
+            }
+        };
+        return ahead ? Work.NONE.want(first).act("", release).want(rest) : Work.NONE.want(first);
     }
 
     /** The labels that put containerd into its own SELinux domain, from which alone it can confine pods. */
