@@ -84,6 +84,12 @@ build_runc() {
     compile "$work/out/" '-linkmode external -extldflags -static' github.com/opencontainers/runc
 }
 
+build_cri_tools() {
+  local module=sigs.k8s.io/cri-tools
+  own_module "$module@v$1"
+  compile "$work/out/" "-X $module/pkg/version.Version=v$1" "$module/cmd/crictl"
+}
+
 build_cni_plugins() {
   local module=github.com/containernetworking/plugins
   own_module "$module@v$1"

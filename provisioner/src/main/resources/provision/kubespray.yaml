@@ -537,6 +537,7 @@ Offline:
     etcd_download_url: {read: true, release: etcd, doc: Where that download is. It may use `image_arch` and the version's variable.}
     containerd_download_url: {read: true, release: containerd, doc: Where that download is. It may use `image_arch` and the version's variable.}
     runc_download_url: {read: true, release: runc, doc: Where that download is. It may use `image_arch` and the version's variable.}
+    crictl_download_url: {read: true, release: cri-tools, doc: Where that download is. It may use `image_arch` and the version's variable.}
     cni_download_url: {read: true, release: cni-plugins, doc: Where that download is. It may use `image_arch` and the version's variable.}
     helm_download_url: {read: true, release: helm, doc: The same for Helm.}
     kubectl_download_url: {read: true, release: kubectl, doc: The same for kubectl.}
@@ -851,7 +852,7 @@ Without effect:
     Programs that are not installed:
       ignored: provision installs none of these programs.
       names: {
-        crictl_download_url: ~, calicoctl_download_url: ~, calico_crds_download_url: ~, ciliumcli_download_url: ~,
+        calicoctl_download_url: ~, calico_crds_download_url: ~, ciliumcli_download_url: ~,
         crun_download_url: ~, kata_containers_download_url: ~, cri_dockerd_download_url: ~,
         crio_download_base: ~, crio_download_crio: ~, crio_download_url: ~, skopeo_download_url: ~,
         nerdctl_download_url: ~, gvisor_runsc_download_url: ~, gvisor_containerd_shim_runsc_download_url: ~}

@@ -45,6 +45,12 @@ runc:
   url: ["https://github.com/opencontainers/runc/releases/download/v{version}/runc.{arch}"]
   sums: "https://github.com/opencontainers/runc/releases/download/v{version}/runc.sha256sum"
   holds: {runc: ""}
+cri-tools:
+  variable: crictl_version
+  version: "1.36.0"
+  url: ["https://github.com/kubernetes-sigs/cri-tools/releases/download/v{version}/crictl-v{version}-linux-{arch}.tar.gz"]
+  sums: "{url}.sha256"
+  holds: {crictl: crictl}
 cni-plugins:
   variable: cni_version
   version: "1.9.1"

@@ -126,6 +126,7 @@ Versions:
     flannel_version: {read: true, version: true, doc: flanneld.}
     containerd_version: {read: true, version: true, doc: containerd.}
     runc_version: {read: true, version: true, doc: runc.}
+    crictl_version: {read: true, version: true, doc: "crictl. Unless this is set, a node keeps the one that it has."}
     cni_version: {read: true, version: true, doc: The CNI plugins.}
     flannel_cni_version: {read: true, version: true, doc: flannel's CNI plugin.}
     pod_infra_version: {read: true, version: true, doc: The pause image.}
@@ -171,6 +172,10 @@ Per host or group:
       read: true
       doc: The host's folder for etcd's data. An absolute path, which cannot change once it holds data.
       default: /var/lib/etcd
+    etcd_snapshots_kept:
+      read: true
+      doc: How many of its [snapshots](backup.md#snapshots-on-the-etcd-hosts) an etcd host keeps. With 0 it takes no more.
+      default: "14"
     kubelet_config: {read: true, doc: "A map that is merged into the kubelet's configuration, and [judged beforehand](rollouts.md#what-is-judged-beforehand)."}
     kubelet_config_extra_args:
       read: true

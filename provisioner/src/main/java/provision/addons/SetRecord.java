@@ -32,6 +32,14 @@ public record SetRecord(String name, String digest, List<String> images, List<Ma
                     .map(item -> parse(item.path("data")))
                     .collect(Collectors.toMap(SetRecord::name, record -> record, (one, copy) -> one, TreeMap::new)));
 
+    /** Whether it is an add-on, and has the object, given as "namespace/kind/name" in lower case. */
+    public boolean isAddOnWith(String title) {
+        return ObjectSet.title(name).startsWith("the add-on ")
+                && objects.stream()
+                        .anyMatch(object ->
+                                title.equalsIgnoreCase(object.namespace() + "/" + object.kind() + "/" + object.name()));
+    }
+
     static SetRecord none(String name) {
         return new SetRecord(name, "", List.of(), List.of());
     }

@@ -3,6 +3,7 @@ package provision.backup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import provision.checks.UnfinishedRestore;
 import provision.cluster.Role;
@@ -18,12 +19,18 @@ import provision.plan.Stage;
 
 /** {@code backup}: needs the keys of one control-plane host and the snapshot of one etcd member, and nothing else. */
 public final class Backup implements Inspection {
-    private final Path file;
+    private final BackupStage stage;
 
-    /** Throws a failure if no backup can be written there. */
-    public Backup(Path file) {
-        Destination.of(file).requireFolder();
-        this.file = file;
+    /**
+     * Throws a failure if no backup can be written there.
+     *
+     * @param kept how many stay, if the place is a folder
+     * @param scratch a folder with room for one
+     */
+    public Backup(Path place, Optional<Integer> kept, Age age, Path scratch) {
+        Optional<Shelf> shelf = kept.map(count -> new Shelf(place, count));
+        shelf.ifPresentOrElse(Shelf::require, () -> Destination.of(place).requireFolder());
+        stage = new BackupStage(place, shelf, age, scratch);
     }
 
     @Override
@@ -33,7 +40,7 @@ public final class Backup implements Inspection {
 
     @Override
     public List<Stage> stages(List<Stage> playbook) {
-        return List.of(new BackupStage(file).stage());
+        return List.of(stage.stage());
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -48,8 +49,26 @@ record BackupFile(
 
     /** Throws a failure that says what is wrong with any other file. */
     static BackupFile verify(Path file) {
+        return verify(file, Optional.empty(), file);
+    }
+
+    /**
+     * @param identity the private key, for one that is encrypted
+     * @param scratch a folder with room for it in the clear, where it gets no name
+     */
+    static BackupFile verify(Path file, Optional<Path> identity, Path scratch) {
         try {
-            return verify(file.toAbsolutePath().normalize().toString(), FileChannel.open(file));
+            FileChannel bytes = FileChannel.open(file);
+            if (Age.claims(bytes)) {
+                Path key = identity.orElseThrow(() -> new Failure(Finding.error("backup-key", "the backup is encrypted")
+                        .seen(file + " is in the format of age")
+                        .fix("name the file of its private key with --identity")));
+                try (FileChannel sealed = bytes) {
+                    bytes = Destination.nameless(scratch);
+                    Age.decrypt(sealed, key, bytes);
+                }
+            }
+            return verify(file.toAbsolutePath().normalize().toString(), bytes);
         } catch (IOException e) {
             throw new Failure(Finding.error("backup-file", "the backup cannot be read")
                     .seen(FileError.describe(e))
@@ -74,10 +93,14 @@ record BackupFile(
                             .setSeekableByteChannel(CloseShieldChannel.<SeekableByteChannel>wrap(file))
                             .get());
         } catch (IOException | IllegalArgumentException e) {
-            throw new Failure(Finding.error("backup-damaged", "the backup is damaged")
-                    .seen(name + ": " + e.getMessage())
-                    .fix(ANOTHER));
+            throw damaged(name + ": " + e.getMessage());
         }
+    }
+
+    static Failure damaged(String reason) {
+        return new Failure(Finding.error("backup-damaged", "the backup is damaged")
+                .seen(reason)
+                .fix(ANOTHER));
     }
 
     /** Before all else, since a later format may be sealed in another way. */
@@ -119,7 +142,7 @@ record BackupFile(
                 name,
                 Contents.parse(manifest),
                 keys,
-                KeyFiles.read(keys),
+                Trust.of(keys),
                 () -> zip.getInputStream(snapshot),
                 snapshot.getSize(),
                 checkSnapshot(zip, snapshot, sums));

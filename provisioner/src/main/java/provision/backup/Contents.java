@@ -3,7 +3,9 @@ package provision.backup;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import provision.kube.Documents;
@@ -16,6 +18,7 @@ import provision.kube.Version;
  * @param revision etcd's revision just before the snapshot
  * @param settings the inventory's variables that the data depends on
  * @param ownKeys the path of each key of the user's own, by {@link OwnKeys its daemon and flag}
+ * @param bindings the names of our role bindings; empty if the backup does not say
  */
 record Contents(
         String clusterId,
@@ -25,10 +28,11 @@ record Contents(
         Version kubernetes,
         Version etcd,
         Map<String, String> settings,
-        Map<String, String> ownKeys) {
+        Map<String, String> ownKeys,
+        Optional<List<String>> bindings) {
 
     Map<String, Object> document() {
-        return Documents.map(
+        Map<String, Object> document = Documents.map(
                 "cluster",
                 clusterId,
                 "taken",
@@ -45,6 +49,8 @@ record Contents(
                 new TreeMap<>(settings),
                 "own_keys",
                 new TreeMap<>(ownKeys));
+        bindings.ifPresent(names -> document.put("bindings", names));
+        return document;
     }
 
     /** @throws IllegalArgumentException if a field is missing or malformed */
@@ -58,7 +64,11 @@ record Contents(
                     version(document, "kube_version"),
                     version(document, "etcd_version"),
                     texts(document.required("settings")),
-                    texts(document.path("own_keys")));
+                    texts(document.path("own_keys")),
+                    Optional.ofNullable(document.get("bindings"))
+                            .map(names -> Documents.elements(names)
+                                    .map(JsonNode::asText)
+                                    .toList()));
         } catch (DateTimeParseException e) {
             throw new IllegalArgumentException("taken is no time", e);
         }

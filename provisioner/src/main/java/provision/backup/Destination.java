@@ -14,8 +14,10 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.io.AtomicFile;
@@ -23,6 +25,9 @@ import provision.io.FileError;
 
 /** Where a backup goes. It is written beside that place, and nothing that was there is lost. */
 final class Destination implements AutoCloseable {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
+
     private final Path file;
     private final Path folder;
     private final String draftPrefix;
@@ -47,12 +52,12 @@ final class Destination implements AutoCloseable {
         }
         throw new Failure(Finding.error("backup-file", "the backup would replace something that is not a backup")
                 .seen(named + (Files.isDirectory(named) ? " is a folder" : " exists, and is not one"))
-                .fix("name a file that does not exist yet, or an earlier backup"));
+                .fix("name a file that does not exist yet, or an earlier backup; for a folder, add --keep N"));
     }
 
     private static boolean claims(Path file) throws IOException {
         try (FileChannel bytes = FileChannel.open(file)) {
-            return Format.claims(bytes);
+            return Format.claims(bytes) || Age.claims(bytes);
         }
     }
 
@@ -68,6 +73,16 @@ final class Destination implements AutoCloseable {
                                 Stream.of(more))
                         .collect(Collectors.toSet()),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    /** On Unix the name goes as the file is opened, so not even a kill leaves it behind. */
+    static FileChannel nameless(Path folder) throws IOException {
+        return create(
+                (Files.isDirectory(folder)
+                                ? folder
+                                : FileUtils.getTempDirectory().toPath())
+                        .resolve("." + UUID.randomUUID()),
+                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     /** A missing folder may be a disk that is not mounted. */
@@ -96,7 +111,10 @@ final class Destination implements AutoCloseable {
 
     private boolean isAbandoned(Path other) {
         String name = String.valueOf(other.getFileName());
-        String process = name.startsWith(draftPrefix) ? name.substring(draftPrefix.length()) : "";
+        // In a folder of backups, each has another time in its name.
+        String process = name.startsWith(draftPrefix) || name.startsWith("." + Shelf.PREFIX)
+                ? name.replaceFirst(".*\\.partial-", "")
+                : "";
         return process.matches("\\d{1,18}")
                 && ProcessHandle.of(Long.parseLong(process)).isEmpty();
     }
@@ -136,7 +154,11 @@ final class Destination implements AutoCloseable {
 
     /** A time as part of a file's name. */
     static String stamp(Instant time) {
-        return DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").format(time.atOffset(ZoneOffset.UTC));
+        return STAMP.format(time);
+    }
+
+    static Instant time(String stamp) {
+        return STAMP.parse(stamp, Instant::from);
     }
 
     static Failure unwritable(IOException e) {

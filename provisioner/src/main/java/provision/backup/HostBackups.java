@@ -6,11 +6,9 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import provision.cluster.Component;
 import provision.cluster.Role;
@@ -65,7 +63,7 @@ public record HostBackups(Path scratch) {
         String path = FOLDER + "/" + file;
         List<String> holders = new ArrayList<>();
         List<Finding> failures = new ArrayList<>();
-        try (FileChannel bytes = nameless()) {
+        try (FileChannel bytes = Destination.nameless(scratch)) {
             Contents contents = taking.fill(file, bytes, donors);
             Change store = Change.of(
                             "keep the backup as " + path,
@@ -108,7 +106,7 @@ public record HostBackups(Path scratch) {
                     name, "there is no such file here, and no host " + parts[0] + " of the inventory was reached");
         }
         try {
-            FileChannel bytes = nameless();
+            FileChannel bytes = Destination.nameless(scratch);
             OutputStream out = Channels.newOutputStream(bytes);
             Output output = shell.download(
                     Script.of("backup-read", parts[1]).standalone(host.node().binDir()),
@@ -123,7 +121,9 @@ public record HostBackups(Path scratch) {
             if (!output.ok()) {
                 throw unreadable(name, output.stderr().strip());
             }
-            return BackupFile.verify(name, bytes);
+            return parts[1].endsWith(".db")
+                    ? new HostSnapshot(site, shells, host, parts[1]).withKeys(bytes, scratch)
+                    : BackupFile.verify(name, bytes);
         } catch (IOException e) {
             throw Destination.unwritable(e);
         }
@@ -132,11 +132,6 @@ public record HostBackups(Path scratch) {
     private static Failure unreadable(String name, String reason) {
         return new Failure(Finding.error("backup-file", "the backup cannot be read")
                 .seen(name + ": " + reason)
-                .fix("name it as HOST:PATH, with the inventory's name for any control-plane host that has a copy"));
-    }
-
-    /** On Unix the name goes as the file is opened, so not even a kill leaves it behind. */
-    private FileChannel nameless() throws IOException {
-        return Destination.create(scratch.resolve("." + UUID.randomUUID()), StandardOpenOption.DELETE_ON_CLOSE);
+                .fix("name it as HOST:PATH, as `provision restore --list` does"));
     }
 }

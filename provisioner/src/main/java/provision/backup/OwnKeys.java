@@ -65,8 +65,9 @@ record OwnKeys(Map<String, String> paths, Map<String, Secret> files) {
                             .flatMap(host -> inInventory(host, use).stream())
                             .findFirst())
                     .filter(path -> path.startsWith("/")
-                            && !KeyFiles.of(site.trust()).containsKey(path)
-                            && !path.equals(Layout.SIGNING_PUBLIC_KEY))
+                            && !site.trust().files().containsKey(path)
+                            && !List.of(Layout.SIGNING_PUBLIC_KEY, Layout.CA_SIGNER)
+                                    .contains(path))
                     .ifPresent(path -> {
                         paths.put(use.name(), path);
                         files.put(path, content(hosts, use, path, taking));

@@ -28,6 +28,7 @@ import provision.plan.BinaryFile;
 import provision.plan.Change;
 import provision.plan.Expectation;
 import provision.plan.Machine;
+import provision.plan.Rotation;
 import provision.plan.Site;
 import provision.plan.TextFile;
 import provision.plan.Work;
@@ -62,7 +63,8 @@ record Replacement(BackupFile backup, Instant now) {
         Map<String, Secret> keys = backup.keys();
         List<Probe<?>> probes =
                 keys.keySet().stream().<Probe<?>>map(FileState::probe).toList();
-        return marked.then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen));
+        return marked.then("keep keys that are not the backup's", probes, seen -> keepKeys(host, keys, seen))
+                .want(Rotation.noRecord());
     }
 
     /** The data that is moved aside may open only with them. */

@@ -19,6 +19,7 @@ import provision.checks.EtcdSplit;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
+import provision.diagnostic.Severity;
 import provision.host.Script;
 import provision.plan.Change;
 import provision.plan.Check;
@@ -54,12 +55,12 @@ public final class Restore implements Procedure {
     private volatile @Nullable Site own;
 
     /** Reads the whole backup, and throws a failure unless it is sound. One that is on a host is read once that is reached. */
-    public Restore(Path file, HostBackups onHosts, Instant now) {
+    public Restore(Path file, Optional<Path> identity, HostBackups onHosts, Instant now) {
         this.name = file.toString();
         this.now = now;
         this.onHosts = onHosts;
         this.undo = new Undo(onHosts, now);
-        this.backup = HostBackups.isRemote(file) ? null : BackupFile.verify(file);
+        this.backup = HostBackups.isRemote(file) ? null : BackupFile.verify(file, identity, onHosts.scratch());
     }
 
     @Override
@@ -206,6 +207,7 @@ public final class Restore implements Procedure {
                         Stream.of(
                                 new BackupFit(() -> backup().contents()),
                                 OwnKeys.deliveredHoldAll(this::backup),
+                                new LetBack(this::backup, () -> Objects.requireNonNull(own)),
                                 new RoomToUnpack(() -> backup().snapshotSize())),
                         usual.stream().filter(check -> !(check instanceof EtcdMembership)))
                 .toList();
@@ -216,6 +218,7 @@ public final class Restore implements Procedure {
     public Set<String> moot() {
         return Set.of(
                 "restore-unfinished",
+                "rotation-unfinished",
                 "version-change",
                 "version-older",
                 "upgrade-unfinished",
@@ -238,10 +241,15 @@ public final class Restore implements Procedure {
 
     @Override
     public Optional<String> question(Site site, List<Finding> preflight) {
-        return Optional.of(
-                "This puts the cluster back to " + backup().contents().taken()
-                        + ": every change to its objects since then is undone.\nThe API is down meanwhile. The present data on "
-                        + site.with(Role.ETCD).stream().map(Machine::name).collect(Collectors.joining(", "))
-                        + " is backed up first if a member can give it, and is moved aside, not deleted.");
+        return Optional.of("This puts the cluster back to "
+                + backup().contents().taken()
+                + ": every change to its objects since then is undone.\nThe API is down meanwhile. The present data on "
+                + site.with(Role.ETCD).stream().map(Machine::name).collect(Collectors.joining(", "))
+                + " is backed up first if a member can give it, and is moved aside, not deleted."
+                + preflight.stream()
+                        .filter(finding -> finding.id().equals(LetBack.ID) && finding.severity() == Severity.WARNING)
+                        .map(finding -> "\nNote that " + finding.message() + ": "
+                                + finding.evidence().replace("\n", ", ") + ".")
+                        .collect(Collectors.joining()));
     }
 }

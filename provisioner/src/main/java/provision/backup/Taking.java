@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import provision.cluster.Component;
 import provision.cluster.Role;
 import provision.diagnostic.Failure;
@@ -42,7 +43,7 @@ record Taking(Site site, ActionContext context) {
     Contents fill(String name, FileChannel file, List<Donor> donors) throws IOException, InterruptedException {
         Version kubernetes = kubernetes();
         OwnKeys own = OwnKeys.read(site, this);
-        Map<String, Secret> keys = new TreeMap<>(KeyFiles.of(site.trust()));
+        Map<String, Secret> keys = site.trust().files();
         keys.putAll(own.files());
         keys.putAll(NamedFiles.read(site, this));
         if (own.needsKms()) {
@@ -64,7 +65,8 @@ record Taking(Site site, ActionContext context) {
                     kubernetes,
                     donor.version(),
                     settings(donor.host()),
-                    own.paths());
+                    own.paths(),
+                    ask(donor.host(), LetBack.bindings(site)).ignoringUnknown());
             try {
                 BackupWriter.write(file.truncate(0), contents, keys, sink -> download(donor, sink));
                 return BackupFile.verify(name, file).contents();
@@ -96,12 +98,17 @@ record Taking(Site site, ActionContext context) {
     }
 
     /** Where no reached host has the keys, the site has new ones, which would open nothing. */
-    private void requireKeys() {
+    static boolean holdKeys(Site site, BiFunction<Machine, Probe<FileState>, Observation<FileState>> ask) {
         Probe<FileState> file = FileState.probe(Layout.ENCRYPTION_CONFIG);
         String sum = TextFile.sha256(site.trust().encryptionConfig().reveal());
-        if (site.with(Role.CONTROL_PLANE).stream()
-                .flatMap(host -> ask(host, file).ignoringUnknown().stream())
-                .noneMatch(state -> state.sha256().equals(sum))) {
+        return site.trust().rotation().isPresent()
+                || site.with(Role.CONTROL_PLANE).stream()
+                        .anyMatch(host ->
+                                ask.apply(host, file).is(state -> state.sha256().equals(sum)));
+    }
+
+    private void requireKeys() {
+        if (!holdKeys(site, this::ask)) {
             throw new Failure(Finding.error("backup-source", "no reached control-plane host holds the cluster's keys")
                     .seen(Layout.PKI + " is incomplete on each")
                     .fix("make another control-plane host reachable: without the keys a snapshot is of no use"));
@@ -109,7 +116,7 @@ record Taking(Site site, ActionContext context) {
     }
 
     /** What the cluster runs with, whatever the inventory says by now. */
-    private static Map<String, String> settings(Machine host) {
+    static Map<String, String> settings(Machine host) {
         Map<String, String> settings = new TreeMap<>();
         host.record().ifPresent(record -> settings.putAll(record.settings()));
         settings.remove("etcd_data_dir");

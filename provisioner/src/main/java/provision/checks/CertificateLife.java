@@ -2,9 +2,7 @@ package provision.checks;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import provision.diagnostic.Finding;
 import provision.kube.Layout;
 import provision.pki.Authority;
@@ -17,23 +15,16 @@ public final class CertificateLife {
     private CertificateLife() {}
 
     public static Expectation authorities(Site site) {
-        Map<String, Authority> authorities = new TreeMap<>(Map.of(
-                Layout.CA,
-                site.trust().cluster(),
-                Layout.ETCD_CA,
-                site.trust().etcd(),
-                Layout.FRONT_PROXY_CA,
-                site.trust().frontProxy()));
+
         return Expectation.of(
                 "the CAs to be valid",
                 List.of(),
-                seen -> authorities.entrySet().stream()
-                        .flatMap(entry ->
-                                Authority.expiry(entry.getValue().credential().certificate())
-                                        .flatMap(end -> judge(
-                                                Layout.certificate(entry.getKey()),
-                                                end,
-                                                site.clock().instant()))
+                seen -> site.trust().authorities().entrySet().stream()
+                        .flatMap(
+                                entry -> judge(
+                                        Layout.certificate(entry.getKey()),
+                                        entry.getValue().end(),
+                                        site.clock().instant())
                                         .stream())
                         .toList());
     }
@@ -47,7 +38,8 @@ public final class CertificateLife {
                         "certificate-expiry", "the CA " + path + " is near its end, and every certificate ends with it")
                 : Finding.error("certificate-expiry", "the CA " + path + " has expired");
         return Optional.of(finding.seen("it ends at " + end + "; it is now " + now)
-                .fix("sign it anew with its own key (openssl x509 -in CRT -signkey KEY -days 3650), put that on every"
+                .fix((end.isAfter(now) ? "replace it with `provision rotate ca`; or " : "")
+                        + "sign it anew with its own key (openssl x509 -in CRT -signkey KEY -days 3650), put that on every"
                         + " control-plane host, and run `up`"));
     }
 }

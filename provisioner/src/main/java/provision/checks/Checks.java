@@ -98,7 +98,8 @@ public final class Checks {
                 new RuntimeSettings(),
                 new EtcdLeftovers(),
                 new CniLeftovers(),
-                new UnfinishedRestore());
+                new UnfinishedRestore(),
+                new UnfinishedRotation());
     }
 
     static List<Check> network() {

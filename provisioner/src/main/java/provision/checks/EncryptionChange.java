@@ -154,7 +154,7 @@ public final class EncryptionChange implements Check {
                         .limit(1)
                         .flatMap(host -> Etcd.veterans(site).stream()
                                 .limit(1)
-                                .map(member -> Map.entry(member.name(), List.<Probe<?>>of(stored(host)))))
+                                .map(member -> Map.entry(member.name(), List.<Probe<?>>of(stored(site)))))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
@@ -162,12 +162,9 @@ public final class EncryptionChange implements Check {
         return files(host, seen).map(files -> files.dropped(seen)).orElse(Map.of());
     }
 
-    private static Probe<String> stored(Machine host) {
-        String prefix = ApiServer.DAEMON
-                .given(host.node(), "etcd-prefix")
-                .orElse("/registry")
-                .replaceAll("^/*(.*?)/*$", "/$1");
-        return Probe.text(Script.of("etcd-key-names", prefix)).within(Duration.ofSeconds(90));
+    public static Probe<String> stored(Site site) {
+        return Probe.text(Script.of("etcd-key-names", ApiServer.etcdPrefix(site)))
+                .within(Duration.ofSeconds(90));
     }
 
     /** A key that only reads may go once no Secret is stored under it. If etcd cannot tell, it stays. */
@@ -176,7 +173,7 @@ public final class EncryptionChange implements Check {
         return site.targeted().stream()
                 .flatMap(host -> {
                     Optional<List<String>> stored = seen.values().stream()
-                            .flatMap(answers -> answers.get(stored(host)).ignoringUnknown().stream())
+                            .flatMap(answers -> answers.get(stored(site)).ignoringUnknown().stream())
                             .findFirst()
                             .map(text -> text.lines().toList());
                     return refusal(

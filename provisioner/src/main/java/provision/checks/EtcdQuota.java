@@ -112,8 +112,8 @@ public final class EtcdQuota implements Check {
                 .seen("the file has " + (size >> 20) + " MiB, of which " + (used >> 20)
                         + " MiB are in use; the quota is " + (quota >> 20) + " MiB")
                 .fix((used < WARNING * quota
-                                ? "run `etcdctl defrag` on one member at a time, which gives the free part back"
-                                : "delete objects that are not needed, then run `etcdctl defrag` on one member at a time")
+                                ? "run `provision defrag`, which gives the free part back"
+                                : "run `provision defrag`, which drops the history; if that is too little, delete objects first")
                         + "; or raise quota-backend-bytes in etcd_extra_args, and run `up`");
     }
 }

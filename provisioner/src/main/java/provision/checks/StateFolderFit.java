@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import provision.cluster.Role;
-import provision.components.Identities;
+import provision.components.Grant;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
 import provision.kube.Layout;
-import provision.pki.Issuer;
+import provision.pki.Authority;
 import provision.plan.Check;
 import provision.plan.Machine;
 import provision.plan.Site;
@@ -69,7 +69,7 @@ public record StateFolderFit(Path folder, Optional<String> remembered, Optional<
                 .orElseGet(() -> authorities.isEmpty()
                         || admins().isEmpty()
                         || admins().stream()
-                                .anyMatch(admin -> authorities.stream().anyMatch(ca -> Issuer.signed(ca, admin))));
+                                .anyMatch(admin -> authorities.stream().anyMatch(ca -> Authority.signed(ca, admin))));
         return fits
                 ? List.of()
                 : List.of(Finding.error(ID, "the hosts are in another cluster than this state folder's")
@@ -109,7 +109,7 @@ public record StateFolderFit(Path folder, Optional<String> remembered, Optional<
                 .map(match -> match.group(1))
                 .filter(encoded -> encoded.length() % 4 != 1)
                 .map(encoded -> new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8))
-                .filter(pem -> Issuer.isInGroup(pem, Identities.ADMINS))
+                .filter(pem -> Authority.commonName(pem).flatMap(Grant::nameIn).isPresent())
                 .toList();
     }
 }

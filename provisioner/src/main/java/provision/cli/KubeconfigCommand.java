@@ -1,12 +1,7 @@
 package provision.cli;
 
-import java.util.LinkedHashSet;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import provision.cluster.Node;
-import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.engine.Outcome;
 import provision.plan.Procedure;
@@ -27,14 +22,9 @@ final class KubeconfigCommand extends ProcedureCommand {
         return new FetchCredentials();
     }
 
-    /** No worker is connected to, whatever the limit. */
     @Override
     public int run(Workspace workspace, Session session) {
-        Project read = workspace.readWithPasswords(workspace.playbook());
-        Set<String> controlPlane = read.cluster().with(Role.CONTROL_PLANE).stream()
-                .map(Node::name)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-        Project project = read.on(controlPlane);
+        Project project = project(workspace).onControlPlane();
         Outcome outcome = workspace.run(project, procedure(project, workspace), mode(), true);
         if (outcome == Outcome.INTERRUPTED) {
             return session.interrupted();

@@ -1,10 +1,14 @@
 package provision.cli;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import provision.diagnostic.Failure;
+import provision.diagnostic.Finding;
 import provision.engine.Outcome;
 import provision.engine.Request;
 import provision.plan.Procedure;
+import provision.report.Reference;
 
 /** A command that runs a procedure on a cluster that exists. */
 abstract class ProcedureCommand extends ClusterCommand {
@@ -40,7 +44,7 @@ abstract class ProcedureCommand extends ClusterCommand {
 
     @Override
     public int run(Workspace workspace, Session session) {
-        Project project = workspace.readWithPasswords(workspace.playbook());
+        Project project = project(workspace);
         Outcome outcome = workspace.run(project, procedure(project, workspace), mode(), confirmed());
         return switch (outcome) {
             case INTERRUPTED -> session.interrupted();
@@ -48,6 +52,29 @@ abstract class ProcedureCommand extends ClusterCommand {
             case DECLINED -> session.end(outcome.exitCode(), options.appendTo(applying() + " --yes"));
             default -> session.end(outcome.exitCode(), session.again());
         };
+    }
+
+    Project project(Workspace workspace) {
+        return workspace.readWithPasswords(workspace.playbook());
+    }
+
+    /** Runs a procedure that only looks, and shows what it has found. */
+    int look(Workspace workspace, Session session, Procedure listing, Consumer<Reference> show) {
+        Outcome outcome = workspace.run(project(workspace), listing, Request.Mode.PREFLIGHT, false);
+        if (outcome == Outcome.INTERRUPTED) {
+            return session.interrupted();
+        }
+        if (outcome == Outcome.DONE) {
+            session.flush();
+            show.accept(session.reference());
+        }
+        return session.end(outcome.exitCode(), null);
+    }
+
+    static void require(boolean holds, String otherwise, String fix) {
+        if (!holds) {
+            throw new Failure(Finding.error("usage", otherwise).fix(fix));
+        }
     }
 
     /** One that asks before it changes anything. */

@@ -1,8 +1,12 @@
 package provision.cli;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import provision.cluster.Cluster;
+import provision.cluster.Node;
+import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.engine.Task;
 import provision.journal.StateFolder;
@@ -32,6 +36,13 @@ record Project(Cluster cluster, List<Finding> findings, List<Stage> stages, Set<
 
     boolean withinLimit(Task task) {
         return task.host() == null || hosts.contains(task.host());
+    }
+
+    /** No worker is connected to, whatever the limit. */
+    Project onControlPlane() {
+        return on(cluster.with(Role.CONTROL_PLANE).stream()
+                .map(Node::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     Project on(Set<String> otherHosts) {

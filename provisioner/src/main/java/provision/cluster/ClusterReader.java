@@ -33,6 +33,7 @@ public final class ClusterReader {
                             "containerd",
                             "containerd-shim-runc-v2",
                             "runc",
+                            "crictl",
                             "flannel",
                             "helm"))
             .toList();

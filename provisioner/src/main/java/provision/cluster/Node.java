@@ -17,6 +17,7 @@ import provision.ssh.SshTarget;
  * @param nodeName the name in Kubernetes and etcd: the inventory name in lower case
  * @param ip the address to bind, or null to work it out from the host
  * @param accessIp the address that peers use, or null for the bound one
+ * @param snapshotsKept how many snapshots of etcd it keeps; 0 if it takes none
  * @param kubeletConfig plain maps, lists, strings, numbers and booleans
  * @param proxyEnvironment HTTP_PROXY, HTTPS_PROXY and NO_PROXY for image pulls, as far as they are set
  * @param origins where each variable that is set was written; "" is the host's own line
@@ -33,6 +34,7 @@ public record Node(
         @Nullable String flannelInterface,
         String binDir,
         String etcdDataDir,
+        int snapshotsKept,
         Map<Component, List<Flag>> extraFlags,
         Map<String, Object> kubeletConfig,
         Map<String, String> labels,
@@ -80,6 +82,7 @@ public record Node(
                 flannelInterface,
                 binDir,
                 etcdDataDir,
+                snapshotsKept,
                 extraFlags,
                 kubeletConfig,
                 labels,

@@ -52,6 +52,11 @@ final class NodeReader {
                         .orElse(null),
                 binDir(settings),
                 settings.get("etcd_data_dir", Setting::remoteFolder).orElse("/var/lib/etcd"),
+                settings.get(
+                                "etcd_snapshots_kept",
+                                count -> Integer.parseInt(
+                                        count.matching(Pattern.compile("\\d{1,4}"), "a number from 0 to 9999")))
+                        .orElse(14),
                 FlagReader.read(settings, effects),
                 kubeletConfig(settings, effects, origins),
                 labels(settings),

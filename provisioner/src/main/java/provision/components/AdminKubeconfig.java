@@ -14,7 +14,6 @@ import provision.diagnostic.Secret;
 import provision.kube.Documents;
 import provision.pki.Authority;
 import provision.pki.Credential;
-import provision.pki.Identity;
 import provision.plan.Site;
 
 /**
@@ -88,6 +87,48 @@ public final class AdminKubeconfig {
                         .filter(any -> held.names(EXTENSION).contains(NOTES)));
     }
 
+    /** Also under the plain name that {@link #updated} is about to replace. */
+    public Optional<Credential> credential(Authority authority) {
+        return credential(held.get(USER, ADMIN + suffix))
+                .or(() -> credential(held.get(USER, ADMIN))
+                        .filter(any -> issuedAdmin(authority.credential().certificate())));
+    }
+
+    /** A file of its own for another person, with a context for each entrance. */
+    public static Secret granted(
+            Site site, List<Entrance> entrances, String person, Credential credential, String namespace) {
+        KubeconfigEntries file =
+                new KubeconfigEntries((ObjectNode) Documents.tree(Documents.map("apiVersion", "v1", "kind", "Config")));
+        String user = name(person, site.clusterId());
+        embed(file.edit(USER, user), credential);
+        for (Entrance entrance : entrances) {
+            String name = name(entrance.name(), site.clusterId());
+            describe(file.edit(CLUSTER, name), entrance, site.trust().cluster());
+            ObjectNode context = file.edit(CONTEXT, name).put(CLUSTER, name).put(USER, user);
+            if (!namespace.isEmpty()) {
+                context.put("namespace", namespace);
+            }
+        }
+        Entrance best = entrances.stream().filter(Entrance::works).findFirst().orElse(entrances.get(0));
+        file.file().put(KubeconfigEntries.CURRENT, name(best.name(), site.clusterId()));
+        return new Secret(
+                Documents.yaml(Documents.fromYaml(file.file().toString()).orElseThrow()));
+    }
+
+    /** The identity in a file that {@link #granted} wrote for that person, unless other users were added to it. */
+    public Optional<String> grantedUser(String person) {
+        return Optional.of(person + suffix)
+                .filter(user -> held.names(USER).equals(List.of(user)))
+                .flatMap(user -> decode(held.get(USER, user).path(CERTIFICATE)))
+                .flatMap(Authority::commonName);
+    }
+
+    private static void embed(ObjectNode user, Credential credential) {
+        user.remove(List.of("client-certificate", "client-key"));
+        user.put(CERTIFICATE, encode(credential.certificate()))
+                .put(KEY, encode(credential.key().reveal()));
+    }
+
     public String currentContext() {
         return held.current();
     }
@@ -111,9 +152,9 @@ public final class AdminKubeconfig {
      * The text with a context for each entrance. There is at least one, and the preferred comes first.
      *
      * @param hosts the node names that our contexts may have had, a departing host's included
-     * @param renew whether the certificate is replaced however long it has left
+     *
      */
-    public Secret updated(Site site, List<Entrance> entrances, Collection<String> hosts, boolean renew) {
+    public Secret updated(Site site, List<Entrance> entrances, Collection<String> hosts, Credential credential) {
         Authority authority = site.trust().cluster();
         KubeconfigEntries file = new KubeconfigEntries(text.content().deepCopy());
         file.file().putIfAbsent("apiVersion", Documents.tree("v1"));
@@ -141,16 +182,7 @@ public final class AdminKubeconfig {
         }
         before.stream().filter(name -> !names.contains(name)).forEach(name -> removeEntrance(file, name));
 
-        ObjectNode user = file.edit(USER, ADMIN + suffix);
-        Identity identity =
-                Identities.client("kubernetes-admin", Identities.ADMINS).ofPerson();
-        Credential credential = credential(user)
-                .filter(old -> !renew
-                        && authority.objection(old, identity, site.clock()).isEmpty())
-                .orElseGet(() -> authority.issue(identity, site.clock()));
-        user.remove(List.of("client-certificate", "client-key"));
-        user.put(CERTIFICATE, encode(credential.certificate()))
-                .put(KEY, encode(credential.key().reveal()));
+        embed(file.edit(USER, ADMIN + suffix), credential);
 
         ObjectNode notes = file.edit(EXTENSION, NOTES + suffix);
         notes.set("contexts", Documents.tree(names));

@@ -14,9 +14,6 @@ import provision.plan.Site;
 /** The names in the daemons' certificates. */
 public final class Identities {
 
-    /** The operator's group. Unlike system:masters it has its rights from a binding, which can be taken away. */
-    public static final String ADMINS = "provision:cluster-admins";
-
     public static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1");
     private static final Pattern HOST_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
 

@@ -41,6 +41,7 @@ import provision.plan.Site;
  */
 public record ArtifactResolver(Artifacts local, List<Source> sources) {
     private static final String ETCDUTL = "etcdutl";
+    private static final String CRICTL = "crictl";
 
     ResolvedArtifacts forSite(Request request, Survey survey, Reporter reporter, Parallel parallel)
             throws InterruptedException {
@@ -133,6 +134,22 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
         });
         Consumer<Progress> progress = step -> reporter.emit(new Event.Fetching(step));
         Supplied supplied = Supplied.obtain(local, sources, List.copyOf(wants), progress);
+        List<Finding> remarks = new ArrayList<>(unenforced.stream().toList());
+        for (String arch : ofNodes) {
+            // No cluster needs it, so a folder, a bundle or a mirror may lack it.
+            ArtifactRequest tool = new ArtifactRequest(CRICTL, arch, versions.getOrDefault(CRICTL, ""));
+            List<Finding> lacks = supplied.add(sources, List.of(tool), progress);
+            if (supplied.binary(CRICTL, arch).isPresent()) {
+                wants.add(tool);
+            } else if (!request.offline()
+                    && (cluster.artifactsDir() == null || cluster.versions().containsKey("crictl_version"))) {
+                lacks.stream()
+                        .limit(1)
+                        .forEach(lack -> remarks.add(Finding.info("crictl-missing", "the nodes are not given crictl")
+                                .seen((lack.message() + "\n" + lack.evidence()).strip())
+                                .fix(lack.fix())));
+            }
+        }
         // A chart that does not render must not stand in the way of a backup.
         AddOnResolver addOns = new AddOnResolver(
                 cluster,
@@ -149,7 +166,7 @@ public record ArtifactResolver(Artifacts local, List<Source> sources) {
                 Stream.of(
                                 installed.findings(),
                                 supplied.findings(),
-                                unenforced.stream().toList(),
+                                remarks,
                                 addOns.findings(),
                                 new MovedTags(cluster, releases, installed.byArchitecture()).among(wants, supplied))
                         .flatMap(List::stream)

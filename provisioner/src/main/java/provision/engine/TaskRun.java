@@ -260,13 +260,18 @@ final class TaskRun implements Step.Visitor {
     }
 
     @Override
-    public void saveKubeconfig(Step.SaveKubeconfig save) {
+    public void saveKubeconfig(Step.SaveKubeconfig save) throws InterruptedException {
         if (run.dry()) {
             return;
         }
         synchronized (run.store()) {
             Optional<Secret> held = run.store().readKubeconfig();
-            Secret wanted = save.update().apply(held);
+            Secret wanted = save.update()
+                    .apply(
+                            held,
+                            System.getProperty("user.name") + "@"
+                                    + Processes.local().hostName(),
+                            new TaskActionContext(run, task));
             if (!held.equals(Optional.of(wanted))) {
                 run.store().writeKubeconfig(wanted);
             }

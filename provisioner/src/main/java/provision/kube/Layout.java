@@ -7,6 +7,9 @@ public final class Layout {
     public static final String SIGNING_KEY = PKI + "/sa.key";
     public static final String SIGNING_PUBLIC_KEY = PKI + "/sa.pub";
     public static final String ENCRYPTION_CONFIG = PKI + "/encryption.yaml";
+    /** The cluster CA's certificate and key in one file: the controller manager signs with no bundle of CAs. */
+    public static final String CA_SIGNER = PKI + "/ca-signer.key";
+
     public static final String CNI_BINARIES = "/opt/cni/bin";
     public static final String CNI_CONFIG = "/etc/cni/net.d";
     public static final String SYSCTL_FILE = "/etc/sysctl.d/90-provision.conf";

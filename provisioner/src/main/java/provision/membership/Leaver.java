@@ -55,6 +55,13 @@ record Leaver(String name, Optional<Node> listed) {
                         .flatMap(roll::named));
     }
 
+    /** Whether it is, or by the others' records was, of the control plane. */
+    boolean heldKeys(Site site) {
+        return site.members().stream()
+                .flatMap(host -> host.record().orElseThrow().controlPlane().keySet().stream())
+                .anyMatch(name::equalsIgnoreCase);
+    }
+
     /** Its address as a control-plane or etcd host, which the others remember until the next {@code up}. */
     Optional<String> remembered(Site site) {
         return site.machines().values().stream()

@@ -124,6 +124,15 @@ record RemovalCheck(Leaver leaver, Consumer<Departure> found) implements Check {
                 && (running || member.filter(EtcdRoll.Member::up).isPresent())) {
             findings.add(notWiped());
         }
+        if (refusals.isEmpty() && leaver.machine(site).isEmpty() && leaver.heldKeys(site)) {
+            findings.add(
+                    Finding.warning("keys-exposed", "the host cannot be wiped, and holds all of the cluster's keys")
+                            .on(leaver.name())
+                            .seen("whoever gets its disk owns the cluster")
+                            .fix(
+                                    "unless that disk is erased or destroyed, take the host out of the inventory and run `provision rotate ca`,"
+                                            + " `provision rotate service-account` and `provision rotate encryption`"));
+        }
         return findings;
     }
 

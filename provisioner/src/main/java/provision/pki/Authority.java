@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
@@ -45,11 +46,13 @@ public final class Authority {
     private final Credential credential;
     private final X509Certificate certificate;
     private final PrivateKey key;
+    private final String bridge;
 
-    private Authority(Credential credential, X509Certificate certificate, PrivateKey key) {
+    private Authority(Credential credential, X509Certificate certificate, PrivateKey key, String bridge) {
         this.credential = credential;
         this.certificate = certificate;
         this.key = key;
+        this.bridge = bridge;
     }
 
     /** A new self-signed authority, good for ten years. */
@@ -58,33 +61,88 @@ public final class Authority {
         X500Name name = new Profile(new Identity(commonName, List.of(), List.of(), false, false)).subject();
         Instant now = clock.instant();
         try {
-            X509v3CertificateBuilder draft = draft(name, name, pair.getPublic(), now, now.plus(OWN_LIFE))
-                    .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
-                    .addExtension(
-                            Extension.keyUsage,
-                            true,
-                            new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyCertSign | KeyUsage.cRLSign))
-                    .addExtension(
-                            Extension.subjectKeyIdentifier,
-                            false,
-                            new JcaX509ExtensionUtils().createSubjectKeyIdentifier(pair.getPublic()));
-            String pem = sign(draft, pair.getPrivate());
+            String pem = sign(
+                    asAuthority(draft(name, name, pair.getPublic(), now, now.plus(OWN_LIFE)), pair.getPublic()),
+                    pair.getPrivate());
             return new Authority(
                     new Credential(pem, Pem.write(pair.getPrivate())),
                     Pem.certificate(pem).orElseThrow(),
-                    pair.getPrivate());
+                    pair.getPrivate(),
+                    "");
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException("cannot make the CA " + commonName, e);
         }
     }
 
-    /** Empty if either half is unreadable, the halves do not match, or the certificate is not an authority's. */
+    private static X509v3CertificateBuilder asAuthority(X509v3CertificateBuilder draft, PublicKey key)
+            throws IOException, GeneralSecurityException {
+        return draft.addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
+                .addExtension(
+                        Extension.keyUsage,
+                        true,
+                        new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyCertSign | KeyUsage.cRLSign))
+                .addExtension(
+                        Extension.subjectKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key));
+    }
+
+    /** The credential may list other authorities too. Empty unless one of them belongs to its key. */
     public static Optional<Authority> load(Credential credential) {
-        return Pem.certificate(credential.certificate())
-                .filter(certificate -> certificate.getBasicConstraints() >= 0)
-                .flatMap(certificate -> Pem.key(credential.key())
-                        .filter(key -> Keys.belongTogether(key, certificate.getPublicKey()))
-                        .map(key -> new Authority(credential, certificate, key)));
+        return Pem.key(credential.key())
+                .flatMap(key -> Pem.certificates(credential.certificate()).stream()
+                        .filter(each ->
+                                each.getBasicConstraints() >= 0 && Keys.belongTogether(key, each.getPublicKey()))
+                        .findFirst()
+                        .map(certificate -> new Authority(credential, certificate, key, "")));
+    }
+
+    /**
+     * The same authority during a rotation.
+     *
+     * @param trusted all that the hosts trust meanwhile, this one included
+     * @param crossCertificate what servers show after their own certificate, or ""
+     */
+    public Authority among(String trusted, String crossCertificate) {
+        return new Authority(new Credential(trusted, credential.key()), certificate, key, crossCertificate);
+    }
+
+    /** With this, a client that knows only this authority accepts the servers of the other. */
+    public String crossCertify(Authority successor, Clock clock) {
+        PublicKey its = successor.certificate.getPublicKey();
+        try {
+            return sign(asAuthority(signedDraft(successor.subject(), its, clock.instant(), end()), its), key);
+        } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
+            throw new IllegalStateException("cannot certify the new CA", e);
+        }
+    }
+
+    /** A server's certificate as it is to show it. */
+    public String chain(String leaf) {
+        return Pem.write(Pem.certificate(leaf).orElseThrow()) + bridge;
+    }
+
+    /** Its own certificate, without the others that are trusted beside it. */
+    public String certificate() {
+        return Pem.write(certificate);
+    }
+
+    /** Stays the same when the authority is signed anew. */
+    public String fingerprint() {
+        return DigestUtils.sha256Hex(certificate.getPublicKey().getEncoded()).substring(0, 16);
+    }
+
+    public Instant end() {
+        return end(certificate);
+    }
+
+    private X500Name subject() {
+        return X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
+    }
+
+    /** Empty if the certificate is unreadable. */
+    public static Optional<String> commonName(String certificatePem) {
+        return Pem.certificate(certificatePem).flatMap(Profile::commonName);
     }
 
     /** When a certificate ends; empty if it is unreadable. */
@@ -103,8 +161,14 @@ public final class Authority {
 
     /** A new key, certified until this authority ends; a person's for a year at most. */
     public Credential issue(Identity identity, Clock clock) {
+        return issue(identity, clock, endIfIssued(identity, clock.instant()));
+    }
+
+    /** Likewise, until that time if the authority lasts so long. */
+    public Credential issue(Identity identity, Clock clock, Instant until) {
         KeyPair pair = Keys.newPair();
-        return new Credential(certify(pair.getPublic(), identity, clock), Pem.write(pair.getPrivate()));
+        Instant end = Collections.min(List.of(until, end()));
+        return new Credential(certify(pair.getPublic(), identity, clock, end), Pem.write(pair.getPrivate()));
     }
 
     /**
@@ -117,25 +181,29 @@ public final class Authority {
                 .filter(half -> Pem.key(held.key())
                         .filter(own -> Keys.belongTogether(own, half))
                         .isPresent())
-                .map(half -> new Credential(certify(half, identity, clock), held.key()))
+                .map(half -> new Credential(
+                        certify(half, identity, clock, endIfIssued(identity, clock.instant())), held.key()))
                 .orElseGet(() -> issue(identity, clock));
     }
 
-    private String certify(PublicKey holder, Identity identity, Clock clock) {
+    private X509v3CertificateBuilder signedDraft(X500Name subject, PublicKey holder, Instant now, Instant end)
+            throws IOException {
+        X509v3CertificateBuilder draft = draft(subject(), subject, holder, now, end);
+        byte[] keyId = certificate.getExtensionValue(Extension.subjectKeyIdentifier.getId());
+        if (keyId != null) {
+            byte[] id = ASN1OctetString.getInstance(JcaX509ExtensionUtils.parseExtensionValue(keyId))
+                    .getOctets();
+            draft.addExtension(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(id));
+        }
+        return draft;
+    }
+
+    private String certify(PublicKey holder, Identity identity, Clock clock, Instant end) {
         Profile profile = new Profile(identity);
-        X500Name issuer =
-                X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
-        Instant now = clock.instant();
         try {
-            X509v3CertificateBuilder draft = draft(issuer, profile.subject(), holder, now, endIfIssued(identity, now))
+            X509v3CertificateBuilder draft = signedDraft(profile.subject(), holder, clock.instant(), end)
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
-            byte[] keyId = certificate.getExtensionValue(Extension.subjectKeyIdentifier.getId());
-            if (keyId != null) {
-                byte[] id = ASN1OctetString.getInstance(JcaX509ExtensionUtils.parseExtensionValue(keyId))
-                        .getOctets();
-                draft.addExtension(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(id));
-            }
             profile.addTo(draft);
             return sign(draft, key);
         } catch (IOException | OperatorCreationException e) {
@@ -179,10 +247,15 @@ public final class Authority {
         return Optional.empty();
     }
 
-    /** Both are PEM. */
-    public static boolean signed(String issuer, String leaf) {
-        return Pem.certificate(issuer)
-                .flatMap(by -> Pem.certificate(leaf).filter(own -> issued(by, own)))
+    /** Whether the certificate is readable, and another authority's. */
+    public boolean disowns(String leaf) {
+        return Pem.certificate(leaf).filter(own -> !issued(certificate, own)).isPresent();
+    }
+
+    /** Both are PEM, and the first may list several authorities. Dates do not count. */
+    public static boolean signed(String issuers, String leaf) {
+        return Pem.certificate(leaf)
+                .filter(own -> Pem.certificates(issuers).stream().anyMatch(by -> issued(by, own)))
                 .isPresent();
     }
 

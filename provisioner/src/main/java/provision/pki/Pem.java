@@ -5,7 +5,9 @@ import java.io.StringReader;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
@@ -28,6 +30,26 @@ public final class Pem {
 
     static Secret write(PrivateKey key) {
         return new Secret(write("PRIVATE KEY", key.getEncoded()));
+    }
+
+    /** Those that come before any damage. */
+    public static List<X509Certificate> certificates(String pem) {
+        List<X509Certificate> all = new ArrayList<>();
+        first(pem, block -> {
+            if (block instanceof X509CertificateHolder holder) {
+                all.add(new JcaX509CertificateConverter().getCertificate(holder));
+            }
+            return null;
+        });
+        return all;
+    }
+
+    static String write(X509Certificate certificate) {
+        try {
+            return write("CERTIFICATE", certificate.getEncoded());
+        } catch (CertificateException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** The first certificate, which in a chain is the holder's own. */

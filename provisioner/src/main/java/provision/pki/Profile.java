@@ -106,6 +106,11 @@ record Profile(Identity identity) {
         return names.stream().filter(name -> !others.contains(name)).reduce((a, b) -> a + ", " + b);
     }
 
+    static Optional<String> commonName(X509Certificate certificate) {
+        return values(X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded()), BCStyle.CN).stream()
+                .findFirst();
+    }
+
     private static Set<String> values(X500Name name, ASN1ObjectIdentifier type) {
         return Arrays.stream(name.getRDNs())
                 .flatMap(part -> Arrays.stream(part.getTypesAndValues()))

@@ -39,6 +39,7 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
         signs(node).forEach(path -> probes.add(Probe.exists(path)));
         if (node.is(Role.CONTROL_PLANE)) {
             Trust.paths().forEach(path -> probes.add(FileState.withContent(path)));
+            probes.add(FileState.withContent(Rotation.PATH));
         }
         return probes;
     }
@@ -64,7 +65,8 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
         Map<Machine, Trust> holders = new LinkedHashMap<>();
         recorded.stream()
                 .filter(machine -> machine.is(Role.CONTROL_PLANE))
-                .forEach(machine -> Trust.read(seen.apply(machine)).ifPresent(trust -> holders.put(machine, trust)));
+                .forEach(machine ->
+                        Trust.read(Trust.on(seen.apply(machine))).ifPresent(trust -> holders.put(machine, trust)));
         List<Machine> relying = recorded.stream()
                 .filter(machine -> relies(machine.node(), seen.apply(machine)))
                 .toList();
@@ -74,7 +76,13 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
                 .findFirst();
         String id =
                 reference.map(Ownership::id).orElseGet(() -> UUID.randomUUID().toString());
-        Optional<Trust> held = reference.map(holders::get);
+        Optional<Rotation> rotation = holders.keySet().stream()
+                .flatMap(
+                        machine -> Trust.on(seen.apply(machine)).apply(Rotation.PATH).flatMap(Rotation::parse).stream())
+                .filter(record -> holders.values().stream().allMatch(record::explains))
+                .max(Comparator.comparing(Rotation::phase)
+                        .thenComparing(record -> record.stale().isPresent()));
+        Optional<Trust> held = rotation.map(Rotation::trust).or(() -> reference.map(holders::get));
 
         List<Finding> findings = new ArrayList<>();
         for (Machine machine : machines) {
@@ -82,7 +90,10 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
                 strangers(machine, seen.apply(machine)).ifPresent(findings::add);
             } else if (!id(machine).equals(id)) {
                 findings.add(foreign(machine, reference.orElseThrow()));
-            } else if (held.isPresent() && holders.containsKey(machine) && relying.contains(machine)) {
+            } else if (rotation.isEmpty()
+                    && held.isPresent()
+                    && holders.containsKey(machine)
+                    && relying.contains(machine)) {
                 List<String> differences = holders.get(machine).differences(held.get());
                 if (!differences.isEmpty()) {
                     findings.add(diverged(machine, reference.orElseThrow(), differences));
@@ -191,7 +202,7 @@ public record Ownership(String clusterId, Trust trust, boolean made, List<Findin
         String flaws = machines.stream()
                 .filter(machine -> machine.is(Role.CONTROL_PLANE))
                 .map(machine -> "missing or damaged on " + machine.name() + ": "
-                        + String.join(", ", Trust.flaws(seen.apply(machine))))
+                        + String.join(", ", Trust.flaws(Trust.on(seen.apply(machine)))))
                 .collect(Collectors.joining("\n"));
         return lost(flaws, relying.stream().map(Machine::name).toList());
     }

@@ -129,8 +129,15 @@ public sealed interface Step {
         }
     }
 
-    /** Brings the operator's kubeconfig up to date, given the one in the state folder. */
-    record SaveKubeconfig(Function<Optional<Secret>, Secret> update) implements Step {
+    /** Brings the operator's kubeconfig up to date. No two run at once. */
+    record SaveKubeconfig(Update update) implements Step {
+        /** Gives the new text. */
+        @FunctionalInterface
+        public interface Update {
+            /** @param operator who runs provision, as "user@machine" */
+            Secret apply(Optional<Secret> held, String operator, ActionContext context) throws InterruptedException;
+        }
+
         @Override
         public void accept(Visitor visitor) throws InterruptedException {
             visitor.saveKubeconfig(this);

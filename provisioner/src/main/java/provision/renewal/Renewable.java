@@ -15,11 +15,11 @@ import provision.plan.Machine;
 import provision.plan.Site;
 
 /** There is a cluster, its authorities are valid, and new certificates would bear the names that its daemons go by. */
-final class Renewable implements Check {
+public final class Renewable implements Check {
     private static final Set<String> HOLDERS = Set.of("etcd", "kube-apiserver", "kubelet");
 
     /** Whether a daemon with a certificate has ever been healthy on the host. */
-    static boolean inService(Machine host) {
+    public static boolean inService(Machine host) {
         return host.record().isPresent() && host.facts().served().stream().anyMatch(HOLDERS::contains);
     }
 

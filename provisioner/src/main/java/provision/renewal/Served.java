@@ -14,10 +14,10 @@ import provision.plan.Site;
 import provision.plan.Work;
 
 /** The handshake which shows that a daemon serves the certificate in its file. */
-record Served(String daemon, Daemon.Serving at, Machine host) {
+public record Served(String daemon, Daemon.Serving at, Machine host) {
 
     /** Nothing for a daemon that serves no certificate of ours. */
-    static Work check(Site site, Machine host, Daemon daemon) {
+    public static Work check(Site site, Machine host, Daemon daemon) {
         return daemon.serving(site, host)
                 .map(at -> new Served(daemon.name(), at, host).check())
                 .orElse(Work.NONE);

@@ -1,10 +1,15 @@
 package provision.report;
 
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import provision.backup.BackupList;
 import provision.cluster.Row;
 import provision.components.AdminKubeconfig;
+import provision.components.Grant;
 import provision.diagnostic.Finding;
 import provision.explain.Catalogue;
 import provision.journal.JsonLine;
@@ -96,6 +101,37 @@ public final class Reference {
         if (!rows.isEmpty()) {
             (json ? ExpiryTable.json(rows) : ExpiryTable.text(rows)).forEach(out);
         }
+    }
+
+    public void grants(List<Grant> grants, Instant now) {
+        table(
+                "grant",
+                List.of("name", "role", "namespace", "until", "state", "user"),
+                grants.stream()
+                        .map(grant -> Arrays.<@Nullable Object>asList(
+                                grant.name(),
+                                grant.binding().role(),
+                                grant.binding().namespace().isEmpty()
+                                        ? null
+                                        : grant.binding().namespace(),
+                                grant.until().orElse(null),
+                                grant.hasEnded(now) ? "expired" : "active",
+                                grant.user()))
+                        .toList());
+    }
+
+    public void backups(List<BackupList.Entry> backups) {
+        table(
+                "backup",
+                List.of("taken", "kind", "bytes", "name"),
+                backups.stream()
+                        .map(each ->
+                                Arrays.<@Nullable Object>asList(each.taken(), each.kind(), each.bytes(), each.name()))
+                        .toList());
+    }
+
+    private void table(String event, List<String> fields, List<List<@Nullable Object>> rows) {
+        (json ? Table.json(event, fields, rows) : Table.text(fields, rows)).forEach(out);
     }
 
     /** In the order given, which is their rank. */

@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import provision.cluster.Cluster;
 import provision.cluster.Endpoint;
 import provision.cluster.Role;
 import provision.components.AdminKubeconfig;
 import provision.components.Entrance;
+import provision.components.Grant;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -44,19 +47,13 @@ public final class AdminAccess {
     }
 
     private static Work save(AdminAccess access) {
-        return Work.NONE.then(
-                "save the admin kubeconfig",
-                List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true, false));
+        return Work.NONE.then("save the admin kubeconfig", access.probes(), seen -> access.write(seen, true, false));
     }
 
     /** Likewise, with a new certificate however long the old one has left. */
     public static Work renew(Site site) {
         AdminAccess access = new AdminAccess(site);
-        return Work.NONE.then(
-                "renew the admin kubeconfig",
-                List.copyOf(access.apiservers.values()),
-                seen -> access.write(seen, true, true));
+        return Work.NONE.then("renew the admin kubeconfig", access.probes(), seen -> access.write(seen, true, true));
     }
 
     /** Likewise, without the context of the host that has this inventory name. */
@@ -75,7 +72,7 @@ public final class AdminAccess {
     static Work fetch(Site site) {
         AdminAccess access = new AdminAccess(site);
         Endpoint balancer = site.cluster().front();
-        List<Probe<?>> probes = new ArrayList<>(access.apiservers.values());
+        List<Probe<?>> probes = new ArrayList<>(access.probes());
         if (balancer != null) {
             probes.add(readyz(balancer.address(), balancer.port()));
         }
@@ -90,7 +87,7 @@ public final class AdminAccess {
                 || reachable(balancer);
         List<Finding> warnings = new ArrayList<>();
         if (ready(seen).isEmpty()) {
-            warnings.add(Finding.warning("kubeconfig-no-server", "the credentials are good, but no apiserver is ready")
+            warnings.add(Finding.warning("kubeconfig-no-server", "no apiserver is ready")
                     .seen(apiservers.entrySet().stream()
                             .map(each -> each.getKey() + ": "
                                     + seen.get(each.getValue()).reason())
@@ -108,9 +105,35 @@ public final class AdminAccess {
         return write(seen, balancerWorks, false).expect(Expectation.finding("the API", warnings));
     }
 
+    private List<Probe<?>> probes() {
+        return Stream.<Probe<?>>concat(apiservers.values().stream(), Stream.of(Grant.CLUSTER_WIDE))
+                .toList();
+    }
+
+    /** Work that needs the ways from this machine to the API. */
+    public static Work withEntrances(Site site, Function<List<Entrance>, Work> next) {
+        AdminAccess access = new AdminAccess(site);
+        return Work.NONE.then(
+                "find the ways to the API",
+                List.copyOf(access.apiservers.values()),
+                seen -> next.apply(Entrance.of(site, access.ready(seen), true, access::reachable)));
+    }
+
     private Work write(Observations seen, boolean balancerWorks, boolean renew) {
-        return Work.NONE.and(new Step.SaveKubeconfig(held -> AdminKubeconfig.read(held, Optional.of(site.clusterId()))
-                .updated(site, Entrance.of(site, ready(seen), balancerWorks, this::reachable), hosts, renew)));
+        return Work.NONE.and(new Step.SaveKubeconfig((held, operator, context) -> {
+            AdminKubeconfig file = AdminKubeconfig.read(held, Optional.of(site.clusterId()));
+            return file.fault().isPresent()
+                    ? held.orElseThrow()
+                    : file.updated(
+                            site,
+                            Entrance.of(site, ready(seen), balancerWorks, this::reachable),
+                            hosts,
+                            new AdminGrant(site, operator, context)
+                                    .credential(
+                                            file.credential(site.trust().cluster()),
+                                            seen.get(Grant.CLUSTER_WIDE),
+                                            renew));
+        }));
     }
 
     private Set<String> ready(Observations seen) {

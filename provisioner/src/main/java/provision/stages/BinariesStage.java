@@ -87,7 +87,8 @@ public final class BinariesStage {
                                                 .toList())
                                 : BinaryFile.of(site, host, name))
                         .toList())
-                .and(onceInPlace(site, host));
+                .and(onceInPlace(site, host))
+                .want(OperatorTools.on(site, host));
     }
 
     /** The programs that take effect with no restart, such as runc. On a node that serves, they wait for its turn. */

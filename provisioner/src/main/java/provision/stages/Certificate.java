@@ -7,11 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import provision.components.Issued;
+import provision.components.etcd.Etcd;
 import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.FileState;
 import provision.host.Observations;
 import provision.host.Probe;
+import provision.host.Script;
 import provision.kube.Layout;
 import provision.pki.Authority;
 import provision.pki.Credential;
@@ -44,6 +46,9 @@ public record Certificate(Issued wanted, Clock clock, boolean renew) implements 
         Optional<Credential> held = content(seen, name())
                 .flatMap(certificate -> content(seen, keyPath()).map(key -> new Credential(certificate.reveal(), key)));
         Optional<String> objection = held.flatMap(old -> wanted.authority().objection(old, wanted.identity(), clock));
+        if (held.filter(old -> wanted.authority().disowns(old.certificate())).isPresent()) {
+            return List.of(newPair().because(objection.orElseThrow()));
+        }
         Credential credential = held.map(old ->
                         objection.isEmpty() && !renew ? old : wanted.authority().renew(old, wanted.identity(), clock))
                 .orElseGet(() -> wanted.authority().issue(wanted.identity(), clock));
@@ -51,10 +56,35 @@ public record Certificate(Issued wanted, Clock clock, boolean renew) implements 
                 renew ? Authority.expiry(credential.certificate()).map(end -> "valid until " + end) : objection;
         List<Change> changes =
                 new ArrayList<>(TextFile.secret(keyPath(), credential.key()).compare(seen));
-        TextFile.of(name(), credential.certificate()).compare(seen).stream()
+        TextFile.of(name(), shown(credential)).compare(seen).stream()
                 .map(change -> reason.map(change::because).orElse(change))
                 .forEach(changes::add);
         return changes;
+    }
+
+    /** Under a new CA the key goes too: a server shows its certificate to anyone, so a stolen key would be good again. */
+    private Change newPair() {
+        Credential pair = wanted.authority().issue(wanted.identity(), clock);
+        String copy = wanted.name().startsWith("etcd/")
+                ? Etcd.KEYS + keyPath().substring(keyPath().lastIndexOf('/'))
+                : "";
+        return Change.of(
+                        "update " + name() + " and its key",
+                        Script.of(
+                                "replace-pair",
+                                name(),
+                                shown(pair),
+                                keyPath(),
+                                TextFile.sha256(pair.key().reveal()),
+                                copy))
+                .writing(name(), "")
+                .reading(pair.key().reveal());
+    }
+
+    private String shown(Credential credential) {
+        return wanted.identity().server()
+                ? wanted.authority().chain(credential.certificate())
+                : credential.certificate();
     }
 
     @Override

@@ -8,9 +8,9 @@ import provision.components.Identities;
 import provision.components.Issued;
 import provision.components.Kubeconfigs;
 import provision.components.etcd.EtcdAccount;
+import provision.diagnostic.Secret;
 import provision.kube.Layout;
 import provision.pki.Authority;
-import provision.pki.Keys;
 import provision.plan.Machine;
 import provision.plan.Need;
 import provision.plan.Resource;
@@ -22,7 +22,7 @@ import provision.plan.Trust;
 import provision.plan.Work;
 
 /** Issues each daemon its certificate, and those of the control plane their kubeconfigs. */
-final class CertsStage {
+public final class CertsStage {
     static final Stage STAGE = StageSpec.of("certs", "Issues each daemon its certificate", Role.ALL, CertsStage::work)
             .needing(Need.sameHost("prepare"), Need.any("certs", Role.CONTROL_PLANE));
 
@@ -30,7 +30,7 @@ final class CertsStage {
 
     private static Work work(Site site, Machine host) {
         // The authorities come first, here and across hosts: nothing may rely on a key that no host has stored.
-        List<Resource> resources = new ArrayList<>(authorities(site.trust(), host));
+        List<Resource> resources = new ArrayList<>(authorities(site, host));
         for (Issued issued : Identities.of(site, host)) {
             resources.add(OutdatedHost.excusing(site, host, new Certificate(issued, site.clock(), false)));
             if (issued.kubeconfig() == Issued.Kubeconfig.CERTS) {
@@ -41,10 +41,11 @@ final class CertsStage {
         return host.is(Role.ETCD) ? work.want(resources).want(EtcdAccount.KEY_COPIES) : work.want(resources);
     }
 
-    private static List<Resource> authorities(Trust trust, Machine host) {
+    public static List<Resource> authorities(Site site, Machine host) {
+        Trust trust = site.trust();
         List<Resource> files = new ArrayList<>();
         if (host.is(Role.CONTROL_PLANE)) {
-            String publicKey = Keys.publicKey(trust.signingKey()).orElseThrow();
+
             files.addAll(List.of(
                     TextFile.secret(
                             Layout.key(Layout.CA), trust.cluster().credential().key()),
@@ -55,9 +56,12 @@ final class CertsStage {
                             Layout.key(Layout.FRONT_PROXY_CA),
                             trust.frontProxy().credential().key()),
                     TextFile.secret(Layout.SIGNING_KEY, trust.signingKey()),
-                    TextFile.of(Layout.SIGNING_PUBLIC_KEY, publicKey),
+                    TextFile.of(Layout.SIGNING_PUBLIC_KEY, trust.verifiers()),
                     TextFile.secret(Layout.ENCRYPTION_CONFIG, trust.encryptionConfig()),
                     certificate(Layout.FRONT_PROXY_CA, trust.frontProxy())));
+            Secret signer = new Secret(trust.cluster().certificate()
+                    + trust.cluster().credential().key().reveal());
+            files.add(OutdatedHost.excusing(site, host, TextFile.secret(Layout.CA_SIGNER, signer)));
         }
         if (host.is(Role.CONTROL_PLANE) || host.is(Role.ETCD)) {
             files.add(certificate(Layout.ETCD_CA, trust.etcd()));

@@ -25,6 +25,9 @@ import provision.plan.Work;
 /** An alarm that a rollout has passed, because the rollout may be its cure. */
 record EtcdAlarms(Site site, Machine host) {
 
+    static final Change DISARM = Change.of(
+            "disarm etcd's alarm", Script.of("etcdctl", "127.0.0.1", "--command-timeout=10s", "alarm", "disarm"));
+
     /** Stops the stages after etcd's while an alarm stands: their writes would fail without naming it. */
     static Work none(Site site) {
 
@@ -60,11 +63,7 @@ record EtcdAlarms(Site site, Machine host) {
                     && roll.members().stream()
                             .filter(EtcdRoll.Member::up)
                             .allMatch(member -> hasRoom(member, context))) {
-                context.apply(
-                        host,
-                        Change.of(
-                                "disarm etcd's alarm",
-                                Script.of("etcdctl", "127.0.0.1", "--command-timeout=10s", "alarm", "disarm")));
+                context.apply(host, DISARM);
                 context.await(host, EtcdHealth.serving());
                 context.report(Finding.info(
                                 "etcd-alarm", "every etcd member has room again, and the NOSPACE alarm was disarmed")
@@ -78,7 +77,7 @@ record EtcdAlarms(Site site, Machine host) {
         });
     }
 
-    private boolean hasRoom(EtcdRoll.Member member, ActionContext context) {
+    boolean hasRoom(EtcdRoll.Member member, ActionContext context) {
         return site.with(Role.ETCD).stream()
                 .filter(other -> other.accessIp().equals(member.address()))
                 .anyMatch(other -> member.status().orElseThrow().bytes() + EtcdQuota.ROOM <= quota(other, context));

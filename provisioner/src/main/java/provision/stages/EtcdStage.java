@@ -72,6 +72,7 @@ public final class EtcdStage {
                                         .orElse(Etcdctl.ALARMS)))
                 .expect(EtcdHealth.members(site, host))
                 .watch(EtcdQuota.hasRoom(site, host))
+                .and(Snapshots.schedule(site, host))
                 .and(Tidying.after(Role.ETCD, site, host));
     }
 

@@ -1,24 +1,12 @@
 package provision.stages;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import provision.cluster.Role;
-import provision.diagnostic.Finding;
-import provision.host.FileState;
-import provision.host.Observations;
-import provision.host.Probe;
-import provision.kube.Layout;
-import provision.plan.Check;
-import provision.plan.Inspection;
-import provision.plan.Machine;
-import provision.plan.Site;
 import provision.plan.Stage;
 import provision.plan.StageSpec;
 
-/** {@code provision kubeconfig}: one control-plane host that holds the cluster's keys is all that it needs. */
-public final class FetchCredentials implements Inspection {
+/** {@code provision kubeconfig}. */
+public final class FetchCredentials extends KeyErrand {
     @Override
     public String name() {
         return "kubeconfig";
@@ -31,50 +19,5 @@ public final class FetchCredentials implements Inspection {
                 "Writes the admin kubeconfig, with a context that works",
                 Set.of(),
                 (site, host) -> AdminAccess.fetch(site)));
-    }
-
-    @Override
-    public List<Check> preflight(List<Check> usual) {
-        return List.of(new KeysHeld());
-    }
-
-    @Override
-    public List<Finding> review(Site site, List<Finding> surveyed) {
-        if (site.with(Role.CONTROL_PLANE).isEmpty()) {
-            return surveyed;
-        }
-        boolean setUp = site.with(Role.CONTROL_PLANE).stream()
-                .anyMatch(host -> host.record().isPresent());
-        return setUp ? site.excusingAbsent(surveyed) : surveyed;
-    }
-
-    /** The survey makes up keys for hosts that have none, and credentials from those would open nothing. */
-    private static final class KeysHeld implements Check {
-        private static final Probe<FileState> AUTHORITY = FileState.withContent(Layout.certificate(Layout.CA));
-
-        @Override
-        public List<Round> rounds() {
-            return List.of((site, seen) -> site.with(Role.CONTROL_PLANE).stream()
-                    .collect(Collectors.toMap(Machine::name, host -> List.<Probe<?>>of(AUTHORITY))));
-        }
-
-        @Override
-        public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
-            List<Machine> reached = site.with(Role.CONTROL_PLANE);
-            String ours = site.trust().cluster().credential().certificate().strip();
-            if (reached.isEmpty()
-                    || seen.values().stream()
-                            .map(answers -> answers.get(AUTHORITY))
-                            .anyMatch(file -> file.is(
-                                    held -> held.content().reveal().strip().equals(ours)))) {
-                return List.of();
-            }
-            return List.of(Finding.error("kubeconfig-no-cluster", "the hosts hold no cluster of provision's")
-                    .seen("the cluster's keys are not in " + Layout.PKI + " on "
-                            + reached.stream().map(Machine::name).collect(Collectors.joining(", ")))
-                    .fix(
-                            "check the inventory's addresses; to build the cluster, run `up`, which writes the kubeconfig too")
-                    .then("provision up"));
-        }
     }
 }

@@ -38,7 +38,7 @@ final class Tidying {
 
     private static List<String> arguments(Site site, Machine host) {
         List<String> arguments = new ArrayList<>(site.binaries(host));
-        arguments.addAll(List.of("etcdutl", "pod-routes", "--"));
+        arguments.addAll(List.of("etcdutl", "crictl", "pod-routes", "--"));
         Daemons.on(site, host).forEach(daemon -> arguments.addAll(daemon.inputs(site, host)));
         if (host.node().runsPods()) {
             arguments.addAll(List.of(

@@ -119,6 +119,8 @@ final class VerifyStage {
         Probe<JsonNode> service = Kubectl.get("/api/v1/namespaces/kube-system/services/" + name);
         Work work = Work.NONE
                 .expect(PodHealth.serviceAccount())
+                // A cluster's first snapshot: by now it is whole, and it has no test pods yet.
+                .act("", context -> Snapshots.take(site, context, false))
                 .want(Applied.ours("the test pods", objects))
                 .expect(PodHealth.running(pods, nodes.size()))
                 .and(site.podNetwork().makesNodesReady() ? Work.NONE : Work.NONE.expect(PodHealth.dns()))

@@ -66,3 +66,7 @@ checks:
     cause: An older one is refused, and a newer Kubernetes is a warning.
     fix: Use a release that docs/upgrade.md lists.
     unwaivable: for a release that is downloaded
+  - id: crictl-missing
+    summary: The nodes are not given crictl
+    cause: It could not be downloaded, or the bundle lacks it. The cluster does not need it.
+    fix: Add it to the mirror or the bundle, and run `up`.

@@ -83,3 +83,25 @@ checks:
     summary: A backup lacks a key that is in a key management service
     cause: Your encryption configuration has a kms provider.
     fix: Keep that key, and run its plugin before a restore.
+  - id: backup-key
+    summary: The key does not encrypt or open the backup
+    cause: It is no key of age, or another than the backup's. For a host's snapshot, the control plane has lost the keys.
+    fix: Give `--encrypt-to` a public key, and `--identity` the file of its private key.
+    unwaivable: always
+  - id: restore-lets-back
+    summary: A restore lets revoked kubeconfigs or rotated keys back in
+    cause: The backup is older than the revocation or the rotation.
+    fix: Repeat that after the restore.
+  - id: snapshot-stale
+    summary: An etcd host is not taking its snapshots
+    cause: The newest is more than 25 hours old, or the last try failed, as for want of room.
+    fix: Run `sh /etc/kubernetes/take-snapshot` on it, which takes one or says why not.
+  - id: etcd-defragmented
+    summary: etcd's members were defragmented
+    cause: With fewer than three members, a warning says beforehand that the API will pause.
+    fix: None is needed.
+  - id: etcd-still-full
+    summary: etcd is at its quota even after `defrag`
+    cause: The objects themselves fill it, or a member was left out with `--limit`.
+    fix: Delete objects and run `defrag` again, or raise the quota in `etcd_extra_args` and run `up`.
+    unwaivable: always

@@ -23,7 +23,7 @@ checks:
   - id: etcd-quota
     summary: etcd's database is near its quota, or a new quota is below its size
     cause: The database file has reached 80% of `--quota-backend-bytes`, which is 2 GiB unless it is set. At the quota etcd refuses every write.
-    fix: Run `etcdctl defrag` on one member at a time if much of the file is free. Otherwise delete objects, or raise the quota in `etcd_extra_args` and run `up`.
+    fix: Run `provision defrag`. If that frees too little, delete objects first, or raise the quota in `etcd_extra_args` and run `up`.
   - id: etcd-as-root
     summary: etcd runs as root, and not as the user `etcd`
     cause: That user cannot reach the program, the data folder or a file that `etcd_extra_args` names; or the host has no `useradd`.

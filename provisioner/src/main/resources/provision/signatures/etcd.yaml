@@ -4,7 +4,7 @@ signatures:
     rank: cause
     summary: etcd members belong to different clusters
     cause: One kept a data folder from an earlier cluster, or was started alone as a new one.
-    fix: Find the odd one with `etcdctl endpoint status`. It may hold writes that the others lack, so move its data folder aside and keep it; then remove that member and add it again.
+    fix: Find the odd one with `etcdctl endpoint status --cluster`. It may hold writes that the others lack, so move its data folder aside and keep it; then remove that member and add it again.
     match:
       - "cluster ID mismatch"
       - "ignored streaming request; ID mismatch"
@@ -62,7 +62,7 @@ signatures:
     rank: cause
     summary: etcd's database has reached its quota
     cause: It refuses writes until space is freed and the alarm is cleared.
-    fix: Run `etcdctl compact`, `defrag` and `alarm disarm`, and raise --quota-backend-bytes if it recurs.
+    fix: Run `provision defrag`, which compacts, defragments and disarms the alarm. Raise --quota-backend-bytes if it recurs.
     match:
       - "database space exceeded"
       - "alarm:NOSPACE"

@@ -16,7 +16,7 @@ import provision.kube.Version;
 class LabVersionsTest {
     /** lab/versions gives the reason for each. */
     private static final Set<String> STAND_INS =
-            Set.of("flannel-cni-plugin", "haproxy", "pause", "kube-router", "calico");
+            Set.of("flannel-cni-plugin", "haproxy", "pause", "kube-router", "calico", "cri-tools");
 
     private final Releases releases = Releases.builtIn();
 

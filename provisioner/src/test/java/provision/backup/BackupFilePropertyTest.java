@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -40,10 +41,18 @@ class BackupFilePropertyTest {
                 .put(DigestUtils.sha256(database))
                 .array();
         Contents contents = new Contents(
-                "id", CONTENTS.taken(), "node1", revision, CONTENTS.kubernetes(), CONTENTS.etcd(), settings, Map.of());
+                "id",
+                CONTENTS.taken(),
+                "node1",
+                revision,
+                CONTENTS.kubernetes(),
+                CONTENTS.etcd(),
+                settings,
+                Map.of(),
+                Optional.empty());
         try (Oracle scratch = Oracle.open();
                 FileChannel file = Destination.create(scratch.folder().resolve("backup"))) {
-            BackupWriter.write(file, contents, KeyFiles.of(Samples.TRUST), sink -> {
+            BackupWriter.write(file, contents, Samples.TRUST.files(), sink -> {
                 ByteBuffer rest = ByteBuffer.wrap(snapshot);
                 while (rest.hasRemaining()) {
                     byte[] piece = new byte[Math.min(rest.remaining(), random.nextInt(20_000))];
@@ -55,7 +64,7 @@ class BackupFilePropertyTest {
             BackupFile backup = BackupFile.verify("backup", file);
 
             assertThat(backup.contents()).isEqualTo(contents);
-            assertThat(backup.keys()).isEqualTo(KeyFiles.of(Samples.TRUST));
+            assertThat(backup.keys()).isEqualTo(Samples.TRUST.files());
             assertThat(backup.snapshot().open()).hasBinaryContent(snapshot);
             assertThat(backup.snapshotSum()).isEqualTo(DigestUtils.sha256Hex(snapshot));
         }
@@ -84,7 +93,7 @@ class BackupFilePropertyTest {
                     assertThat(sealedAgain)
                             .as("byte %d was changed unnoticed", at)
                             .isTrue();
-                    assertThat(backup.keys()).isEqualTo(KeyFiles.of(Samples.TRUST));
+                    assertThat(backup.keys()).isEqualTo(Samples.TRUST.files());
                     assertThat(backup.snapshot().open()).hasBinaryContent(Samples.snapshot());
                 } catch (Failure refusal) {
                     assertThat(refusal.findings().get(0).id()).isIn("backup-damaged", "backup-format");

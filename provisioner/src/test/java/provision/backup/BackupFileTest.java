@@ -29,7 +29,7 @@ class BackupFileTest {
         BackupFile backup = BackupFile.verify(Samples.write(folder.resolve("b"), Samples.snapshot()));
 
         assertThat(backup.contents()).isEqualTo(Samples.contents("1.34.3", "3.5.16"));
-        assertThat(KeyFiles.of(backup.trust())).hasSize(8).isEqualTo(KeyFiles.of(Samples.TRUST));
+        assertThat(backup.trust().files()).hasSize(8).isEqualTo(Samples.TRUST.files());
         try (InputStream snapshot = backup.snapshot().open()) {
             assertThat(snapshot).hasBinaryContent(Samples.snapshot());
         }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +24,8 @@ class DestinationTest {
         Path dangling = Files.createSymbolicLink(folder.resolve("dangling"), folder.resolve("gone"));
 
         for (Path taken : new Path[] {inventory, link, dangling, folder, folder.resolve("unmounted/b")}) {
-            assertThatThrownBy(() -> new Backup(taken)).hasMessageContaining("backup-file");
+            assertThatThrownBy(() -> new Backup(taken, Optional.empty(), new Age(List.of()), taken))
+                    .hasMessageContaining("backup-file");
         }
     }
 

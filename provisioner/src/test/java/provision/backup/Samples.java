@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.apache.commons.codec.digest.DigestUtils;
 import provision.kube.Version;
@@ -26,7 +28,8 @@ public final class Samples {
                 Version.find(kubernetes).orElseThrow(),
                 Version.find(etcd).orElseThrow(),
                 Map.of("dns_domain", "cluster.local", "kube_pods_subnet", "10.244.0.0/16"),
-                Map.of());
+                Map.of(),
+                Optional.of(List.of("provision:ann:0123abcd")));
     }
 
     /** A database followed by its hash, as etcd sends it. */
@@ -46,6 +49,6 @@ public final class Samples {
     }
 
     static void write(FileChannel file, byte[] snapshot) throws IOException {
-        BackupWriter.write(file, contents("1.34.3", "3.5.16"), KeyFiles.of(TRUST), sink -> sink.accept(snapshot));
+        BackupWriter.write(file, contents("1.34.3", "3.5.16"), TRUST.files(), sink -> sink.accept(snapshot));
     }
 }

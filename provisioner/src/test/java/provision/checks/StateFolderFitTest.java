@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import provision.components.Identities;
+import provision.components.Grant;
 import provision.diagnostic.Secret;
 import provision.host.Observations;
 import provision.pki.Authority;
@@ -35,9 +35,9 @@ class StateFolderFitTest {
                 .toList();
     }
 
-    private static String user(Authority authority, String group) {
+    private static String user(Authority authority, String name) {
         String certificate = authority
-                .issue(new Identity("someone", List.of(group), List.of(), false, true), Sites.CLOCK)
+                .issue(new Identity(name, List.of(), List.of(), false, true), Sites.CLOCK)
                 .certificate();
         return "[ a typo\n    client-certificate-data: "
                 + Base64.getEncoder().encodeToString(certificate.getBytes(StandardCharsets.UTF_8)) + "\n";
@@ -55,11 +55,11 @@ class StateFolderFitTest {
     @Test
     void aFolderWithoutAnIdIsKnownByOurCredentialsInItsKubeconfig() {
         Authority other = Authority.create("kubernetes", Sites.CLOCK);
-        String ours = user(SET_UP.trust().cluster(), Identities.ADMINS);
+        String ours = user(SET_UP.trust().cluster(), Grant.newUser("ann"));
 
         assertThat(judge(SET_UP, null, ours)).isEmpty();
-        assertThat(judge(SET_UP, null, user(other, Identities.ADMINS))).containsExactly("ERROR");
-        assertThat(judge(SET_UP, null, user(other, Identities.ADMINS) + ours)).isEmpty();
+        assertThat(judge(SET_UP, null, user(other, Grant.SHARED_USER))).containsExactly("ERROR");
+        assertThat(judge(SET_UP, null, user(other, Grant.SHARED_USER) + ours)).isEmpty();
         assertThat(judge(SET_UP, null, user(other, "developers"))).isEmpty();
     }
 }

@@ -10,6 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import provision.diagnostic.Secret;
+import provision.pki.Authority;
+import provision.pki.Credential;
 import provision.plan.Site;
 import provision.ssh.Route;
 import provision.stages.Blueprints;
@@ -22,9 +24,19 @@ class AdminKubeconfigTest {
     private static final String[] ALL = {"node1", "node2", "node3"};
 
     private static String update(String held, Site site, String... ready) {
-        return AdminKubeconfig.read(Optional.of(new Secret(held)), Optional.of(site.clusterId()))
-                .updated(site, Entrance.of(site, Set.of(ready), true, endpoint -> false), List.of(ALL), false)
+        AdminKubeconfig file = AdminKubeconfig.read(Optional.of(new Secret(held)), Optional.of(site.clusterId()));
+        return file.updated(
+                        site,
+                        Entrance.of(site, Set.of(ready), true, endpoint -> false),
+                        List.of(ALL),
+                        credential(file, site))
                 .reveal();
+    }
+
+    private static Credential credential(AdminKubeconfig file, Site site) {
+        Authority authority = site.trust().cluster();
+        return file.credential(authority)
+                .orElseGet(() -> authority.issue(Grant.identity(Grant.newUser("ann")), site.clock()));
     }
 
     private static AdminKubeconfig read(String text) {
@@ -228,8 +240,8 @@ class AdminKubeconfigTest {
                 .contains("-L " + far.currentServer().replace("https://", "") + ":198.51.100.11:6443 ")
                 .endsWith("'ProxyCommand=ssh -W x b' me@node1");
 
-        Secret near =
-                far.updated(site, Entrance.of(site, Set.of("node1"), true, endpoint -> true), List.of(ALL), false);
+        Secret near = far.updated(
+                site, Entrance.of(site, Set.of("node1"), true, endpoint -> true), List.of(ALL), credential(far, site));
         assertThat(read(near.reveal()).currentContext()).isEqualTo("node1@test-clu");
     }
 }

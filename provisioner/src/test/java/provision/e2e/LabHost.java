@@ -69,7 +69,15 @@ record LabHost(String name, String address, HostContainer container) {
     /** Type, mode, owner, size and modification time by path, less what a host writes by itself and the folders named. */
     Map<String, String> files(String... ignored) {
         String pruned = Stream.concat(
-                        Stream.of("/proc", "/sys", "/dev", "/run", "/var/log", "/var/lib/systemd", "/etc/*-"),
+                        Stream.of(
+                                "/proc",
+                                "/sys",
+                                "/dev",
+                                "/run",
+                                "/var/log",
+                                "/var/lib/systemd",
+                                "/var/lib/provision/snapshots",
+                                "/etc/*-"),
                         Stream.of(ignored))
                 .map(path -> "-path '" + path + "' -prune -o")
                 .collect(Collectors.joining(" "));

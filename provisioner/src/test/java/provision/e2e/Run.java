@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import provision.kube.Documents;
 
 /** What one run printed with {@code --output json}. */
 record Run(Completed process, List<FindingEvent> findings, List<StageEvent> stages, JsonNode summary) {
@@ -64,6 +65,16 @@ record Run(Completed process, List<FindingEvent> findings, List<StageEvent> stag
             assertThat(finding.fix()).isNotBlank();
         });
         return this;
+    }
+
+    /** One field of each event of a kind. */
+    List<String> fields(String event, String field) {
+        return process.stdout()
+                .lines()
+                .map(Documents::parse)
+                .filter(line -> line.path("event").asText().equals(event))
+                .map(line -> line.path(field).asText())
+                .toList();
     }
 
     /** The errors and warnings, less that of cgroup v1: containers have the machine's cgroups, whichever those are. */

@@ -12,6 +12,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
@@ -48,34 +49,25 @@ final class Writer implements AutoCloseable {
     private final List<String> acknowledged = new CopyOnWriteArrayList<>();
     private final List<String> outages = new CopyOnWriteArrayList<>();
     private final List<LabHost> servers;
-    private final HttpClient http;
+    private final Kubectl kubectl;
+    private HttpClient http;
+    private String credentials = "";
     private final CompletableFuture<Void> writing;
     private volatile boolean stopped;
     private int current;
     private int failovers;
     private Duration slowest = Duration.ZERO;
 
-    private Writer(List<LabHost> servers, SSLContext tls) {
+    private Writer(Kubectl kubectl, List<LabHost> servers) {
         this.servers = List.copyOf(servers);
-        http = HttpClient.newBuilder()
-                .sslContext(tls)
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .connectTimeout(Duration.ofSeconds(5))
-                .build();
+        this.kubectl = kubectl;
+        followKubeconfig();
         writing = CompletableFuture.runAsync(this::keepWriting, work -> new Thread(work, "writer").start());
     }
 
     /** Returns once the first write has been acknowledged. */
     static Writer start(Kubectl kubectl, List<LabHost> controlPlane) {
-        Writer writer;
-        try {
-            writer = new Writer(
-                    controlPlane,
-                    tls(new ObjectMapper().readTree(kubectl.run("config", "view", "--raw", "--minify", "-o", "json"))));
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
+        Writer writer = new Writer(kubectl, controlPlane);
         Await.until(
                 "a write is acknowledged",
                 Duration.ofSeconds(30),
@@ -106,8 +98,28 @@ final class Writer implements AutoCloseable {
         writing.join();
     }
 
+    /** It takes up new credentials, as a client does that is handed them during a rotation. */
+    private void followKubeconfig() {
+        try {
+            String text = Files.readString(kubectl.kubeconfig());
+            if (!text.equals(credentials)) {
+                credentials = text;
+                http = HttpClient.newBuilder()
+                        .sslContext(tls(new ObjectMapper()
+                                .readTree(kubectl.run("config", "view", "--raw", "--minify", "-o", "json"))))
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .proxy(HttpClient.Builder.NO_PROXY)
+                        .connectTimeout(Duration.ofSeconds(5))
+                        .build();
+            }
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     private void keepWriting() {
         for (int number = 0; !stopped; number++) {
+            followKubeconfig();
             long start = System.nanoTime();
             write(label + "-" + number);
             Duration took = Duration.ofNanos(System.nanoTime() - start);
@@ -172,12 +184,16 @@ final class Writer implements AutoCloseable {
         char[] none = new char[0];
         KeyStore own = KeyStore.getInstance("JKS");
         own.load(null, null);
-        own.setKeyEntry("admin", key(kubeconfig.at("/users/0/user/client-key-data")), none, new Certificate[] {
-            certificate(kubeconfig.at("/users/0/user/client-certificate-data"))
-        });
+        own.setKeyEntry(
+                "admin",
+                key(kubeconfig.at("/users/0/user/client-key-data")),
+                none,
+                certificates(kubeconfig.at("/users/0/user/client-certificate-data")));
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
-        trusted.setCertificateEntry("ca", certificate(kubeconfig.at("/clusters/0/cluster/certificate-authority-data")));
+        for (Certificate authority : certificates(kubeconfig.at("/clusters/0/cluster/certificate-authority-data"))) {
+            trusted.setCertificateEntry("ca" + trusted.size(), authority);
+        }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(own, none);
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
@@ -187,10 +203,11 @@ final class Writer implements AutoCloseable {
         return tls;
     }
 
-    private static Certificate certificate(JsonNode data) throws GeneralSecurityException {
+    private static Certificate[] certificates(JsonNode data) throws GeneralSecurityException {
         return CertificateFactory.getInstance("X.509")
-                .generateCertificate(
-                        new ByteArrayInputStream(Base64.getDecoder().decode(data.asText())));
+                .generateCertificates(
+                        new ByteArrayInputStream(Base64.getDecoder().decode(data.asText())))
+                .toArray(Certificate[]::new);
     }
 
     private static PrivateKey key(JsonNode data) throws IOException {

@@ -174,7 +174,7 @@ class GoldenTest {
         Site site = running("routes");
         Walk walk = new Walk(site, answers(site));
         Path file = Samples.write(folder.resolve("backup"), Samples.snapshot());
-        Restore restore = new Restore(file, new HostBackups(folder), Sites.CLOCK.instant());
+        Restore restore = new Restore(file, Optional.empty(), new HostBackups(folder), Sites.CLOCK.instant());
         restore.fetch(site, Map.of());
         walk.stages(restore.stages(guardedPlaybook()), stage -> !stage.equals("verify"), false);
 

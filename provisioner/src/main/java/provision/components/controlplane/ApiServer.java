@@ -107,12 +107,8 @@ public final class ApiServer extends ComponentDaemon {
 
     @Override
     public List<Map<String, Object>> rights() {
-        return List.of(
-                ApiObjects.binding(Identities.ADMINS, "cluster-admin", ApiObjects.subject("Group", Identities.ADMINS)),
-                ApiObjects.binding(
-                        "provision:kubelet-api",
-                        "system:kubelet-api-admin",
-                        ApiObjects.subject("User", KUBELET_CLIENT)));
+        return List.of(ApiObjects.binding(
+                "provision:kubelet-api", "system:kubelet-api-admin", ApiObjects.subject("User", KUBELET_CLIENT)));
     }
 
     @Override
@@ -137,6 +133,15 @@ public final class ApiServer extends ComponentDaemon {
                 .listening(Listener.exposed(
                         securePort(host.node(), Listener.ANY, site.network().apiPort()), access))
                 .with(Footprint.Kind.FOLDER, AuditLog.keptOn(host) ? List.of(AuditLog.FOLDER) : List.of());
+    }
+
+    /** Where its keys are in etcd. */
+    public static String etcdPrefix(Site site) {
+        return site.cluster().with(Role.CONTROL_PLANE).stream()
+                .flatMap(node -> DAEMON.given(node, "etcd-prefix").stream())
+                .findFirst()
+                .orElse("/registry")
+                .replaceAll("^/*(.*?)/*$", "/$1");
     }
 
     @Override

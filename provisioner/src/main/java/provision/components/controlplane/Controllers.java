@@ -58,7 +58,8 @@ public final class Controllers extends ComponentDaemon {
                 : flags.set("use-service-account-credentials", true)
                         .reading("service-account-private-key-file", Layout.SIGNING_KEY)
                         .reading("root-ca-file", Layout.certificate(Layout.CA))
-                        .credential("cluster-signing-cert-file", "cluster-signing-key-file", Layout.CA)
+                        .reading("cluster-signing-cert-file", Layout.CA_SIGNER)
+                        .reading("cluster-signing-key-file", Layout.CA_SIGNER)
                         .set("allocate-node-cidrs", true)
                         .set("cluster-cidr", site.network().pods())
                         .set("service-cluster-ip-range", site.network().services());

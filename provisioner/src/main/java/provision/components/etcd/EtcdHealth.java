@@ -49,8 +49,7 @@ public final class EtcdHealth {
     /** Empty where the member's own log is the best guide. */
     private static String remedy(String trouble) {
         if (trouble.contains("NOSPACE")) {
-            return "the database has reached its quota and takes no writes: raise quota-backend-bytes in etcd_extra_args, or run"
-                    + " `etcdctl compact REVISION` and `etcdctl defrag --cluster`. Once every member has room, `up` runs `etcdctl alarm disarm`";
+            return "the database has reached its quota and takes no writes: run `provision defrag`, which clears the alarm once every member has room; or raise quota-backend-bytes in etcd_extra_args, and run `up`";
         }
         return trouble.contains("no leader")
                 ? "a majority of the members must run and reach each other on TCP " + Etcd.PEER_PORT

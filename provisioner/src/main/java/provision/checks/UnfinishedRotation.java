@@ -1,0 +1,30 @@
+package provision.checks;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import provision.diagnostic.Finding;
+import provision.host.Observations;
+import provision.plan.Check;
+import provision.plan.Site;
+
+/** Every command works during a rotation, but it is not done until the old key is gone. */
+final class UnfinishedRotation implements Check {
+    @Override
+    public boolean inStatus() {
+        return true;
+    }
+
+    @Override
+    public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
+        return site.trust().rotation().stream()
+                .map(rotation -> Finding.warning(
+                                "rotation-unfinished",
+                                "a rotation has begun and not ended, so the old key may still be trusted")
+                        .seen("that of " + rotation.kind().word() + " is in its phase "
+                                + rotation.phase().name().toLowerCase(Locale.ROOT))
+                        .fix("run it again, which goes on from there")
+                        .then("provision rotate " + rotation.kind().word()))
+                .toList();
+    }
+}
