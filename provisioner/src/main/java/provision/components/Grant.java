@@ -37,7 +37,7 @@ public record Grant(RoleBinding binding) {
                     "clusterrolebindings?labelSelector=provision%2Fgrant")
             .map(Grant::among);
 
-    private static final Pattern USER = Pattern.compile("provision:([^:]+):[0-9a-f]{8}");
+    private static final Pattern USER = Pattern.compile("([^:]+):provision:[0-9a-f]{8}");
     private static final String UNTIL = "provision/until";
     private static final String ISSUER = "provision/issuer";
 
@@ -59,7 +59,7 @@ public record Grant(RoleBinding binding) {
     }
 
     public static String newUser(String name) {
-        return "provision:" + name + ":" + UUID.randomUUID().toString().substring(0, 8);
+        return name + ":provision:" + UUID.randomUUID().toString().substring(0, 8);
     }
 
     public static Identity identity(String user) {

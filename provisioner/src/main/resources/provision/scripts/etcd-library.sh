@@ -20,6 +20,6 @@ free_bytes() {
 bindings() {
     for kind in clusterrolebindings rolebindings; do
         keys=$(member get --consistency=s --prefix --keys-only --command-timeout 30s "$1/$kind/") || return
-        echo "$keys" | sed -n 's,.*/provision:,provision:,p'
+        echo "$keys" | sed -n '/provision:/s,.*/,,p'
     done
 }

@@ -13,6 +13,8 @@ echo "{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, co
   clusters: [{name: c, cluster: {server: 'https://$3:$4', insecure-skip-tls-verify: true}}],
   users: [{name: u, user: {$user}}]}" >"$scratch/config"
 
+page=/api
+[ "$2" != kubelet ] || page=/healthz
 for _ in 1 2 3 4 5 6; do
     listening "$3" "$4"
     if [ "$2" = etcd ]; then
@@ -20,12 +22,12 @@ for _ in 1 2 3 4 5 6; do
         verdict=accept
         answer=$(env -i "$BIN_DIR/etcdctl" --endpoints "https://$3:$4" --cacert /etc/kubernetes/pki/etcd/ca.crt \
             --cert "$scratch/credential" --key "$scratch/credential" --command-timeout 2s endpoint status 2>&1) || verdict=refuse
-    elif answer=$("$BIN_DIR/kubectl" --kubeconfig="$scratch/config" --request-timeout=10s get --raw /api 2>&1); then
+    elif answer=$("$BIN_DIR/kubectl" --kubeconfig="$scratch/config" --request-timeout=10s get --raw $page 2>&1); then
         verdict=accept
     else
         case $answer in
         *'must be logged in'* | *system:anonymous*) verdict=refuse ;;
-        *Forbidden* | *NotFound*) verdict=accept ;;
+        *Forbidden*) verdict=accept ;;
         *) verdict='say neither yes nor no to' ;;
         esac
     fi

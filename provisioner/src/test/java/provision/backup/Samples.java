@@ -29,7 +29,7 @@ public final class Samples {
                 Version.find(etcd).orElseThrow(),
                 Map.of("dns_domain", "cluster.local", "kube_pods_subnet", "10.244.0.0/16"),
                 Map.of(),
-                Optional.of(List.of("provision:ann:0123abcd")));
+                Optional.of(List.of("ann:provision:0123abcd")));
     }
 
     /** A database followed by its hash, as etcd sends it. */

@@ -114,7 +114,7 @@ final class SafeDefaults {
         Await.until(
                 "the request is logged",
                 () -> assertThat(host.run("grep " + name + " /var/log/kube-apiserver/audit.log"))
-                        .contains("\"username\":\"provision:")
+                        .containsPattern("\"username\":\"[^\"]+:provision:")
                         .doesNotContain(
                                 "swordfish",
                                 Base64.getEncoder().encodeToString("swordfish".getBytes(StandardCharsets.UTF_8))));
