@@ -8,7 +8,6 @@ import provision.checks.UnfinishedRestore;
 import provision.cluster.Role;
 import provision.components.etcd.Etcd;
 import provision.components.etcd.EtcdHealth;
-import provision.diagnostic.Failure;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.host.Probe;
@@ -69,7 +68,7 @@ public final class Defrag implements Procedure, Check {
     @Override
     public List<Finding> judgeTogether(Site site, Map<String, Observations> seen) {
         if (site.targeted().stream().noneMatch(host -> concerns(site, host))) {
-            throw new Failure(Finding.error(
+            return List.of(Finding.error(
                             "maintenance-no-cluster", "none of the chosen hosts that were reached runs etcd")
                     .seen("etcd's hosts are "
                             + String.join(", ", site.addresses(Role.ETCD).keySet()))

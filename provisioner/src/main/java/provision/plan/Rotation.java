@@ -125,7 +125,7 @@ public record Rotation(Kind kind, Phase phase, Trust from, Trust to, String brid
         Map<String, Secret> now = trust().files();
         Map<String, Secret> before = (phase == Phase.TRUST
                         ? from
-                        : at(Phase.values()[phase.compareTo(Phase.TRUST) - 1]).trust())
+                        : at(phase == Phase.USE ? Phase.TRUST : Phase.USE).trust())
                 .files();
         return held.files().entrySet().stream()
                 .allMatch(file -> file.getValue().equals(now.get(file.getKey()))

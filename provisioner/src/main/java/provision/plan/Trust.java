@@ -73,7 +73,7 @@ public record Trust(
         return files;
     }
 
-    /** @throws IllegalArgumentException if a file is missing or unusable */
+    /** Throws an {@link IllegalArgumentException} if a file is missing or unusable. */
     public static Trust of(Map<String, Secret> files) {
         return read(path -> Optional.ofNullable(files.get(path)))
                 .orElseThrow(() -> new IllegalArgumentException(

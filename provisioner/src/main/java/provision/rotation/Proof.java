@@ -19,12 +19,12 @@ import provision.diagnostic.Finding;
 import provision.diagnostic.Secret;
 import provision.host.Probe;
 import provision.host.Script;
+import provision.kube.Documents;
 import provision.kube.Kubectl;
 import provision.pki.Authority;
 import provision.pki.Tokens;
 import provision.plan.ActionContext;
 import provision.plan.Change;
-import provision.plan.Expectation;
 import provision.plan.Listener;
 import provision.plan.Machine;
 import provision.plan.Rotation;
@@ -51,10 +51,15 @@ record Proof(Site site, Rotation rotation, ActionContext context) {
 
     private void authorities(Machine apiHost) throws InterruptedException {
         // The apiservers only ever add to it, and extension servers such as metrics-server trust all that it lists.
+        Map<String, String> wanted = Map.of(
+                "client-ca-file",
+                rotation.to().cluster().certificate(),
+                "requestheader-client-ca-file",
+                rotation.to().frontProxy().certificate());
         context.apply(
                 apiHost,
                 Change.of(
-                                "have the apiservers fill " + AUTHENTICATION + " anew",
+                                "take the old CAs out of " + AUTHENTICATION,
                                 Script.of(
                                         "kubectl",
                                         "patch",
@@ -62,35 +67,8 @@ record Proof(Site site, Rotation rotation, ActionContext context) {
                                         AUTHENTICATION,
                                         "--namespace=kube-system",
                                         "--type=merge",
-                                        "--patch={\"data\":{\"client-ca-file\":null,\"requestheader-client-ca-file\":null}}"))
+                                        "--patch=" + Documents.json(Map.of("data", wanted))))
                         .viaApi());
-        Probe<JsonNode> published = Kubectl.get("/api/v1/namespaces/kube-system/configmaps/" + AUTHENTICATION);
-        Map<String, Authority> wanted = Map.of(
-                "client-ca-file",
-                rotation.to().cluster(),
-                "requestheader-client-ca-file",
-                rotation.to().frontProxy());
-        context.await(
-                apiHost,
-                Expectation.on(
-                                AUTHENTICATION + " to list only the new CAs",
-                                published,
-                                answer -> wanted.entrySet().stream()
-                                        .filter(key -> !answer.is(map -> map.path("data")
-                                                .path(key.getKey())
-                                                .asText()
-                                                .equals(key.getValue().certificate())))
-                                        .map(
-                                                key -> Finding.error(
-                                                                "rotation-unproved",
-                                                                "extension servers may still trust the old CA")
-                                                        .seen((AUTHENTICATION + " has another " + key.getKey()
-                                                                        + " than the new CA\n" + answer.reason())
-                                                                .strip())
-                                                        .fix(
-                                                                "look for an apiserver outside the inventory; then run this again"))
-                                        .toList())
-                        .within(Duration.ofSeconds(90)));
         for (Machine host : running(ApiServer.DAEMON)) {
             certificates(host, Knock.apiserver(site, host), Trust::cluster);
         }
@@ -105,6 +83,17 @@ record Proof(Site site, Rotation rotation, ActionContext context) {
                     host,
                     new Knock(Etcd.DAEMON.name(), Listener.LOOPBACK, Integer.toString(Etcd.CLIENT_PORT)),
                     Trust::etcd);
+        }
+        Probe<JsonNode> published = Kubectl.get("/api/v1/namespaces/kube-system/configmaps/" + AUTHENTICATION);
+        JsonNode data = context.ask(apiHost, published)
+                .known(AUTHENTICATION)
+                .orElseThrow()
+                .path("data");
+        if (!wanted.entrySet().stream()
+                .allMatch(key -> data.path(key.getKey()).asText().equals(key.getValue()))) {
+            throw new Failure(Finding.error("rotation-unproved", "extension servers may still trust the old CA")
+                    .seen("something has put another CA back into the ConfigMap " + AUTHENTICATION)
+                    .fix("look for an apiserver outside the inventory; then run this again"));
         }
     }
 

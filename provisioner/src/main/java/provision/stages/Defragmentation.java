@@ -59,7 +59,9 @@ public record Defragmentation(Site site, ActionContext context) {
         Machine asked = Etcd.veterans(site).stream()
                 .filter(host -> site.targets().contains(host.name()))
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> new Failure(Finding.error("probe-failed", "no etcd member can be asked")
+                        .seen("none is among the chosen hosts")
+                        .fix("widen --limit")));
         List<Machine> members = members(site, new EtcdReconfiguration(site, asked, context).roll());
         context.apply(
                 asked,

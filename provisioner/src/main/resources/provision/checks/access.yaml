@@ -39,7 +39,7 @@ checks:
     summary: The old key is not seen to be useless
     cause: Something still stores Secrets under it, or publishes the old CA.
     fix: Look for an apiserver outside the inventory, and for a webhook that refuses to update Secrets.
-    unwaivable: where Secrets need the old key
+    unwaivable: always
   - id: rotation-unfinished
     summary: A rotation has begun and not ended
     cause: It was killed, is waiting for workloads, or ran with `--keep-old`.

@@ -36,7 +36,7 @@ crowded() {
 
 # Deletes the oldest snapshot. It spares the one called $1, or without that the newest.
 drop_oldest() {
-    # shellcheck disable=SC2012 # the names are ours
+    # shellcheck disable=SC2010 # the names are ours
     oldest=$(ls -t -- 2*.db 2>/dev/null | grep -vxF -e "${1-}" | sed -n "$((2 - $#)),\$p" | tail -n 1)
     [ -n "$oldest" ] && rm -f -- "$oldest" "${oldest%.db}.txt"
 }

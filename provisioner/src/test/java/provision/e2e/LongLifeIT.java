@@ -328,10 +328,25 @@ class LongLifeIT {
     void snapshotsAreBoundedAndMissedOnesAreReported() {
         LabHost host = lab.host("node3");
         assertThat(host.run("systemctl list-timers provision-snapshot.timer")).contains("provision-snapshot.service");
-        host.run("systemctl start provision-snapshot.service");
+        host.run("for _ in 1 2; do sleep 1; systemctl start provision-snapshot.service; done");
         assertThat(host.run("ls /var/lib/provision/snapshots/*.db").lines()).hasSize(3);
         host.run("touch -d '2 days ago' /var/lib/provision/snapshots/*");
-        inventory.provision("status").succeeded().found("snapshot-stale", "node3", "48 hours");
+        LabHost full = lab.host("node2");
+        full.run(
+                "cd /var/lib/provision; cp -a snapshots /root/; mount -t tmpfs -o size=200m small snapshots; cp -a /root/snapshots/* snapshots");
+        try {
+            assertThat(full.attempt("systemctl start provision-snapshot.service")
+                            .exit())
+                    .isNotZero();
+            assertThat(full.run("ls /var/lib/provision/snapshots/*.db").lines()).isNotEmpty();
+            inventory
+                    .provision("status")
+                    .succeeded()
+                    .found("snapshot-stale", "node3", "48 hours")
+                    .found("snapshot-stale", "node2", "lacks room");
+        } finally {
+            full.run("umount /var/lib/provision/snapshots");
+        }
     }
 
     @Test

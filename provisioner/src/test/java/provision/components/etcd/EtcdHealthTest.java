@@ -49,7 +49,7 @@ class EtcdHealthTest {
                                 "service-unhealthy",
                                 "NOSPACE")
                         .fix())
-                .contains("alarm disarm");
+                .contains("provision defrag");
     }
 
     @Test

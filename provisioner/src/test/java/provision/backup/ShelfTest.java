@@ -1,0 +1,27 @@
+package provision.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import provision.testing.Sites;
+
+class ShelfTest {
+    @Test
+    void onlyThisClustersOldestBackupsGoWhateverTheClockSays(@TempDir Path folder) throws IOException {
+        Shelf shelf = new Shelf(folder, 2);
+        Instant now = Sites.CLOCK.instant();
+        Path oldest = Files.createFile(shelf.next("0123456789", now.minusSeconds(60), true));
+        Path latest = Files.createFile(shelf.next("0123456789", now, false));
+        Files.createFile(shelf.next("another", now.minusSeconds(90), false));
+        Files.createFile(folder.resolve(oldest.getFileName() + ".mine"));
+
+        assertThat(shelf.surplus("0123456789", shelf.next("0123456789", Instant.EPOCH, false)))
+                .containsExactly(oldest)
+                .doesNotContain(latest);
+    }
+}
