@@ -54,7 +54,7 @@ public final class Granting extends KeyErrand {
     private volatile List<Grant> grants = List.of();
     private volatile String roleKind = "ClusterRole";
 
-    /** @param namespace "" for the whole cluster */
+    /** What is asked for. The namespace is "" for the whole cluster. */
     public record Wish(String name, String role, String namespace, Duration life, Path file) {}
 
     public Granting(Wish wish) {

@@ -34,7 +34,7 @@ public final class Revocation extends KeyErrand {
     private final String who;
     private volatile List<RoleBinding> bindings = List.of();
 
-    /** @param who a person's name, or one identity of theirs */
+    /** For a person's name, or one identity of theirs. */
     public Revocation(String who) {
         this.who = who;
     }

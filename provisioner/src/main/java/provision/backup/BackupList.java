@@ -20,6 +20,8 @@ public final class BackupList implements Inspection, Check {
     private volatile List<Entry> found = List.of();
 
     /**
+     * One file on a host.
+     *
      * @param kind "snapshot", or "backup" for one that has the keys too
      * @param name what {@code restore} takes
      */

@@ -17,7 +17,7 @@ public final class Tokens {
         return encode(DigestUtils.sha256(Base64.getMimeDecoder().decode(pem.replaceAll("-----.*-----", ""))));
     }
 
-    /** @param start a token, of which the header is enough */
+    /** Whether a token says that this key signed it. Its header is enough. */
     public static boolean names(String start, String keyId) {
         String header = start.replaceFirst("(?s)[^\\w-].*", "");
         byte[] json = Base64.getUrlDecoder().decode(header.substring(0, header.length() / 4 * 4));

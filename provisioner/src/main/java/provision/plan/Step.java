@@ -134,7 +134,7 @@ public sealed interface Step {
         /** Gives the new text. */
         @FunctionalInterface
         public interface Update {
-            /** @param operator who runs provision, as "user@machine" */
+            /** The operator is who runs provision, as "user@machine". */
             Secret apply(Optional<Secret> held, String operator, ActionContext context) throws InterruptedException;
         }
 

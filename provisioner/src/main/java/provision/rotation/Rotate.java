@@ -49,7 +49,7 @@ public final class Rotate implements Procedure {
     private final boolean keepOld;
     private @Nullable Rotation rotation;
 
-    /** @param keepOld whether it stops before the old key is dropped */
+    /** With {@code keepOld} it stops before the old key is dropped. */
     public Rotate(Rotation.Kind kind, boolean keepOld) {
         this.kind = kind;
         this.keepOld = keepOld;

@@ -54,7 +54,8 @@ public final class Snapshots {
         // Each member has a time of its own, so that together they leave shorter gaps.
         int minutes = Math.floorMod(host.node().nodeName().hashCode() * 233, 12 * 60);
         int hour = minutes / 60;
-        if (host.facts().init().equals("systemd")) {
+        boolean systemd = host.facts().init().equals("systemd");
+        if (systemd) {
             resources.add(TextFile.restricted(
                     host.init().definitionPath(UNIT),
                     HEAD
@@ -87,13 +88,13 @@ public final class Snapshots {
         Work work = Work.NONE.want(resources.stream()
                 .map(resource -> OutdatedHost.excusing(site, host, resource))
                 .toList());
-        return kept == 0
-                ? work
-                : work.watch(Expectation.on(
-                        "a recent snapshot",
-                        HELD,
-                        answer -> answer.known("etcd's snapshots").flatMap(Snapshots::stale).stream()
-                                .toList()));
+        Expectation recent = Expectation.on(
+                "a recent snapshot",
+                HELD,
+                answer -> answer.known("etcd's snapshots").flatMap(Snapshots::stale).stream()
+                        .toList());
+        // A run has seen the timer active, but cron may be missing.
+        return kept == 0 ? work : systemd ? work.watch(recent) : work.expect(recent);
     }
 
     /** By the host's own clock. */
