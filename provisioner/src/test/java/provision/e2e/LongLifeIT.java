@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.testcontainers.utility.MountableFile;
@@ -224,6 +225,7 @@ class LongLifeIT {
     @Test
     @Order(4)
     void theSigningKeyIsReplacedOnceNothingNeedsTheOldOne() throws IOException {
+        kubectl.serve("idle", "node2");
         Kubectl anonymous = copyOfOwn("token.conf");
         anonymous.run("config", "unset", "users");
         anonymous.run("config", "set-credentials", "token", "--token=" + kubectl.run("create", "token", "controller"));
@@ -249,9 +251,10 @@ class LongLifeIT {
                         + new String(
                                 Base64.getDecoder().decode(kubectl.field("secret/lasting", ".data.token")),
                                 StandardCharsets.UTF_8));
-        String mounted = kubectl.run(
-                "exec", "deployment/shop", "--", "cat", "/var/run/secrets/kubernetes.io/serviceaccount/token");
+        String mounted =
+                kubectl.run("exec", "idle", "--", "cat", "/var/run/secrets/kubernetes.io/serviceaccount/token");
         anonymous.run("get", "--raw", "/api", "--token=" + mounted);
+        kubectl.run("delete", "pod/idle", "service/idle", "--grace-period=1");
     }
 
     @Test
@@ -365,6 +368,7 @@ class LongLifeIT {
 
     @Test
     @Order(9)
+    @Tag("slow")
     void whatWasSavedBeforeTheRotationsIsStillRestored() {
         inventory
                 .provision("restore", folder.resolve("first.backup").toString(), "--yes")
