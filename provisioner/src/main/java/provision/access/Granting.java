@@ -187,21 +187,31 @@ public final class Granting extends KeyErrand {
         context.report(Finding.info(
                         "access-granted",
                         wish.file() + " lets " + wish.name() + " in until "
-                                + Authority.expiry(credential.certificate()).orElseThrow())
+                                + (site.trust()
+                                                .rotation()
+                                                .filter(begun -> !begun.to()
+                                                        .cluster()
+                                                        .fingerprint()
+                                                        .equals(authority.fingerprint()))
+                                                .isPresent()
+                                        ? "the CA's rotation ends"
+                                        : Authority.expiry(credential.certificate())
+                                                .orElseThrow()))
                 .seen("the audit log calls its holder " + user)
                 .fix("hand it over as you would a password; `provision access revoke " + wish.name()
                         + "` shuts it out"));
-        List<String> others = grants.stream()
+        List<Grant> others = grants.stream()
                 .filter(grant -> grant.name().equals(wish.name())
                         && !grant.user().equals(user)
                         && !grant.hasEnded(site.clock().instant()))
-                .map(Grant::summary)
                 .toList();
         if (!others.isEmpty()) {
             context.report(Finding.warning(
                             "access-granted", "the earlier kubeconfigs of " + wish.name() + " keep their rights")
-                    .seen(String.join("\n", others))
-                    .fix("to end one, give `provision access revoke` its identity, as above"));
+                    .seen(others.stream().map(Grant::summary).collect(Collectors.joining("\n")))
+                    .fix(others.stream()
+                            .map(grant -> "`provision access revoke " + grant.user() + "`")
+                            .collect(Collectors.joining(", ", "to end them, run ", ""))));
         }
     }
 }

@@ -107,7 +107,14 @@ public final class Revocation extends KeyErrand {
                 work = work.expect(powerless(site, subject, binding.namespace()));
             }
         }
-        return work;
+        String ended = own.stream().map(Grant::summary).collect(Collectors.joining("\n"));
+        return own.isEmpty()
+                ? work
+                : work.act(
+                        "",
+                        context -> context.report(Finding.info("access-revoked", "these are shut out")
+                                .seen(ended)
+                                .fix("none is needed")));
     }
 
     /** It fails if somebody has edited the binding meanwhile. */

@@ -34,7 +34,7 @@ public final class Age {
     /** Throws a failure unless each is a public key, or a file of them. No failure quotes a key, which may be private. */
     public Age(List<String> given) {
         for (String each : given) {
-            boolean named = !each.contains(PRIVATE) && Files.exists(Path.of(each));
+            boolean named = !each.isEmpty() && !each.contains(PRIVATE) && Files.exists(Path.of(each));
             for (String key : named ? keys(Path.of(each)) : List.of(each.strip())) {
                 try {
                     recipients.add(X25519RecipientStanzaWriterFactory.newRecipientStanzaWriter(key));

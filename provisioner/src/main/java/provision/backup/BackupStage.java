@@ -40,7 +40,7 @@ record BackupStage(Path place, Optional<Shelf> shelf, Age age, Path scratch) {
                 "save an etcd snapshot and the cluster's keys to " + file, context -> take(site, file, context));
         try {
             for (Path old : shelf.isEmpty() ? List.<Path>of() : shelf.get().surplus(site.clusterId(), file)) {
-                work = work.act("delete " + old, context -> delete(old));
+                work = work.act("delete " + old, context -> delete(old, context));
             }
         } catch (IOException e) {
             throw Destination.unwritable(e);
@@ -48,9 +48,12 @@ record BackupStage(Path place, Optional<Shelf> shelf, Age age, Path scratch) {
         return work;
     }
 
-    private static void delete(Path old) {
+    private static void delete(Path old, ActionContext context) {
         try {
             Files.deleteIfExists(old);
+            context.report(Finding.info("backup-pruned", "an older backup was deleted")
+                    .seen(old.toString())
+                    .fix("raise --keep to hold more"));
         } catch (IOException e) {
             throw new Failure(Finding.error("backup-file", "the backup was written, but an old one cannot be deleted")
                     .seen(FileError.describe(e))

@@ -54,9 +54,10 @@ record LetBack(Supplier<BackupFile> backup, Supplier<Site> present) implements C
         String back = grants(saved.stream()
                 .filter(name -> live.isEmpty() || live.stream().anyMatch(names -> !names.contains(name))));
         if (!back.isEmpty()) {
+            // A lone grant is the operator's own.
             findings.add(Finding.of(
                             ID,
-                            live.isEmpty() ? Severity.INFO : Severity.WARNING,
+                            live.isEmpty() && !back.contains("\n") ? Severity.INFO : Severity.WARNING,
                             live.isEmpty()
                                     ? "the backup lets these in, and no etcd member can say which were revoked since"
                                     : "the backup lets revoked kubeconfigs back in")
@@ -94,9 +95,7 @@ record LetBack(Supplier<BackupFile> backup, Supplier<Site> present) implements C
         keys.values().removeIf(key -> key.apply(saved).equals(key.apply(now)));
         return Optional.of(keys.keySet())
                 .filter(kinds -> !kinds.isEmpty())
-                .map(kinds -> Finding.warning(
-                                ID,
-                                "the backup brings back keys that the hosts no longer use, and whoever holds those is let in")
+                .map(kinds -> Finding.warning(ID, "the backup brings back keys that the hosts no longer use")
                         .seen(kinds.stream().map(Rotation.Kind::word).collect(Collectors.joining(", ")))
                         .fix("if they were rotated away, run `provision rotate` for each after the restore"));
     }

@@ -33,12 +33,13 @@ record Shelf(Path folder, int kept) {
         return PREFIX + clusterId.substring(0, Math.min(8, clusterId.length())) + "-";
     }
 
-    /** The oldest that must go to make way for this one, which stays whatever the clock says. */
+    /** The oldest that must go to make way for this one. One that is empty, or dated later, is no reason for another to go. */
     List<Path> surplus(String clusterId, Path newest) throws IOException {
         Pattern ours = Pattern.compile(Pattern.quote(stem(clusterId)) + "\\d{8}T\\d{6}Z\\.backup(\\.age)?");
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> !file.equals(newest)
+            return files.filter(file -> file.compareTo(newest) < 0
                             && Files.isRegularFile(file)
+                            && file.toFile().length() > 0
                             && ours.matcher(String.valueOf(file.getFileName())).matches())
                     .sorted(Comparator.reverseOrder())
                     .skip(kept - 1L)

@@ -6,10 +6,11 @@ import java.util.Map;
 import provision.diagnostic.Finding;
 import provision.host.Observations;
 import provision.plan.Check;
+import provision.plan.Rotation;
 import provision.plan.Site;
 
 /** Every command works during a rotation, but it is not done until the old key is gone. */
-final class UnfinishedRotation implements Check {
+public final class UnfinishedRotation implements Check {
     @Override
     public boolean inStatus() {
         return true;
@@ -22,7 +23,10 @@ final class UnfinishedRotation implements Check {
                                 "rotation-unfinished",
                                 "a rotation has begun and not ended, so the old key may still be trusted")
                         .seen("that of " + rotation.kind().word() + " is in its phase "
-                                + rotation.phase().name().toLowerCase(Locale.ROOT))
+                                + rotation.phase().name().toLowerCase(Locale.ROOT)
+                                + (rotation.kind() == Rotation.Kind.CA && rotation.phase() == Rotation.Phase.TRUST
+                                        ? "\nthe old CA still signs, so a kubeconfig that is written now ends with the rotation"
+                                        : ""))
                         .fix("run it again, which goes on from there")
                         .then("provision rotate " + rotation.kind().word()))
                 .toList();

@@ -113,7 +113,7 @@ final class AccessCommand extends ProcedureCommand {
                     "use up to " + Grant.LONGEST_NAME + " lower-case letters, digits and @._- that are not "
                             + Grant.SHARED_USER);
             require(
-                    !role.isEmpty() && to != null,
+                    !role.isEmpty() && to != null && !to.toString().isEmpty(),
                     "access grant needs --role and --to",
                     "add them, as in --role view --to " + name + ".conf");
             // An empty variable must not turn a grant for one namespace into one for all.

@@ -164,7 +164,7 @@ final class CommonOptions {
 
     String appendTo(String command, boolean keepLimit) {
         if (!command.matches(
-                        "(?s)provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle"
+                        "(?s)provision (up|inventory|preflight|retry|stages|status|kubeconfig|support-bundle|access|rotate|defrag"
                                 + "|upgrade|reboot|restart|exec|remove-node|backup|restore|certs|reset|report|fetch|bundle|build)( .*)?")
                 || command.matches("provision [a-z-]+ --help")) {
             return command;

@@ -71,6 +71,10 @@ final class RestoreCommand extends ProcedureCommand.Asking {
                 list == file.toString().isEmpty(),
                 "restore takes either a FILE or --list",
                 "name a backup; `provision restore --list` shows those on the hosts");
+        require(
+                identity == null || Files.isReadable(identity),
+                "--identity names no file that can be read",
+                "give it the file that holds the private key, and not a key itself");
         super.validate();
         if (!list && !Files.isRegularFile(file) && !HostBackups.isRemote(file)) {
             throw new Failure(Finding.error("backup-file", "the backup cannot be read")

@@ -31,6 +31,7 @@ public final class SecretText {
             Pattern.compile("LS0tLS1CRUdJTi[A-Za-z0-9+/=]++"),
             Pattern.compile("eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+"),
             Pattern.compile("(?<![\\w.-])[a-z0-9]{6}\\.[a-z0-9]{16}(?![\\w.-])"),
+            Pattern.compile("AGE-SECRET-KEY-1[0-9A-Z]++"),
             Pattern.compile("(?<=Bearer )[\\w.~+/=-]{8,}+"),
             Pattern.compile("(?<=sshpass -p) ?+(?:'[^'\\n]*+'|\"[^\"\\n]*+\"|\\S++)"),
             Pattern.compile("(?<= -u | -u| --user[ =])['\"]?+[a-zA-Z][^\\s:]*+:(?!\\d++\\s)\\S++"),

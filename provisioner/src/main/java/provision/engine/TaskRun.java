@@ -274,6 +274,10 @@ final class TaskRun implements Step.Visitor {
                             new TaskActionContext(run, task));
             if (!held.equals(Optional.of(wanted))) {
                 run.store().writeKubeconfig(wanted);
+                // For a command that changes no host, this is what it has to show.
+                if (!run.request().procedure().changesHosts()) {
+                    changes.announce("write the admin kubeconfig", "", "");
+                }
             }
         }
     }

@@ -102,7 +102,7 @@ final class Dependants {
                             .seen(String.join("\n", chores))
                             .fix(
                                     rotation.stale().isPresent()
-                                            ? "run these"
+                                            ? "run these, unless you just have"
                                             : "not yet: the rotation stops when it is time for these, and goes on when you run it again"));
         }
         String ours = stale.stream()

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import provision.checks.UnfinishedRotation;
 import provision.cluster.Role;
 import provision.diagnostic.Finding;
 import provision.host.FileState;
@@ -19,7 +20,8 @@ import provision.plan.Site;
 public abstract class KeyErrand implements Inspection {
     @Override
     public List<Check> preflight(List<Check> usual) {
-        return Stream.concat(Stream.of(new KeysHeld()), checks().stream()).toList();
+        return Stream.concat(Stream.of(new KeysHeld(), new UnfinishedRotation()), checks().stream())
+                .toList();
     }
 
     /** Its own. */

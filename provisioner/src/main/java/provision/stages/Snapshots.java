@@ -122,7 +122,7 @@ public final class Snapshots {
     /**
      * Has the members take one now. A failure is only a warning.
      *
-     * @param again whether those that have one do so too
+     * @param again whether those whose last try gave one do so too
      */
     public static void take(Site site, ActionContext context, boolean again) throws InterruptedException {
         for (Machine host : site.targeted()) {
@@ -130,7 +130,9 @@ public final class Snapshots {
                     && host.node().snapshotsKept() > 0
                     && context.ask(host, HELD)
                             .is(held -> !held.all("since").isEmpty()
-                                    && (again || held.all("snapshot").isEmpty()))) {
+                                    && (again
+                                            || held.all("snapshot").isEmpty()
+                                            || !held.all("failed").isEmpty()))) {
                 try {
                     context.apply(
                             host,

@@ -4,6 +4,10 @@ checks:
     summary: A kubeconfig was given an identity of its own
     cause: A warning lists the same person's earlier grants, which keep their rights.
     fix: End one with `provision access revoke`.
+  - id: access-revoked
+    summary: Grants were revoked
+    cause: Their bindings are gone, and each apiserver that answers was seen to refuse them.
+    fix: None is needed.
   - id: access-unknown
     summary: No grant, role or namespace has that name
     cause: It is mistyped, or the grant has been revoked already.

@@ -83,6 +83,10 @@ checks:
     summary: A backup lacks a key that is in a key management service
     cause: Your encryption configuration has a kms provider.
     fix: Keep that key, and run its plugin before a restore.
+  - id: backup-pruned
+    summary: An older backup was deleted
+    cause: The folder held more of this cluster's than `--keep` allows.
+    fix: Raise `--keep` to hold more.
   - id: backup-key
     summary: The key does not encrypt or open the backup
     cause: It is no key of age, or another than the backup's. For a host's snapshot, the control plane has lost the keys.

@@ -16,7 +16,7 @@ trap 'rm -f -- partial*' EXIT
 fail() {
     echo "$1" >&2
     rm -f -- partial*
-    echo "$1" | tail -n 1 >failed
+    echo "the try at $(date -u +%FT%TZ) failed: $1" >failed
     exit 1
 }
 
@@ -42,7 +42,7 @@ drop_oldest() {
 }
 
 [ ! -e "${folder%/*}/restoring" ] || fail "a restore has begun and not ended"
-status=$(member endpoint status --write-out json 2>&1) || fail "etcd does not answer: $(echo "$status" | tail -n 1)"
+status=$(member endpoint status --write-out json 2>partial.log) || fail "etcd does not answer: $(tail -n 1 partial.log)"
 case $status in
 *CORRUPT* | *'"isLearner":true'* | *'no leader'*) fail "the member is corrupt, a learner or without a leader: $status" ;;
 esac

@@ -14,15 +14,15 @@ kubectl)
     [ -n "$KUBECONFIG" ] || [ -e "$HOME/.kube/config" ] || [ ! -r /etc/kubernetes/admin.conf ] ||
         case " $arguments" in
         *" -s "* | *" --server"*) ;;
-        *) export KUBECONFIG=/etc/kubernetes/admin.conf ;;
+        *) export KUBECONFIG=/etc/kubernetes/admin.conf KUBECACHEDIR="${KUBECACHEDIR:-/var/lib/provision/kubectl-cache}" ;;
         esac
     ;;
 etcdctl)
     # etcdctl refuses a flag whose variable is set too.
     if [ -r $pki/client.key ]; then
         given endpoints || export ETCDCTL_ENDPOINTS=https://127.0.0.1:2379
-        given cacert || export ETCDCTL_CACERT=$pki/ca.crt
-        given cert || given key || export ETCDCTL_CERT=$pki/client.crt ETCDCTL_KEY=$pki/client.key
+        given cacert || given cert || given key ||
+            export ETCDCTL_CACERT=$pki/ca.crt ETCDCTL_CERT=$pki/client.crt ETCDCTL_KEY=$pki/client.key
     fi
     ;;
 esac

@@ -15,13 +15,14 @@ class ShelfTest {
     void onlyThisClustersOldestBackupsGoWhateverTheClockSays(@TempDir Path folder) throws IOException {
         Shelf shelf = new Shelf(folder, 2);
         Instant now = Sites.CLOCK.instant();
-        Path oldest = Files.createFile(shelf.next("0123456789", now.minusSeconds(60), true));
-        Path latest = Files.createFile(shelf.next("0123456789", now, false));
-        Files.createFile(shelf.next("another", now.minusSeconds(90), false));
-        Files.createFile(folder.resolve(oldest.getFileName() + ".mine"));
+        Path oldest = Files.writeString(shelf.next("0123456789", now.minusSeconds(60), true), "a");
+        Files.writeString(shelf.next("0123456789", now.minusSeconds(30), false), "b");
+        Files.createFile(shelf.next("0123456789", now.minusSeconds(10), false));
+        Files.writeString(shelf.next("0123456789", now.plusSeconds(60), false), "of a wrong clock");
+        Files.writeString(shelf.next("another", now.minusSeconds(90), false), "c");
+        Files.writeString(folder.resolve(oldest.getFileName() + ".mine"), "d");
 
-        assertThat(shelf.surplus("0123456789", shelf.next("0123456789", Instant.EPOCH, false)))
-                .containsExactly(oldest)
-                .doesNotContain(latest);
+        assertThat(shelf.surplus("0123456789", shelf.next("0123456789", now, false)))
+                .containsExactly(oldest);
     }
 }
