@@ -226,6 +226,15 @@ class CliTest {
             up -i INV -f many                    | usage                 | --forks N
             up -i INV -f 0                       | usage                 | at least 1
             up -i INV --dry-run --preflight-only | usage                 | exclude each other
+            access grant ann -i INV              | usage                 | --role and --to
+            access revoke -i INV                 | usage                 | needs a name
+            access revoke ann -n shop -i INV     | usage                 | go with access grant
+            access grant a --role r --to f --ttl 30 -i INV | usage       | no length of time
+            access grant a --role r --to f --namespace= -i INV | usage   | cannot be a namespace
+            rotate sa -i INV                     | usage                 | service-account
+            backup here --keep 0 -i INV          | usage                 | 1 or more
+            restore -i INV                       | usage                 | --list
+            restore INV --identity hunter2 -i INV | usage                | not a key itself
             up hosts.yaml                        | usage                 | put -i before
             -i INV up                            | usage                 | must come after a command
             up                                   | usage                 | no inventory

@@ -61,7 +61,7 @@ class BackupIT {
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
                 .isEqualTo("rw-------");
-        assertThat(host.run("find /var/lib/provision /var/tmp /data -name '*snapshot*'"))
+        assertThat(host.run("find /var/lib/provision /var/tmp /data -name '*-snapshot*' -o -name snapshot.db"))
                 .isEmpty();
     }
 

@@ -2,6 +2,8 @@ package provision.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -23,7 +25,7 @@ class PreviousReleaseIT {
     Path folder;
 
     @Test
-    void whatItMadeGoesThroughStatusUpAndRestore() {
+    void whatItMadeGoesThroughStatusUpAndRestore() throws IOException {
         List<String> released = PreviousRelease.launcher(folder);
         String backup = folder.resolve("old.backup").toString();
         String bundle = folder.resolve("old.bundle").toString();
@@ -44,12 +46,23 @@ class PreviousReleaseIT {
             inventory.provision("bundle", bundle).succeeded();
             assertThat(lab.hosts()).allMatch(host -> host.listensOn(2379));
 
+            Kubectl shared = new Kubectl(artifacts, Files.copy(kubectl.kubeconfig(), folder.resolve("shared.conf")));
             inventory.program(LabInventory.CHECKOUT).set("artifacts_dir", bundle);
             statusWarnsOnceForEachHostAndStillSeesAnEdit(lab, inventory);
+            inventory.provision("rotate", "ca", "--yes").exited(3).found("rotation-unfit", "node1", "earlier release");
             upBringsTheDefaultsAndDisturbsNothing(lab, inventory);
 
+            shared.run("get", "nodes");
+            inventory.provision("access", "revoke", "kubernetes-admin").succeeded();
+            inventory.provision("up").succeeded();
+            assertThat(shared.attempt("get", "nodes").stderr()).contains("Forbidden");
+            inventory.provision("rotate", "encryption", "--yes").succeeded();
+
             kubectl.run("delete", "secret", "kept");
-            inventory.provision("restore", backup, "--yes").succeeded();
+            inventory
+                    .provision("restore", backup, "--yes")
+                    .succeeded()
+                    .found("restore-lets-back", null, "kubernetes-admin");
             assertThat(kubectl.field("secret/kept", ".data.word")).isEqualTo("aGlkZGVu");
             assertThat(lab.hosts())
                     .allMatch(host -> host.run("ps -o user= -C etcd").equals("etcd"));

@@ -62,8 +62,9 @@ class ReleasedClusterIT {
     }
 
     private static void upKeepsItsVersions(LabInventory inventory) {
-        assertThat(inventory.provision("up").succeeded().stagesThatWere("changed"))
-                .noneMatch(stage -> stage.endsWith(":binaries"));
+        assertThat(inventory.provision("up", "-v").succeeded().fields("change", "description"))
+                .isNotEmpty()
+                .noneMatch(change -> change.startsWith("replace /"));
         Run status = inventory
                 .provision("status")
                 .succeeded()
