@@ -144,7 +144,7 @@ record PhaseStages(Rotate run, Rotation.Phase phase) {
                         "the kubelet to give its pods new tokens",
                         stale,
                         answer -> answer.known("the pods' tokens").orElse(false)
-                                ? List.of(Finding.error("rotation-waiting", "pods still have tokens of the old key")
+                                ? List.of(Finding.error("rotation-not-spread", "pods still have tokens of the old key")
                                         .seen("in " + Kubelet.rootDir(host.node()) + "/pods")
                                         .fix("look for pods that are stuck terminating, and in `"
                                                 + host.init().logCommand(Kubelet.DAEMON.name())

@@ -215,7 +215,7 @@ public final class Rotate implements Procedure {
                             ? List.of()
                             : List.of(
                                     Finding.error(
-                                                    "rotation-waiting",
+                                                    "rotation-not-spread",
                                                     "the controller manager has not given every namespace the new CA")
                                             .seen("kube-root-ca.crt lacks it in: " + behind)
                                             .fix(

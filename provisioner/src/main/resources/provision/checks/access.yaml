@@ -39,6 +39,10 @@ checks:
     summary: The old key stays trusted, since something may still need it
     cause: Pods have not restarted since the new key came into use, or a token Secret has not been issued anew.
     fix: Run the commands in the finding, and then `rotate` again.
+  - id: rotation-not-spread
+    summary: Kubernetes has not given pods the new CA or new tokens
+    cause: No controller manager leads, a policy refuses the ConfigMap, or a kubelet cannot set up a volume.
+    fix: Mend that, and run `rotate` again. Both keys stay trusted meanwhile.
   - id: rotation-unproved
     summary: The old key is not seen to be useless
     cause: Something still stores Secrets under it, or publishes the old CA.
