@@ -33,6 +33,9 @@ public final class PodTraffic {
     /** After an apiserver's restart CoreDNS may take up to a minute to watch again, and it caches "no such name" for 30 s. */
     private static final Duration DNS_PATIENCE = Duration.ofSeconds(100);
 
+    /** kube-proxy too may take a minute to watch again, as client-go backs off. This and the usual patience cover that. */
+    private static final Duration PROXY_GRACE = Duration.ofSeconds(40);
+
     /** The Service's ports. Each leads to one pod alone, so a caller can be sent to a node other than its own. */
     public static final int TO_FIRST_POD = 80;
 
@@ -71,13 +74,16 @@ public final class PodTraffic {
         // nothing.
         AtomicReference<Instant> usualEnd =
                 new AtomicReference<>(site.clock().instant().plus(PATIENCE));
+        Instant graceEnd = site.clock().instant().plus(PROXY_GRACE);
         Predicate<Observations> hopeless = seen -> {
+            Instant now = site.clock().instant();
             if (calls.values().stream()
-                    .anyMatch(
-                            call -> seen.get(call).ignoringUnknown().orElse("").contains("NXDOMAIN"))) {
-                usualEnd.set(site.clock().instant().plus(PATIENCE));
+                    .flatMap(call -> seen.get(call).ignoringUnknown().orElse("").lines())
+                    .anyMatch(loss ->
+                            loss.contains("NXDOMAIN") || (loss.startsWith("service ") && now.isBefore(graceEnd)))) {
+                usualEnd.set(now.plus(PATIENCE));
             }
-            return site.clock().instant().isAfter(usualEnd.get());
+            return now.isAfter(usualEnd.get());
         };
         return Expectation.of(
                         "traffic between the test pods",

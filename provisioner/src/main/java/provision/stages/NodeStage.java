@@ -2,6 +2,7 @@ package provision.stages;
 
 import java.util.List;
 import java.util.stream.Stream;
+import provision.addons.AddOn;
 import provision.checks.flags.ComponentFlags;
 import provision.checks.flags.RunningSettings;
 import provision.cluster.Role;
@@ -12,6 +13,7 @@ import provision.components.node.Kubelet;
 import provision.components.node.NodeHealth;
 import provision.components.node.OwnImages;
 import provision.diagnostic.Severity;
+import provision.host.Observations;
 import provision.host.Probe;
 import provision.host.Script;
 import provision.plan.Change;
@@ -47,7 +49,7 @@ final class NodeStage {
         List<ComponentDaemon> daemons =
                 site.network().kubeProxy() ? List.of(Kubelet.DAEMON, KubeProxy.DAEMON) : List.of(Kubelet.DAEMON);
         return ComponentFlags.checked(site, host, daemons)
-                .and(checkpoints(site, host))
+                .and(byHeldSettings(site, host))
                 .want(Folder.of(Kubelet.STATIC_PODS, "755"))
                 .want(Kubelet.configurationFiles(site, host).stream()
                         .map(file -> OutdatedHost.excusing(site, host, file))
@@ -79,27 +81,52 @@ final class NodeStage {
                 .watch(NodeHealth.initialised(host, Severity.ERROR));
     }
 
-    /** A kubelet refuses to start with another policy than the one in its checkpoint, and rewrites that while it runs. */
-    private static Work checkpoints(Site site, Machine host) {
+    private static Work byHeldSettings(Site site, Machine host) {
         List<Probe<?>> probes = DaemonSettings.probes(host, Kubelet.DAEMON);
         return probes.isEmpty()
                 ? Work.NONE
-                : Work.NONE.then("clear the kubelet's checkpoints", probes, seen -> {
-                    List<String> outdated = RunningSettings.outdatedCheckpoints(site, host, seen);
-                    return OwnImages.outdatedNotes(site, host, seen)
-                            .map(notes -> Work.NONE.then(
-                                    "clear the kubelet's notes of pulls",
-                                    notes,
-                                    found -> drop(
-                                            host,
-                                            Stream.concat(
-                                                            outdated.stream(),
-                                                            found.known(notes, "the notes")
-                                                                    .orElse("")
-                                                                    .lines())
-                                                    .toList())))
-                            .orElseGet(() -> drop(host, outdated));
-                });
+                : Work.NONE.then(
+                        "clear the kubelet's checkpoints",
+                        probes,
+                        seen -> checkpoints(site, host, seen).and(enforcer(site, host, seen)));
+    }
+
+    /** kube-router reads the node's address as it starts, and guards only the pods whose host has that address. */
+    private static Work enforcer(Site site, Machine host, Observations seen) {
+        boolean moves = DaemonSettings.held(host, Kubelet.DAEMON, seen)
+                .filter(held -> !held.get("node-ip").equals(Kubelet.DAEMON.flag(site, host, "node-ip")))
+                .isPresent();
+        Script delete = Script.of(
+                "kubectl-change",
+                "delete",
+                "pods",
+                "--namespace=kube-system",
+                "--selector=provision/add-on=" + AddOn.ENFORCER,
+                "--field-selector=spec.nodeName=" + host.node().nodeName());
+        return moves && site.cluster().hasEnforcer()
+                ? Work.NONE.afterwards(Work.NONE.change(
+                        host,
+                        Change.of("restart the node's enforcer of NetworkPolicy, for its new address", delete)
+                                .viaApi()))
+                : Work.NONE;
+    }
+
+    /** A kubelet refuses to start with another policy than the one in its checkpoint, and rewrites that while it runs. */
+    private static Work checkpoints(Site site, Machine host, Observations seen) {
+        List<String> outdated = RunningSettings.outdatedCheckpoints(site, host, seen);
+        return OwnImages.outdatedNotes(site, host, seen)
+                .map(notes -> Work.NONE.then(
+                        "clear the kubelet's notes of pulls",
+                        notes,
+                        found -> drop(
+                                host,
+                                Stream.concat(
+                                                outdated.stream(),
+                                                found.known(notes, "the notes")
+                                                        .orElse("")
+                                                        .lines())
+                                        .toList())))
+                .orElseGet(() -> drop(host, outdated));
     }
 
     private static Work drop(Machine host, List<String> files) {

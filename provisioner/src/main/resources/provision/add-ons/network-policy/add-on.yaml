@@ -7,4 +7,4 @@ ports:
 proof:
   what: a NetworkPolicy to hold
   failure: a NetworkPolicy is not enforced as it is written
-  fix: read the log of the enforcer's pod on that node, in kube-system (kube-router, cilium or calico-node)
+  fix: read the log of the enforcer's pod on that node, in kube-system (kube-router, cilium or calico-node); if the node's address has changed, delete that pod
