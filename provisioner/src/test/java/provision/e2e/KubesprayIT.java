@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.yaml.snakeyaml.Yaml;
@@ -239,6 +240,7 @@ class KubesprayIT {
 
     @Test
     @Order(6)
+    @Tag("slow")
     void structuredAuthenticationTakesOverAndWhatIsUnsetGoes() throws GeneralSecurityException {
         inventory
                 .set("kube_apiserver_use_authentication_config_file", true)

@@ -259,6 +259,7 @@ class LongLifeIT {
 
     @Test
     @Order(5)
+    @Tag("slow")
     void theAuthoritiesAreReplaced() throws IOException {
         Kubectl old = copyOfOwn("old-ca.conf");
         lab.host("node1").run("cp -a " + PKI + " /root/old-pki");
@@ -333,6 +334,9 @@ class LongLifeIT {
         assertThat(host.run("systemctl list-timers provision-snapshot.timer")).contains("provision-snapshot.service");
         host.run("for _ in 1 2; do sleep 1; systemctl start provision-snapshot.service; done");
         assertThat(host.run("ls /var/lib/provision/snapshots/*.db").lines()).hasSize(3);
+        assertThat(inventory.provision("restore", "--list").succeeded().fields("backup", "name"))
+                .filteredOn(name -> name.startsWith("node3:/var/lib/provision/snapshots/"))
+                .hasSize(3);
         host.run("touch -d '2 days ago' /var/lib/provision/snapshots/*");
         LabHost full = lab.host("node2");
         full.run(
@@ -354,6 +358,7 @@ class LongLifeIT {
 
     @Test
     @Order(8)
+    @Tag("slow")
     void anEtcdWithoutAnyDataIsRestoredFromASnapshot() {
         List<String> names =
                 inventory.provision("restore", "--list").succeeded().fields("backup", "name");

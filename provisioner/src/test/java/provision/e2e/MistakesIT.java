@@ -176,6 +176,7 @@ class MistakesIT {
     /** As after the flanneld of an earlier machine of that name has started. The address is one of the lab's. */
     @Test
     @Order(4)
+    @Tag("slow")
     void podTrafficThatIsSentToAnotherMachineIsTakenBack() {
         String other = lab.host("node3").address();
         kubectl.run("annotate", "--overwrite", "node/node4", "flannel.alpha.coreos.com/public-ip=" + other);
@@ -190,6 +191,7 @@ class MistakesIT {
 
     @Test
     @Order(5)
+    @Tag("slow")
     void aLargerQuotaReachesEveryMemberOfAFullCluster() {
         Await.until("the database is full", () -> {
             lab.host("node1").run("head -c 1400000 /dev/urandom >/tmp/ballast");

@@ -66,14 +66,14 @@ class PassingIT {
 
         Run run = inventory.provision("up", STAGES, "-v").succeeded();
 
-        assertThat(uploads(run, "node1")).anyMatch(line -> line.contains("kubelet"));
-        assertThat(uploads(run, "node2")).noneMatch(line -> line.contains("/usr/local/bin/"));
-        assertThat(uploads(run, "node3"))
-                .noneMatch(line -> line.contains("/usr/local/bin/"))
-                .anyMatch(line -> line.contains("haproxy"));
+        // Whichever host asks first gets a file from the controller.
         assertThat(Stream.of("node1", "node2", "node3").flatMap(host -> uploads(run, host).stream()))
-                .filteredOn(line -> line.contains("kube-router"))
-                .hasSize(1);
+                .filteredOn(line -> !line.contains("haproxy"))
+                .map(line -> line.replaceFirst(".*\"description\":\"([^\"]*)\".*", "$1"))
+                .doesNotHaveDuplicates()
+                .anyMatch(upload -> upload.contains("/usr/local/bin/kubelet"))
+                .anyMatch(upload -> upload.contains("kube-router"));
+        assertThat(uploads(run, "node3")).anyMatch(line -> line.contains("haproxy"));
         for (LabHost host : lab.hosts()) {
             assertThat(host.run(SOME.formatted("sha256sum")))
                     .isEqualTo(lab.host("node1").run(SOME.formatted("sha256sum")));
@@ -82,7 +82,8 @@ class PassingIT {
                     "nothing is left on " + host.name(),
                     () -> assertThat(host.run(LEFT)).isEmpty());
         }
-        assertThat(lab.host("node2").run("cat /root/openssl.log")).contains("enc -d");
+        assertThat(Stream.of("node1", "node2").map(name -> lab.host(name).run("cat /root/openssl.log")))
+                .anyMatch(log -> log.contains("enc -d"));
     }
 
     @Test

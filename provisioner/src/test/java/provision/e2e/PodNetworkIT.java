@@ -103,6 +103,7 @@ class PodNetworkIT {
 
     @Test
     @Order(4)
+    @Tag("slow")
     void upBringsBackTheRoutesOfADeletedLink() {
         Snapshot before = lab.serviceStarts();
         firewalld.run("ip link delete flannel.1");
