@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -330,6 +331,7 @@ class ClusterIT {
     }
 
     @Test
+    @Tag("slow")
     void etcdStaysRootWhileItsUserCannotReadAFileThatAFlagNames() {
         LabHost host = lab.host("node1");
         host.run("install -m 600 /etc/kubernetes/pki/etcd/ca.crt /etc/own-ca.crt");

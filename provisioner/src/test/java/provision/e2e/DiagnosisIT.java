@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import provision.explain.LogExplanation;
@@ -269,6 +270,7 @@ class DiagnosisIT {
 
     @Test
     @Order(10)
+    @Tag("slow")
     void aClusterThatHasJustRestartedRaisesNothingAndNeitherDoItsLogs() throws IOException {
         inventory.provision("up").succeeded();
         first.reboot();

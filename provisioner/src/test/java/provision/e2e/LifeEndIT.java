@@ -22,7 +22,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import provision.kube.Documents;
 
-/** One cluster of two hosts: its certificates expire, evidence is collected from it, and it is reset. */
+/** One cluster of two hosts: its certificates expire, evidence is collected from it, and it is reset. The next one gets new CAs. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LifeEndIT {
@@ -211,5 +211,24 @@ class LifeEndIT {
     void upWorksAgain() {
         assertThat(inventory.provision("up").succeeded().alarms()).isEmpty();
         inventory.kubectl().awaitReadyNodes("node1", "node2");
+    }
+
+    @Test
+    @Order(6)
+    void nothingTrustsTheOldAuthoritiesAfterARotation(@TempDir Path folder) throws IOException {
+        Kubectl kubectl = inventory.kubectl();
+        Kubectl old = new Kubectl(kubectl.artifacts(), Files.copy(kubectl.kubeconfig(), folder.resolve("old.conf")));
+        control.run("cp -a " + PKI + "etcd /root/old");
+
+        inventory.provision("rotate", "ca", "--yes").succeeded();
+
+        kubectl.awaitReadyNodes("node1", "node2");
+        assertThat(old.attempt("get", "nodes", "--insecure-skip-tls-verify").stderr())
+                .contains("You must be logged in");
+        String members = "etcdctl --command-timeout 2s member list";
+        control.run(members);
+        assertThat(control.attempt(members + " --cert /root/old/client.crt --key /root/old/client.key")
+                        .stderr())
+                .contains("deadline exceeded");
     }
 }
