@@ -15,7 +15,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PassingIT {
     private static final String STAGES = "--stage=prepare,binaries,runtime";
-    private static final String SOME = "cd /usr/local/bin; %s ctr kubelet kube-proxy flanneld";
+
+    /** More than the four that a host may ask for before the link's rate is known. */
+    private static final String SOME = "cd /usr/local/bin; %s ctr kubelet kube-proxy flanneld runc containerd*";
+
     private static final String LEFT =
             "ss -Hltn 'sport = :10250'; pgrep -f 'tail --pi[d]' || find /var/lib/provision -name 'copy*'";
 
@@ -29,10 +32,11 @@ class PassingIT {
                 .set(
                         "preload_images",
                         List.of(lab.artifacts().resolve("images/haproxy.tar").toString()));
+        // All three together, and compressed, must stay below the rate at which passing does not pay.
         for (LabHost host : lab.hosts()) {
             host.run("""
                     ip link add slow type ifb; ip link set slow up; tc qdisc add dev eth0 ingress
-                    tc qdisc add dev slow root tbf rate 160mbit burst 128kb latency 50ms
+                    tc qdisc add dev slow root tbf rate 50mbit burst 128kb latency 50ms
                     tc filter add dev eth0 ingress protocol ip u32 match ip dport 22 0xffff action mirred egress redirect dev slow""");
         }
         for (String name : List.of("node1", "node2")) {
