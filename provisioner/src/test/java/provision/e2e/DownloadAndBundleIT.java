@@ -73,6 +73,7 @@ class DownloadAndBundleIT {
 
     private void publish(UpstreamMirror upstream, Lab lab) throws IOException {
         upstream.from(lab.artifacts()).publish(UpstreamMirror.defaults());
+        upstream.publishCrictl();
         Path proxy = Files.createSymbolicLink(
                 folder.resolve("patched-kube-proxy"), lab.artifacts().resolve("kube-proxy"));
         Path app = Files.copy(lab.artifacts().resolve("images/busybox.tar"), folder.resolve("app.tar"));
@@ -114,6 +115,7 @@ class DownloadAndBundleIT {
 
     /** The pod's image is the preloaded one; its sandbox and the name that it looks up need the pulled ones. */
     private static void works(Lab lab, LabInventory inventory) throws IOException {
+        assertThat(lab.host("node1").run("crictl images")).contains("pause");
         Kubectl kubectl = inventory.kubectl();
         kubectl.awaitReadyNodes("node1");
         kubectl.serve("web", "node1");

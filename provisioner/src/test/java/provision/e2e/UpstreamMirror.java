@@ -118,6 +118,21 @@ final class UpstreamMirror implements AutoCloseable {
         }
     }
 
+    /** Publishes the lab's crictl as the default version. */
+    void publishCrictl() throws IOException {
+        String path = "/github.com/kubernetes-sigs/cri-tools/releases/download/v%1$s/crictl-v%1$s-linux-amd64.tar.gz"
+                .formatted(defaults().get("cri-tools"));
+        Path archive = store.resolve("crictl.tar.gz");
+        run(
+                "tar",
+                "-czhf",
+                archive.toString(),
+                "-C",
+                Lab.artifactsWith("cri-tools").toString(),
+                "crictl");
+        file(path, archive);
+    }
+
     /** Publishes Helm, Traefik's chart and image, Gateway API, and the local-path provisioner also as an older version. */
     void publishAddOns(String olderLocalPath) throws IOException {
         Map<String, String> versions = defaults();
